@@ -1,0 +1,10 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(date REQUIRED)
+
+add_subdirectory(common)
+add_subdirectory(cli)
+if(IDMILL_BUILD_DB AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/db/CMakeLists.txt")
+  add_subdirectory(db)
+endif()

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "common/command.hpp"
+#include "common/input.hpp"
+#include "idmill/error.hpp"
+#include "idmill/form.hpp"
+
+namespace idmill::app {
+
+/// The positional ID…, --from FORM and --lenient.
+Option ids_option();
+Option from_option();
+Option lenient_option();
+DecodeOptions decode_options(const Arguments& arguments);
+
+/// The ID arguments or, with none, the lines of standard input. Blank lines are skipped, and spaces
+/// and quotes around an id are dropped. The command has `ids_option` and `encoding_option`.
+class IdInput {
+ public:
+  explicit IdInput(const Arguments& arguments);
+
+  /// The view lasts until the next call.
+  std::optional<std::string_view> next();
+
+  /// Reports that the id last returned is bad, with its line, column and reason.
+  void reject(const Failure& failure);
+
+  /// `exit_failure` once an id was rejected.
+  int exit_status() const noexcept { return rejected_ ? exit_failure : exit_ok; }
+
+ private:
+  const std::vector<std::string>& arguments_;
+  std::size_t argument_number_ = 0;
+  std::optional<LineReader> lines_;
+  std::string_view line_;
+  std::string_view id_;
+  bool rejected_ = false;
+};
+
+}  // namespace idmill::app

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "idmill/uuid.hpp"
+
+namespace idmill {
+
+namespace detail {
+[[noreturn]] void raise_bad_ulid(std::string_view text);
+}  // namespace detail
+
+/// 48 bits of Unix milliseconds and 80 more, ordered bytewise.
+class Ulid {
+ public:
+  static constexpr std::size_t text_size = detail::ulid_text_size;
+
+  constexpr Ulid() noexcept = default;
+  constexpr explicit Ulid(const Bytes& bytes) noexcept : bytes_(bytes) {}
+
+  /// Reads 26 Crockford digits, in either case and with nothing around. I, L, O and U are errors;
+  /// `decode` in idmill/form.hpp can be lenient.
+  static constexpr std::optional<Ulid> try_parse(std::string_view text) noexcept {
+    if (text.size() != text_size) {
+      return std::nullopt;
+    }
+    Ulid id;
+    const bool good = std::is_constant_evaluated()
+                          ? detail::read_ulid(text, id.bytes_).code == Errc::ok
+                          : detail::parse_ulid(text.data(), id.bytes_);
+    return good ? std::optional(id) : std::nullopt;
+  }
+
+  /// As `try_parse`, but throws ParseError.
+  static constexpr Ulid parse(std::string_view text) {
+    if (const auto id = try_parse(text)) {
+      return *id;
+    }
+    detail::raise_bad_ulid(text);
+  }
+
+  constexpr Bytes bytes() const noexcept { return bytes_; }
+  constexpr Timestamp timestamp() const noexcept { return detail::unix_time_of(bytes_); }
+
+  /// Canonical text, in upper case.
+  std::string to_string() const;
+
+  friend constexpr bool operator==(const Ulid& a, const Ulid& b) noexcept {
+    return Uuid(a.bytes_) == Uuid(b.bytes_);
+  }
+  friend constexpr std::strong_ordering operator<=>(const Ulid& a, const Ulid& b) noexcept {
+    return Uuid(a.bytes_) <=> Uuid(b.bytes_);
+  }
+
+ private:
+  Bytes bytes_{};
+};
+
+/// The same 128 bits.
+constexpr Ulid to_ulid(const Uuid& id) noexcept { return Ulid(id.bytes()); }
+
+/// The same 128 bits, so the version and variant are whatever the ULID had there.
+constexpr Uuid to_uuid(const Ulid& id) noexcept { return Uuid(id.bytes()); }
+
+/// A valid v7 with the ULID's time. Six random bits are overwritten, and cannot be recovered.
+constexpr Uuid to_uuid7_lossy(const Ulid& id) noexcept {
+  return Uuid(detail::bytes_of(detail::stamp(detail::words_of(id.bytes()), 7)));
+}
+
+inline namespace literals {
+consteval Ulid operator""_ulid(const char* text, std::size_t size) {
+  return Ulid::parse({text, size});
+}
+}  // namespace literals
+
+}  // namespace idmill
+
+template <>
+struct std::hash<idmill::Ulid> {
+  constexpr std::size_t operator()(const idmill::Ulid& id) const noexcept {
+    return idmill::detail::hash_of(id.bytes());
+  }
+};
