@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -21,21 +22,60 @@ struct ParseResult {
   constexpr explicit operator bool() const noexcept { return ec == Errc::ok; }
 };
 
-/// Writes no terminator. Gives std::errc::value_too_large, and writes nothing, if room is short.
-std::to_chars_result to_chars(char* first, char* last, const Uuid& id) noexcept;
-std::to_chars_result to_chars(char* first, char* last, const Ulid& id) noexcept;
+namespace detail {
 
-/// Reads the id that the text starts with, as std::from_chars does: what follows is the caller's to
-/// check. A failure leaves `id` as it was.
-ParseResult from_chars(const char* first, const char* last, Uuid& id) noexcept;
-ParseResult from_chars(const char* first, const char* last, Ulid& id) noexcept;
+template <class Id>
+std::to_chars_result write_id(IdRoutines::Format format, char* first, char* last,
+                              const Id& id) noexcept {
+  if (last - first < static_cast<std::ptrdiff_t>(Id::text_size)) {
+    return {last, std::errc::value_too_large};
+  }
+  format(reinterpret_cast<const std::uint8_t*>(&id), first);
+  return {first + Id::text_size, std::errc{}};
+}
+
+template <class Id>
+bool read_id(IdRoutines::Parse parse, const char* first, const char* last, Id& id) noexcept {
+  return last - first >= static_cast<std::ptrdiff_t>(Id::text_size) &&
+         parse(first, reinterpret_cast<std::uint8_t*>(&id));
+}
+
+/// Where and why text is not an id.
+ParseResult uuid_fault(const char* first, const char* last) noexcept;
+ParseResult ulid_fault(const char* first, const char* last) noexcept;
+
+}  // namespace detail
+
+/// Writes no terminator. Gives std::errc::value_too_large, and writes nothing, if room is short.
+inline std::to_chars_result to_chars(char* first, char* last, const Uuid& id) noexcept {
+  return detail::write_id(detail::id_routines().format_uuid, first, last, id);
+}
+
+inline std::to_chars_result to_chars(char* first, char* last, const Ulid& id) noexcept {
+  return detail::write_id(detail::id_routines().format_ulid, first, last, id);
+}
+
+/// Reads the canonical id that the text starts with, in either case, as std::from_chars does: what
+/// follows is the caller's to check. A failure leaves `id` as it was.
+inline ParseResult from_chars(const char* first, const char* last, Uuid& id) noexcept {
+  return detail::read_id(detail::id_routines().parse_uuid, first, last, id)
+             ? ParseResult{first + Uuid::text_size}
+             : detail::uuid_fault(first, last);
+}
+
+inline ParseResult from_chars(const char* first, const char* last, Ulid& id) noexcept {
+  return detail::read_id(detail::id_routines().parse_ulid, first, last, id)
+             ? ParseResult{first + Ulid::text_size}
+             : detail::ulid_fault(first, last);
+}
 
 /// Record i starts at text[i * stride], and the bytes between records are left alone. Throws
 /// std::invalid_argument unless stride >= text_size and the text has room for every record.
 void format_many(std::span<const Uuid> ids, std::span<char> text, std::size_t stride);
 void format_many(std::span<const Ulid> ids, std::span<char> text, std::size_t stride);
 
-/// Returns the number of records before the first bad one. Throws as `format_many` does.
+/// Returns the number of records before the first bad one, and leaves the ids from there on as they
+/// were. Throws as `format_many` does.
 std::size_t parse_many(std::string_view text, std::size_t stride, std::span<Uuid> ids);
 std::size_t parse_many(std::string_view text, std::size_t stride, std::span<Ulid> ids);
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+namespace idmill::detail {
+
+/// What each random byte stands for in a Nano ID.
+struct SymbolTable {
+  static constexpr unsigned byte_values = 256;
+
+  /// `alphabet` has 1 to 256 symbols of one byte. For wider symbols, pass their indexes.
+  constexpr explicit SymbolTable(std::string_view alphabet) noexcept
+      : size(static_cast<unsigned>(alphabet.size())), limit(byte_values - byte_values % size) {
+    for (unsigned byte = 0; byte < byte_values; ++byte) {
+      symbols[byte] = alphabet[byte % size];
+    }
+  }
+
+  unsigned size;
+  /// Bytes from here on are dropped. With 62 symbols it is 248: keeping the last 8 bytes would give
+  /// 8 symbols five chances in 256, and the others four.
+  unsigned limit;
+  std::array<char, byte_values> symbols{};
+};
+
+}  // namespace idmill::detail
