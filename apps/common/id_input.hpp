@@ -34,10 +34,10 @@ class IdInput {
 
  private:
   const std::vector<std::string>& arguments_;
-  std::size_t argument_number_ = 0;
   std::optional<LineReader> lines_;
   std::string_view line_;
   std::string_view id_;
+  std::size_t ids_read_ = 0;
   bool rejected_ = false;
 };
 

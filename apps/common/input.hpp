@@ -55,6 +55,7 @@ class LineReader {
   std::size_t end_ = 0;
   std::size_t line_number_ = 0;
   bool after_carriage_return_ = false;
+  bool at_end_ = false;
 };
 
 }  // namespace idmill::app

@@ -7,6 +7,7 @@
 #include "idmill/form.hpp"
 #include "idmill/kind.hpp"
 #include "idmill/names.hpp"
+#include "idmill/print.hpp"
 #include "idmill/result.hpp"
 #include "idmill/timestamp.hpp"
 #include "idmill/type_id.hpp"

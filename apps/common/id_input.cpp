@@ -1,0 +1,85 @@
+#include "common/id_input.hpp"
+
+#include <string>
+
+#include "common/output.hpp"
+#include "core/utf8.hpp"
+#include "text/trim.hpp"
+
+namespace idmill::app {
+namespace {
+
+std::string excerpt_of(std::string_view id) {
+  constexpr std::size_t most = 100;
+  return '"' + detail::printable(id.substr(0, most)) + (id.size() > most ? "…\"" : "\"");
+}
+
+}  // namespace
+
+Option ids_option() {
+  return {"ID",
+          "",
+          "The ids; with none, one a line from standard input. Put -- before an id that starts "
+          "with a hyphen",
+          {},
+          Occurs::any_number};
+}
+
+Option from_option() {
+  return {"--from", "FORM", "The input's form, needed for base64, base64url, base58 and int",
+          choices_of<Form>()};
+}
+
+Option lenient_option() { return {"--lenient", "", "In a ULID, read I and L as 1, and O as 0"}; }
+
+DecodeOptions decode_options(const Arguments& arguments) {
+  return {arguments.choice<Form>("--from"), arguments.has("--lenient")};
+}
+
+IdInput::IdInput(const Arguments& arguments) : arguments_(arguments.list("ID")) {
+  if (arguments_.empty()) {
+    lines_.emplace("-", arguments.text("--encoding"));
+  }
+}
+
+std::optional<std::string_view> IdInput::next() {
+  if (!lines_) {
+    if (ids_read_ == arguments_.size()) {
+      return std::nullopt;
+    }
+    line_ = arguments_[ids_read_++];
+    return id_ = detail::trim_id(line_);
+  }
+  while (const auto line = lines_->next()) {
+    line_ = *line;
+    id_ = detail::trim_id(line_);
+    if (!id_.empty()) {
+      ++ids_read_;
+      return id_;
+    }
+  }
+  return std::nullopt;
+}
+
+void IdInput::reject(const Failure& failure) {
+  rejected_ = true;
+  std::string message = lines_ ? "line " + std::to_string(lines_->line_number())
+                               : "argument " + std::to_string(ids_read_);
+  if (lines_ && !detail::is_utf8_text(line_)) {
+    report(message + ": not UTF-8 text; name the input's encoding with --encoding");
+    return;
+  }
+  const bool has_offset = failure.offset != Failure::no_offset;
+  const auto start = static_cast<std::size_t>(id_.data() - line_.data());
+  const std::string_view before = line_.substr(0, start + (has_offset ? failure.offset : 0));
+  message += ", column " + std::to_string(detail::count_code_points(before) + 1) + ": ";
+  message += failure.reason + " (";
+  message += has_offset ? "offset " + std::to_string(failure.offset) + " of " : "";
+  message += excerpt_of(id_) + ")";
+  if (lines_ && ids_read_ == 1 && id_.find_first_of("0123456789") == std::string_view::npos) {
+    message += "\nIf that is a title line, remove it. `idmill find` picks the ids out of any text.";
+  }
+  report(message);
+}
+
+}  // namespace idmill::app

@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <string>
+#include <system_error>
+
+#include "common/arguments.hpp"
+#include "common/command.hpp"
+#include "common/help.hpp"
+#include "common/output.hpp"
+#include "idmill/chars.hpp"
+
+namespace idmill::app {
+namespace {
+
+int run_command(std::string_view program, const Command& command, int argc, char** argv) {
+  try {
+    if (const auto arguments = parse_arguments(command, argc, argv)) {
+      return command.run(*arguments);
+    }
+    write(command_help(program, command));
+    return exit_ok;
+  } catch (const UsageError& error) {
+    report(std::string(error.what()) + "\nSee `" + std::string(program) + ' ' +
+           std::string(command.name) + " --help`.");
+    return exit_usage;
+  }
+}
+
+int dispatch_command(std::string_view program, std::string_view summary,
+                     const std::vector<Command>& commands, int argc, char** argv) {
+  if (argc < 2) {
+    std::fputs(program_help(program, summary, commands).c_str(), stderr);
+    return exit_usage;
+  }
+  const std::string_view word = argv[1];
+  if (word == "--help" || word == "-h") {
+    write(program_help(program, summary, commands));
+    return exit_ok;
+  }
+  if (word == "--version") {
+    write_line("idmill " IDMILL_VERSION " (kernel: " + std::string(kernel_name()) + ")");
+    return exit_ok;
+  }
+  const auto command = std::ranges::find(commands, word, &Command::name);
+  if (command == commands.end()) {
+    // Cut where a URL's password could start.
+    report("unknown command '" + std::string(word.substr(0, word.find_first_of(":="))) +
+           "'\nSee `" + std::string(program) + " --help`.");
+    return exit_usage;
+  }
+  return run_command(program, *command, argc - 1, argv + 1);
+}
+
+int end_with(const std::exception& error) noexcept {
+  const auto* system = dynamic_cast<const std::system_error*>(&error);
+  if (system && system->code() == std::errc::broken_pipe) {
+    std::signal(SIGPIPE, SIG_DFL);
+    std::raise(SIGPIPE);
+    return exit_failure;
+  }
+  try {
+    report(error.what());
+  } catch (const std::exception& output_error) {
+    std::fprintf(stderr, "idmill: %s\n", output_error.what());
+  }
+  return exit_failure;
+}
+
+}  // namespace
+
+int run_program(std::string_view name, std::string_view summary,
+                const std::vector<Command>& commands, int argc, char** argv) noexcept {
+  // A closed pipe unwinds the command first, so that it cleans up, and then ends it quietly.
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    const int status = dispatch_command(name, summary, commands, argc, argv);
+    flush_output();
+    return status;
+  } catch (const std::exception& error) {
+    return end_with(error);
+  }
+}
+
+}  // namespace idmill::app

@@ -1,0 +1,31 @@
+#pragma once
+
+// The failures that every form's reader reports in the same words.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "core/utf8.hpp"
+#include "idmill/error.hpp"
+
+namespace idmill::detail {
+
+inline Failure expected_at(std::string_view text, std::size_t offset, std::string_view wanted) {
+  const bool cut_short = offset >= text.size();
+  return {cut_short ? Errc::invalid_length : Errc::invalid_character,
+          (cut_short ? "too short: expected " : "expected ") + std::string(wanted) + ", found " +
+              describe_character(text, offset),
+          offset};
+}
+
+inline Failure too_long_at(std::string_view text, std::size_t offset) {
+  return {Errc::invalid_length,
+          "too long: expected the end, found " + describe_character(text, offset), offset};
+}
+
+inline Failure too_large_at(std::size_t offset) {
+  return {Errc::value_too_large, describe(Errc::value_too_large), offset};
+}
+
+}  // namespace idmill::detail
