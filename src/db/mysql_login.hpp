@@ -1,0 +1,22 @@
+#pragma once
+
+#include <mysql.h>
+
+#include <memory>
+
+#include "db/url.hpp"
+
+namespace idmill::db {
+
+struct MysqlRelease {
+  void operator()(MYSQL* handle) const noexcept { mysql_close(handle); }
+  void operator()(MYSQL_RES* result) const noexcept { mysql_free_result(result); }
+  void operator()(MYSQL_STMT* statement) const noexcept { mysql_stmt_close(statement); }
+};
+
+using MysqlHandle = std::unique_ptr<MYSQL, MysqlRelease>;
+
+/// What the URL leaves out comes from the environment, then from the [client] option group.
+MysqlHandle log_in_to_mysql(Url url);
+
+}  // namespace idmill::db
