@@ -7,7 +7,13 @@ namespace idmill::detail {
 namespace {
 
 constexpr std::array kernels_by_speed{
-    &portable_kernel,
+#ifdef __x86_64__
+    &avx512::kernel,
+    &avx2::kernel,
+#elif defined(__aarch64__)
+    &neon::kernel,
+#endif
+    &portable::kernel,
 };
 
 template <auto routine>
@@ -40,7 +46,7 @@ const Kernel& choose_kernel(std::string_view name) noexcept {
       fastest = kernel;
     }
   }
-  return fastest ? *fastest : portable_kernel;
+  return fastest ? *fastest : portable::kernel;
 }
 
 std::string_view requested_kernel() noexcept {

@@ -31,7 +31,18 @@ struct Kernel : IdRoutines {
   std::string_view name;
 };
 
-extern const Kernel portable_kernel;
+namespace portable {
+extern const Kernel kernel;
+}
+namespace avx2 {
+extern const Kernel kernel;
+}
+namespace avx512 {
+extern const Kernel kernel;
+}
+namespace neon {
+extern const Kernel kernel;
+}
 
 /// The kernels in this binary, fastest first, whether or not this CPU runs them.
 std::span<const Kernel* const> built_kernels() noexcept;

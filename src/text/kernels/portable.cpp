@@ -89,19 +89,8 @@ bool parse_ulid(const char* text, std::uint8_t* id) noexcept {
 }
 
 }  // namespace
+
+constinit const Kernel kernel =
+    kernel_of<format_uuid, format_ulid, parse_uuid, parse_ulid>(encode_each, "portable");
+
 }  // namespace idmill::detail::portable
-
-namespace idmill::detail {
-
-constinit const Kernel portable_kernel{
-    {portable::format_uuid, portable::format_ulid, portable::parse_uuid, portable::parse_ulid},
-    [](auto... arguments) noexcept { format_each<portable::format_uuid>(arguments...); },
-    [](auto... arguments) noexcept { format_each<portable::format_ulid>(arguments...); },
-    [](auto... arguments) noexcept { return parse_each<portable::parse_uuid>(arguments...); },
-    [](auto... arguments) noexcept { return parse_each<portable::parse_ulid>(arguments...); },
-    encode_each,
-    []() noexcept { return true; },
-    "portable",
-};
-
-}  // namespace idmill::detail

@@ -45,4 +45,20 @@ inline std::size_t encode_each(const SymbolTable& table, const std::uint8_t* ran
   return written;
 }
 
+/// A kernel for the instruction set that the whole library is compiled for.
+template <IdRoutines::Format format_uuid, IdRoutines::Format format_ulid,
+          IdRoutines::Parse parse_uuid, IdRoutines::Parse parse_ulid>
+constexpr Kernel kernel_of(Kernel::Encode encode, std::string_view name) noexcept {
+  return {
+      {format_uuid, format_ulid, parse_uuid, parse_ulid},
+      [](auto... arguments) noexcept { format_each<format_uuid>(arguments...); },
+      [](auto... arguments) noexcept { format_each<format_ulid>(arguments...); },
+      [](auto... arguments) noexcept { return parse_each<parse_uuid>(arguments...); },
+      [](auto... arguments) noexcept { return parse_each<parse_ulid>(arguments...); },
+      encode,
+      []() noexcept { return true; },
+      name,
+  };
+}
+
 }  // namespace idmill::detail

@@ -18,6 +18,12 @@ struct SymbolTable {
     }
   }
 
+  /// Whether `byte % period` decides the symbol, and no byte is dropped. `period` is a power of
+  /// two.
+  constexpr bool repeats_every(unsigned period) const noexcept {
+    return limit == byte_values && size <= period;
+  }
+
   unsigned size;
   /// Bytes from here on are dropped. With 62 symbols it is 248: keeping the last 8 bytes would give
   /// 8 symbols five chances in 256, and the others four.

@@ -1,0 +1,197 @@
+// One id in 256 bits. Byte shuffles work within each half of 16 bytes.
+
+#ifdef __x86_64__
+
+#include <algorithm>
+#include <cstring>
+
+#include "text/kernels/kernel.hpp"
+#include "text/kernels/scalar.hpp"
+#include "text/kernels/x86.hpp"
+
+namespace idmill::detail::avx2 {
+namespace {
+
+using x86::load16;
+using x86::load16_twice;
+using x86::load32;
+
+template <class Lane, std::size_t count>
+[[IDMILL_AVX2]] __m256i vector(const std::array<Lane, count>& constant) noexcept {
+  static_assert(sizeof constant == sizeof(__m256i));
+  return load32(constant.data());
+}
+
+[[IDMILL_AVX2]] __m256i splat(int byte) noexcept {
+  return _mm256_set1_epi8(static_cast<char>(byte));
+}
+
+/// Takes `set` where the byte in `selector` has this bit, and `clear` elsewhere.
+template <int bit>
+[[IDMILL_AVX2]] __m256i select(__m256i selector, __m256i clear, __m256i set) noexcept {
+  return _mm256_blendv_epi8(clear, set, _mm256_slli_epi16(selector, 7 - bit));
+}
+
+/// table[index % 32], for indexes below 128.
+[[IDMILL_AVX2]] __m256i look_up_32(const char* table, __m256i index) noexcept {
+  return select<4>(index, _mm256_shuffle_epi8(load16_twice(table), index),
+                   _mm256_shuffle_epi8(load16_twice(table + 16), index));
+}
+
+constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0; });
+
+//   digits  [0 … 15]                  [16 … 31]
+//   head    [0…7 - 8…11 - 12 13]      [. . - 16…19 - 20…27]
+// The two digits that would have to cross halves, and the last four, are stored on their own.
+[[IDMILL_AVX2]] void format_uuid(const std::uint8_t* id, char* text) noexcept {
+  static constexpr auto spread = lanes<32>([](int i) {
+    return is_hyphen_at(i) || digit_at_offset(i) / 16 != i / 16 ? no_lane : digit_at_offset(i) % 16;
+  });
+  const __m256i words = _mm256_cvtepu8_epi16(load16(id));
+  const __m256i nibbles = (_mm256_srli_epi16(words, 4) | _mm256_slli_epi16(words, 8)) & splat(0xf);
+  const __m256i digits = _mm256_shuffle_epi8(load16_twice(hex_digits.data()), nibbles);
+  const auto crossing = static_cast<std::uint16_t>(_mm256_extract_epi16(digits, 7));
+  x86::store16(text + 20, _mm256_extracti128_si256(digits, 1));
+  x86::store32(text, _mm256_shuffle_epi8(digits, vector(spread)) | vector(hyphens));
+  std::memcpy(text + 16, &crossing, sizeof crossing);
+}
+
+/// Each hex digit's value, and more than 15 for any other byte.
+[[IDMILL_AVX2]] __m256i hex_values_of(__m256i chars) noexcept {
+  // '0'…'9' move to the top of the range, so that all else ends below them and wraps to 16 or more.
+  const __m256i at_top = _mm256_add_epi8(chars, splat(0xff - '9'));
+  const __m256i as_digit = _mm256_sub_epi8(_mm256_subs_epu8(at_top, splat(6)), splat(0xf0));
+  const __m256i from_a = _mm256_sub_epi8(chars | splat(0x20), splat('a'));
+  return _mm256_min_epu8(as_digit, _mm256_adds_epu8(from_a, splat(10)));
+}
+
+//   head    text [0 … 15]  [16 … 31]
+//   tail    text [4 … 19]  [20 … 35]
+//   digits       [0 … 15]  [16 … 31]    each from head if it is in the same half, or else from tail
+[[IDMILL_AVX2]] bool parse_uuid(const char* text, std::uint8_t* id) noexcept {
+  constexpr auto in_head = [](int digit) { return offset_of_digit(digit) / 16 == digit / 16; };
+  static constexpr auto from_head =
+      lanes<32>([=](int i) { return in_head(i) ? offset_of_digit(i) % 16 : no_lane; });
+  static constexpr auto from_tail =
+      lanes<32>([=](int i) { return in_head(i) ? no_lane : (offset_of_digit(i) - 4) % 16; });
+  static constexpr auto hyphen_lanes = lanes<32>([](int i) { return is_hyphen_at(i) ? 0xff : 0; });
+
+  const __m256i head = load32(text);
+  const __m256i values = hex_values_of(_mm256_shuffle_epi8(head, vector(from_head)) |
+                                       _mm256_shuffle_epi8(load32(text + 4), vector(from_tail)));
+  const __m256i faults = (values & splat(0xf0)) | ((head ^ vector(hyphens)) & vector(hyphen_lanes));
+  if (_mm256_testz_si256(faults, faults) == 0) [[unlikely]] {
+    return false;
+  }
+  const __m256i words = _mm256_maddubs_epi16(values, _mm256_set1_epi16(x86::join_nibbles));
+  x86::store16(id,
+               _mm_packus_epi16(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1)));
+  return true;
+}
+
+// Each 16-bit word makes two digits, a and b:
+//   shuffled  the two bytes that hold them    ..aaaaab bbbb....
+//   aligned   by a multiplication             aaaaabbb bb......
+//   values    little-endian                   000bbbbb 000aaaaa
+[[IDMILL_AVX2]] void format_ulid(const std::uint8_t* id, char* text) noexcept {
+  constexpr auto low_bit = [](int word) {
+    return ulid_digit_bit(ulid_digit_in_lane(2 * word + 1));
+  };
+  static constexpr auto gather =
+      lanes<32>([=](int i) { return byte_of_rank(low_bit(i / 2) / 8 + i % 2); });
+  static constexpr auto align =
+      lanes<16, std::uint16_t>([=](int word) { return 1 << (6 - low_bit(word) % 8); });
+
+  const __m256i aligned =
+      _mm256_mullo_epi16(_mm256_shuffle_epi8(load16_twice(id), vector(gather)), vector(align));
+  const __m256i values =
+      _mm256_srli_epi16(aligned, 11) | (_mm256_slli_epi16(aligned, 2) & _mm256_set1_epi16(0x1f00));
+  x86::store_halves(text, text + ulid_second_half, look_up_32(crockford_digits.data(), values));
+}
+
+/// One more than the value of each digit among the 16 characters from `row`, and 0 for all else.
+template <int row>
+[[IDMILL_AVX2]] __m256i crockford_row(__m256i chars) noexcept {
+  static constexpr auto table =
+      lanes<32>([](int i) { return crockford_value(static_cast<char>(row + i % 16)) + 1; });
+  // Characters of other rows saturate to an index of 0x80 or more, which gives 0.
+  return _mm256_shuffle_epi8(vector(table), _mm256_adds_epu8(chars ^ splat(row), splat(0x70)));
+}
+
+// Digits are grouped as x86.hpp shows, then joined: 5 bits a byte, 10 a word, 20, and 40 a group.
+[[IDMILL_AVX2]] bool parse_ulid(const char* text, std::uint8_t* id) noexcept {
+  static constexpr auto group = lanes<32>([](int i) { return i < 16 ? x86::grouped_digit(i) : i; });
+  static constexpr auto forbidden =
+      lanes<32>([](int i) { return ulid_forbidden_bits(x86::grouped_digit(i)); });
+  static constexpr auto gather = lanes<32>([](int i) {
+    return x86::grouped_byte(i % 16) / 16 == i / 16 ? x86::grouped_byte(i % 16) % 16 : no_lane;
+  });
+
+  const __m256i chars =
+      _mm256_shuffle_epi8(x86::load_halves(text, text + ulid_second_half), vector(group));
+  const __m256i lower = chars | splat(0x20);
+  const __m256i values = _mm256_sub_epi8(
+      crockford_row<'0'>(chars) | crockford_row<'`'>(lower) | crockford_row<'p'>(lower), splat(1));
+  if (_mm256_testz_si256(values, vector(forbidden)) == 0) [[unlikely]] {
+    return false;
+  }
+  const __m256i tens = _mm256_maddubs_epi16(values, _mm256_set1_epi16(x86::join_5_bits));
+  const __m256i twenties = _mm256_madd_epi16(tens, _mm256_set1_epi32(x86::join_10_bits));
+  const __m256i groups = _mm256_slli_epi64(twenties, 20) | _mm256_srli_epi64(twenties, 32);
+  const __m256i bytes = _mm256_shuffle_epi8(groups, vector(gather));
+  x86::store16(id, _mm256_castsi256_si128(bytes) | _mm256_extracti128_si256(bytes, 1));
+  return true;
+}
+
+[[IDMILL_AVX2]] std::size_t encode_symbols(const SymbolTable& table, const std::uint8_t* random,
+                                           std::size_t count, char* out) noexcept {
+  // AVX2 cannot close the gaps that dropped bytes leave, nor look up many symbols cheaply.
+  if (count < 16 || !table.repeats_every(64)) {
+    return encode_each(table, random, count, out);
+  }
+  const char* symbols = table.symbols.data();
+  for (std::size_t done = 0; done < count; done += 32) {
+    // The last halves step back to end with the buffer, and write some symbols again.
+    const std::size_t low = std::min(done, count - 16);
+    const std::size_t high = std::min(done + 16, count - 16);
+    const __m256i index = x86::load_halves(random + low, random + high) & splat(63);
+    x86::store_halves(
+        out + low, out + high,
+        select<5>(index, look_up_32(symbols, index), look_up_32(symbols + 32, index)));
+  }
+  return count;
+}
+
+template <IdRoutines::Format format>
+[[IDMILL_AVX2, gnu::flatten]] void format_all(const std::uint8_t* ids, std::size_t count,
+                                              char* text, std::size_t stride) noexcept {
+  format_each<format>(ids, count, text, stride);
+}
+
+template <IdRoutines::Parse parse>
+[[IDMILL_AVX2, gnu::flatten]] std::size_t parse_all(const char* text, std::size_t stride,
+                                                    std::uint8_t* ids, std::size_t count) noexcept {
+  return parse_each<parse>(text, stride, ids, count);
+}
+
+bool runs_here() noexcept {
+  __builtin_cpu_init();  // A static constructor may come before the compiler's own.
+  return __builtin_cpu_supports("avx2");
+}
+
+}  // namespace
+
+constinit const Kernel kernel{
+    {format_uuid, format_ulid, parse_uuid, parse_ulid},
+    format_all<format_uuid>,
+    format_all<format_ulid>,
+    parse_all<parse_uuid>,
+    parse_all<parse_ulid>,
+    encode_symbols,
+    runs_here,
+    "avx2",
+};
+
+}  // namespace idmill::detail::avx2
+
+#endif
