@@ -24,7 +24,7 @@ constexpr auto engine_table = std::to_array<EngineFacts>({
      Storage::mariadb_text, mysql_auto_increment, mysql_exact_text},
     {"SQLite", '`', '`', false, Storage::sqlite_blob, Storage::sqlite_blob, Storage::sqlite_text,
      "INTEGER PRIMARY KEY AUTOINCREMENT", "TEXT COLLATE BINARY"},
-    {"SQL Server", '[', ']', true, Storage::sqlserver_binary, Storage::sqlserver_binary,
+    {"SQL Server", '[', ']', true, Storage::sqlserver_uniqueidentifier, Storage::sqlserver_binary,
      Storage::sqlserver_text, "bigint IDENTITY(1, 1) PRIMARY KEY",
      "char({}) COLLATE Latin1_General_BIN2"},
 });

@@ -19,7 +19,7 @@ struct EngineFacts {
   char close_quote;
   /// Whether rows are kept in the order of the primary key unless the table says otherwise.
   bool clustered;
-  /// Where a 128-bit id belongs.
+  /// The engine's UUID type or, where it has none, its binary one.
   Storage native;
   Storage binary;
   Storage text;
