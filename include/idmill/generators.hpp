@@ -194,6 +194,10 @@ class NanoidGenerator {
   explicit NanoidGenerator(NanoidOptions options = {});
   static Result<NanoidGenerator> make(NanoidOptions options);
 
+  NanoidGenerator(NanoidGenerator&& other) noexcept;
+  NanoidGenerator& operator=(NanoidGenerator&& other) noexcept;
+  ~NanoidGenerator();
+
   std::string next();
 
   /// Adds `count` ids to `text`, each followed by `terminator`. A failure leaves `text` as it was.
@@ -202,7 +206,8 @@ class NanoidGenerator {
                                 std::string_view terminator = {});
 
  private:
-  std::unique_ptr<const NanoidOptions> options_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace idmill

@@ -1,0 +1,188 @@
+#include "platform/crypto.hpp"
+
+#include <openssl/crypto.h>
+#include <openssl/err.h>
+#include <openssl/evp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <mutex>
+
+#include "platform/process.hpp"
+
+namespace idmill::detail {
+namespace {
+
+/// Without NO_ATEXIT, OpenSSL would shut down before static destructors that may need a digest. If
+/// the program set OpenSSL up first it does shut down, and from then on this is false.
+bool openssl_ready() noexcept {
+  return OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT | OPENSSL_INIT_LOAD_CONFIG, nullptr) == 1;
+}
+
+/// An algorithm that is looked up once, since a look-up costs more than most uses.
+template <class Algorithm, auto fetch, auto release>
+class Fetched {
+ public:
+  constexpr explicit Fetched(const char* name) noexcept : name_(name) {}
+
+  bool is_cached() const noexcept { return cached_ != nullptr; }
+
+  /// Null on failure. Call it within a ForkBarrier.
+  const Algorithm* get() noexcept {
+    if (!openssl_ready()) {
+      return nullptr;
+    }
+    if (!is_cached()) {
+      // An error left in the queue would be taken for one of the program's own TLS connections.
+      ERR_set_mark();
+      Algorithm* found = fetch(nullptr, name_, nullptr);
+      ERR_pop_to_mark();
+      Algorithm* none = nullptr;
+      if (!cached_.compare_exchange_strong(none, found)) {
+        release(found);
+      }
+    }
+    return cached_;
+  }
+
+ private:
+  const char* name_;
+  std::atomic<Algorithm*> cached_{nullptr};
+};
+
+using FetchedDigest = Fetched<EVP_MD, EVP_MD_fetch, EVP_MD_free>;
+using FetchedCipher = Fetched<EVP_CIPHER, EVP_CIPHER_fetch, EVP_CIPHER_free>;
+
+constinit std::array<FetchedDigest, 3> digest_algorithms{
+    FetchedDigest("MD5"), FetchedDigest("SHA1"), FetchedDigest("SHA2-256")};
+constinit FetchedCipher aes_ctr("AES-256-CTR");
+constinit FetchedCipher aes_ecb("AES-256-ECB");
+
+constinit std::atomic<bool> exit_has_begun{false};
+
+void stop_keystreams() noexcept {
+  exit_has_begun = true;
+  drain_fork_barriers();
+}
+
+const EVP_CIPHER* keystream_cipher() noexcept {
+  // A look-up takes locks that a thread of the parent may have held; using its result takes none.
+  if (exit_has_begun || (!aes_ctr.is_cached() && forked_among_threads())) {
+    return nullptr;
+  }
+  const EVP_CIPHER* cipher = aes_ctr.get();
+  // Registered after any exit handler of OpenSSL's, ours runs before it.
+  static const bool stops_at_exit = std::atexit(stop_keystreams) == 0;
+  return stops_at_exit ? cipher : nullptr;
+}
+
+/// Fills `out`, whose size fits an int, from as many bytes of `in`.
+bool run_cipher(EVP_CIPHER_CTX* context, const std::uint8_t* in,
+                std::span<std::uint8_t> out) noexcept {
+  const auto size = static_cast<int>(out.size());
+  int written = 0;
+  return EVP_CipherUpdate(context, out.data(), &written, in, size) == 1 && written == size;
+}
+
+bool run_on_blocks(EVP_CIPHER_CTX* context, std::span<Bytes> blocks) noexcept {
+  // A context that has its key takes no lock, so this needs no ForkBarrier.
+  constexpr std::size_t most_at_once = 1 << 20;
+  for (std::size_t done = 0; done < blocks.size(); done += most_at_once) {
+    auto* bytes = reinterpret_cast<std::uint8_t*>(&blocks[done]);
+    const std::size_t size = std::min(blocks.size() - done, most_at_once) * sizeof(Bytes);
+    if (!run_cipher(context, bytes, {bytes, size})) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<Bytes> truncated_digest(Digest digest, const Bytes& prefix,
+                                      std::string_view text) noexcept {
+  const ForkBarrier barrier;
+  const EVP_MD* algorithm = digest_algorithms[static_cast<std::size_t>(digest)].get();
+  if (!algorithm) {
+    return std::nullopt;
+  }
+  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
+                                                                        EVP_MD_CTX_free);
+  std::array<std::uint8_t, EVP_MAX_MD_SIZE> whole{};
+  if (!context || EVP_DigestInit_ex2(context.get(), algorithm, nullptr) != 1 ||
+      EVP_DigestUpdate(context.get(), prefix.data(), prefix.size()) != 1 ||
+      EVP_DigestUpdate(context.get(), text.data(), text.size()) != 1 ||
+      EVP_DigestFinal_ex(context.get(), whole.data(), nullptr) != 1) {
+    return std::nullopt;
+  }
+  Bytes first{};
+  std::copy_n(whole.begin(), first.size(), first.begin());
+  return first;
+}
+
+bool hmac_sha256(std::span<const std::uint8_t> key, std::string_view message,
+                 Key256& mac) noexcept {
+  const ForkBarrier barrier;
+  return openssl_ready() &&
+         EVP_Q_mac(nullptr, "HMAC", nullptr, "SHA2-256", nullptr, key.data(), key.size(),
+                   reinterpret_cast<const unsigned char*>(message.data()), message.size(),
+                   mac.data(), mac.size(), nullptr) != nullptr;
+}
+
+bool aes_keystream(const Key256& key, std::span<std::uint8_t> bytes) noexcept {
+  // Never written, and not const so that it takes no room in the file.
+  static constinit std::array<std::uint8_t, 16384> zeros{};
+
+  const ForkBarrier barrier(std::try_to_lock);
+  const EVP_CIPHER* cipher = barrier ? keystream_cipher() : nullptr;
+  if (!cipher) {
+    return false;
+  }
+  const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context(
+      EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+  bool good =
+      context && EVP_EncryptInit_ex2(context.get(), cipher, key.data(), zeros.data(), nullptr) == 1;
+  while (good && !bytes.empty()) {
+    const auto part = bytes.first(std::min(bytes.size(), zeros.size()));
+    good = run_cipher(context.get(), zeros.data(), part);
+    bytes = bytes.subspan(part.size());
+  }
+  return good;
+}
+
+void wipe(void* secret, std::size_t size) noexcept { OPENSSL_cleanse(secret, size); }
+
+std::optional<BlockCipher> BlockCipher::make(const Key256& key) noexcept {
+  // Declared first, since freeing a context enters a barrier of its own.
+  BlockCipher made;
+  const ForkBarrier barrier;
+  const EVP_CIPHER* cipher = aes_ecb.get();
+  const auto start = [&](auto& context, int encrypts) {
+    context.reset(EVP_CIPHER_CTX_new());
+    return context &&
+           EVP_CipherInit_ex2(context.get(), cipher, key.data(), nullptr, encrypts, nullptr) == 1 &&
+           EVP_CIPHER_CTX_set_padding(context.get(), 0) == 1;
+  };
+  if (!cipher || !start(made.encryption_, 1) || !start(made.decryption_, 0)) {
+    return std::nullopt;
+  }
+  return made;
+}
+
+bool BlockCipher::encrypt(std::span<Bytes> blocks) noexcept {
+  return openssl_ready() && run_on_blocks(encryption_.get(), blocks);
+}
+
+bool BlockCipher::decrypt(std::span<Bytes> blocks) noexcept {
+  return openssl_ready() && run_on_blocks(decryption_.get(), blocks);
+}
+
+void BlockCipher::Free::operator()(evp_cipher_ctx_st* context) const noexcept {
+  const ForkBarrier barrier;
+  if (openssl_ready()) {
+    EVP_CIPHER_CTX_free(context);
+  }
+}
+
+}  // namespace idmill::detail
