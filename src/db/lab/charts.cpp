@@ -1,0 +1,147 @@
+#include "db/lab/charts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace idmill::db::lab {
+namespace {
+
+constexpr std::string_view ink = "#767d86";
+
+constexpr std::array<Look, 3> looks{{
+    {"#2b8acb", "inserts stay in the cache"},
+    {"#e0682b", "inserts miss the cache"},
+    {"#959da5", "too small to tell"},
+}};
+
+constexpr double bar_pitch = 24;
+constexpr double name_width = 150;
+constexpr double value_width = 80;
+
+constexpr double small_width = 200;
+constexpr double small_height = 52;
+constexpr double small_margin = 3;
+
+std::string svg(double width, double height, std::string_view title, std::string_view body) {
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
+      R"(role="img" font-family="system-ui, sans-serif" font-size="13" fill="{2}">)"
+      "\n<title>{3}</title>\n{4}</svg>\n",
+      width, height, ink, escape_markup(title), body);
+}
+
+std::string label(double x, double y, std::string_view text, std::string_view attributes = {}) {
+  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\"{}>{}</text>\n", x, y, attributes,
+                     escape_markup(text));
+}
+
+std::string box(double x, double y, double width, std::string_view colour, double opacity = 1) {
+  return fmt::format(
+      R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="14" fill="{}" opacity="{}"/>)", x, y,
+      width, colour, opacity);
+}
+
+double bars_height(const Report& report) {
+  return bar_pitch * static_cast<double>(report.trials.size());
+}
+
+std::string bars(const Report& report, std::span<const Figure> figures, double width, double y) {
+  const double most = largest(report, figures);
+  const double scale = most > 0 ? (width - name_width - value_width) / most : 0;
+  std::string body;
+  for (const Trial& trial : report.trials) {
+    const std::string_view colour = look_of(behaviour_of(report, trial)).colour;
+    body += label(name_width - 10, y + 16, marked_name(*trial.key), R"( text-anchor="end")");
+    double x = name_width;
+    double sum = 0;
+    for (const Figure figure : figures) {
+      const bool first = figure == figures.front();
+      // A stub keeps the colour of a key that costs nothing in sight.
+      const double length = std::max(trial.figures[figure] * scale, first ? 2.0 : 0.0);
+      body += box(x, y + 5, length, colour, first ? 1 : 0.5);
+      x += length;
+      sum += trial.figures[figure];
+    }
+    body += label(x + 6, y + 16, show(sum, info_of(figures.front()).unit));
+    y += bar_pitch;
+  }
+  return body;
+}
+
+/// From 0 to 1 on each axis to a place in a small chart.
+std::pair<double, double> small_point(std::size_t index, std::size_t count, double height) {
+  const double across = count > 1 ? static_cast<double>(index) / static_cast<double>(count - 1) : 1;
+  return {small_margin + across * (small_width - 2 * small_margin),
+          small_margin + (1 - height) * (small_height - 2 * small_margin)};
+}
+
+}  // namespace
+
+std::string escape_markup(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (std::string_view("&<>\"'").find(c) == std::string_view::npos) {
+      escaped += c;
+    } else {
+      escaped += fmt::format("&#{};", static_cast<int>(c));
+    }
+  }
+  return escaped;
+}
+
+Look look_of(Behaviour behaviour) { return looks[static_cast<std::size_t>(behaviour)]; }
+
+std::string bar_chart(const Report& report, std::span<const Figure> figures,
+                      std::string_view title) {
+  constexpr double width = 500;
+  return svg(width, bars_height(report), title, bars(report, figures, width, 0));
+}
+
+std::string page_reads_picture(const Report& report) {
+  constexpr double width = 720;
+  constexpr std::string_view title = "Pages read to insert the same rows, by primary key";
+  std::string body = label(0, 18, title, R"( font-size="17" font-weight="600")") +
+                     label(0, 40, conditions(report)) +
+                     bars(report, std::array{Figure::page_reads}, width, 54);
+  double y = 54 + bars_height(report) + 12;
+  double x = name_width;
+  for (const Behaviour behaviour : behaviours_seen(report)) {
+    const Look look = look_of(behaviour);
+    body += box(x, y, 14, look.colour) + label(x + 20, y + 11.5, look.label);
+    x += 200;
+  }
+  if (any_emulated(report)) {
+    y += 24;
+    body += label(name_width, y + 11.5, emulation_footnote);
+  }
+  return svg(width, y + 20, title, body);
+}
+
+std::string growth_chart(std::span<const double> values, double top, std::string_view colour,
+                         std::string_view title) {
+  std::string points;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto [x, y] = small_point(i, values.size(), top > 0 ? values[i] / top : 0);
+    points += fmt::format("{:.1f},{:.1f} ", x, y);
+  }
+  const double floor = small_height - small_margin;
+  return svg(small_width, small_height, title,
+             fmt::format(R"(<polygon points="{0}{2},{4} {3},{4}" fill="{1}" opacity="0.18"/>)"
+                         R"(<polyline points="{0}" fill="none" stroke="{1}" stroke-width="1.8"/>)",
+                         points, colour, small_width - small_margin, small_margin, floor));
+}
+
+std::string places_chart(std::span<const double> places, std::string_view colour,
+                         std::string_view title) {
+  std::string dots;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const auto [x, y] = small_point(i, places.size(), places[i]);
+    dots += fmt::format("M{:.1f} {:.1f}h0", x, y);
+  }
+  return svg(small_width, small_height, title,
+             fmt::format(R"(<path d="{}" stroke="{}" stroke-width="2.2" stroke-linecap="round"/>)",
+                         dots, colour));
+}
+
+}  // namespace idmill::db::lab
