@@ -36,7 +36,7 @@ Bytes sort_key(const Uuid& id, Order order) noexcept;
 /// Weak, because MariaDB takes an id that it does not keep for another one.
 std::weak_ordering compare(const Uuid& a, const Uuid& b, Order order) noexcept;
 
-/// A comparator for containers and algorithms: `std::set<Uuid, OrderLess> ids({Order::java})`.
+/// A comparator for containers and algorithms: `std::ranges::sort(ids, OrderLess{Order::java})`.
 struct OrderLess {
   Order order = Order::bytes;
 

@@ -79,6 +79,8 @@ constexpr auto trap_rows = std::to_array<TrapRow>({
     {Kind::v4, Engine::mariadb, random_in_innodb, true},
     {Kind::v4, Engine::sqlite, random_in_btree, true},
     {Kind::v4, Engine::sqlserver, random_in_sqlserver, true},
+    {Kind::v4, Engine::postgresql,
+     "Keep it in uuid, not text: 16 bytes in place of 37, and either case finds the row."},
     {Kind::v4, Engine::mysql, "UUID() makes a v1, which shows the time."},
     {Kind::v4, Engine::mariadb, "UUID() makes a v1, which shows the time."},
     {Kind::v4, Engine::sqlite, bind_a_blob},

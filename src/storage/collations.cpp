@@ -8,22 +8,30 @@
 namespace idmill::detail {
 namespace {
 
-/// A language whose alphabet orders digits and ASCII letters, or pairs of them, in its own way.
-struct Tailoring {
-  std::string_view code;
-  /// As MySQL, MariaDB and SQL Server spell it.
-  std::string_view name;
-  /// Every one breaks ULID text; only those that move `aa` break hex digits too.
-  bool breaks_hex = false;
+// Some alphabets move a letter (Estonian's z) or take two letters for one (Czech's ch). All of
+// these misorder ULID text. Only a pair of hex digits, such as Danish's aa, misorders UUID text
+// too. tests/engines sorts ids under every collation of the servers, and compares with these lists.
+
+struct Tailorings {
+  std::string_view breaking_ulid;
+  std::string_view breaking_both;
 };
 
-constexpr auto tailorings = std::to_array<Tailoring>({
-    {"cs", "czech"},
-    {"da", "danish", true},
-    {"et", "estonian"},
-    {"hu", "hungarian"},
-    {"lt", "lithuanian"},
-});
+constexpr Tailorings tailored_codes{
+    "az blo br bs ceb cs dsb ee et fil fy ha hr hsb hu ig lt lv om sk sq to uz yo",
+    "cy da fo haw nb nn no"};
+
+/// MySQL's and MariaDB's older Unicode collations, which name their language.
+constexpr Tailorings tailored_names{"croatian czech estonian latvian lithuanian slovak spanish2",
+                                    "danish"};
+
+/// Their one-byte character sets, each with rules of its own.
+constexpr Tailorings tailored_legacy{"cp1250_czech cp1257_lithuanian latin7_estonian macce_general",
+                                     "latin2_czech"};
+
+bool is_listed(std::string_view list, const std::string& word) {
+  return (" " + std::string(list) + " ").find(" " + word + " ") != std::string::npos;
+}
 
 std::vector<std::string> collation_words(std::string_view collation) {
   constexpr std::string_view separators = "_-.@=; ";
@@ -35,6 +43,8 @@ std::vector<std::string> collation_words(std::string_view collation) {
       words.emplace_back();
     }
   }
+  // So that callers can look at the first three without counting.
+  words.resize(words.size() + 2);
   return words;
 }
 
@@ -50,29 +60,43 @@ bool is_numeric_collation(const std::vector<std::string>& words) {
   if (word == words.end() || word == words.begin()) {
     return false;
   }
-  return ++word == words.end() || (*word != "false" && *word != "no");
+  return word[1] != "false" && word[1] != "no";
 }
 
 }  // namespace
 
 bool collation_misorders(std::string_view collation, Kind kind) {
   const std::vector<std::string> words = collation_words(collation);
-  const bool is_hex = kind != Kind::ulid && kind != Kind::type_id;
-  // A code elsewhere means something else: "latin1_general_cs" is not Czech.
-  const std::string& code = words.size() > 2 && words[0] == "utf8mb4" ? words[1] : words[0];
-  return is_numeric_collation(words) ||
-         std::ranges::any_of(tailorings, [&](const Tailoring& language) {
-           return (code == language.code || has_collation_word(words, language.name)) &&
-                  (language.breaks_hex || !is_hex);
-         });
+  const bool is_base32 = kind == Kind::ulid || kind == Kind::type_id;
+  const auto breaks = [&](const Tailorings& tailorings, const std::string& word) {
+    return is_listed(tailorings.breaking_both, word) ||
+           (is_base32 && is_listed(tailorings.breaking_ulid, word));
+  };
+  const bool names_a_charset = words[0].starts_with("utf") || words[0] == "ucs2";
+  const std::string& language = words[names_a_charset ? 1 : 0];
+  if (is_numeric_collation(words)) {
+    return true;
+  }
+  if (language == "es") {
+    return is_base32 &&
+           (has_collation_word(words, "trad") || has_collation_word(words, "traditional"));
+  }
+  if (language == "sr") {
+    return is_base32 && (has_collation_word(words, "latn") || has_collation_word(words, "latin"));
+  }
+  if (language == "bs" && has_collation_word(words, "cyrl")) {
+    return false;
+  }
+  return breaks(tailored_codes, language) || breaks(tailored_legacy, words[0] + "_" + words[1]) ||
+         (names_a_charset && breaks(tailored_names, language == "uca1400" ? words[2] : language));
 }
 
 bool collation_ignores_case(std::string_view collation) {
   const std::vector<std::string> words = collation_words(collation);
   // In "fr_CI" the word is a country.
-  const bool is_locale = words[0].size() <= 3 && words.size() > 1 && words[1] == "ci";
+  const bool is_locale = words[0].size() <= 3 && words[1] == "ci";
   return (has_collation_word(words, "ci") && !is_locale) ||
-         std::ranges::any_of(std::array{"nocase", "level1", "level2", "primary", "secondary"},
+         std::ranges::any_of(std::array{"nocase", "w2", "level1", "level2", "primary", "secondary"},
                              [&](const char* word) { return has_collation_word(words, word); });
 }
 
