@@ -1,0 +1,107 @@
+#include "cli/support/in_text.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "common/input.hpp"
+#include "common/output.hpp"
+#include "core/utf8.hpp"
+
+namespace idmill::app {
+namespace {
+
+constexpr std::size_t text_block_size = std::size_t{64} << 10;
+
+/// Where in the input a message should point.
+class TextPosition {
+ public:
+  void pass(std::string_view text) {
+    for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+      text.remove_prefix(end + 1);
+      ++line_;
+      column_ = 1;
+    }
+    column_ += detail::count_code_points(text);
+  }
+
+  std::string describe() const {
+    return "line " + std::to_string(line_) + ", column " + std::to_string(column_);
+  }
+
+ private:
+  std::size_t line_ = 1;
+  std::size_t column_ = 1;
+};
+
+}  // namespace
+
+Option findable_form_option() {
+  std::vector<std::string_view> forms = choices_of<Form>();
+  std::erase_if(forms, [](std::string_view name) {
+    return !is_findable(from_name<Form>(name).value_or(Form::integer));
+  });
+  return {"--from", "FORM", "Only ids in this form; hex takes any 32 hex digits", forms};
+}
+
+void for_each_block(const std::string& path, const Arguments& arguments,
+                    const std::function<void(std::string_view)>& take) {
+  Source source(path, arguments.text("--encoding"));
+  std::vector<char> buffer(text_block_size);
+  for (bool first = true; const std::size_t size = source.read(buffer); first = false) {
+    const std::string_view block(buffer.data(), size);
+    if (first && block.substr(0, 4).find('\0') != std::string_view::npos) {
+      throw std::runtime_error((path == "-" ? "standard input" : path) +
+                               " is not UTF-8 text; name its encoding with --encoding");
+    }
+    take(block);
+  }
+}
+
+void for_each_piece(const std::string& path, const Arguments& arguments, const FindOptions& options,
+                    const std::function<void(const IdFinder::Piece&)>& take) {
+  IdFinder finder(options);
+  const auto drain = [&] {
+    while (const auto piece = finder.next()) {
+      take(*piece);
+    }
+  };
+  for_each_block(path, arguments, [&](std::string_view block) {
+    finder.feed(block);
+    drain();
+  });
+  finder.finish();
+  drain();
+}
+
+int rewrite_ids_in_text(const Arguments& arguments,
+                        const std::function<Result<std::string>(const Decoded&)>& replacement) {
+  arguments.refuse({"--lenient"}, "cannot be used with --in-text, where it would match words");
+  const FindOptions options{arguments.choice<Form>("--from")};
+  if (options.form && !is_findable(*options.form)) {
+    throw UsageError("--in-text cannot tell ids in the form '" +
+                     std::string(name_of(*options.form)) + "' from other text");
+  }
+  int status = exit_ok;
+  TextPosition position;
+  for_each_piece("-", arguments, options, [&](const IdFinder::Piece& piece) {
+    write(piece.before);
+    position.pass(piece.before);
+    if (!piece.id) {
+      return;
+    }
+    const Result<std::string> replaced = replacement(piece.id->decoded);
+    if (!replaced) {
+      status = exit_failure;
+      report(position.describe() + ": " + replaced.error().reason + " (" +
+             std::string(piece.id->text) + " is left as it was)");
+    }
+    write(replaced ? *replaced : piece.id->text);
+    position.pass(piece.id->text);
+  });
+  return status;
+}
+
+}  // namespace idmill::app

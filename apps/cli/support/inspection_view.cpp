@@ -1,0 +1,162 @@
+#include "cli/support/inspection_view.hpp"
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "common/json.hpp"
+#include "common/output.hpp"
+#include "common/terminal.hpp"
+
+namespace idmill::app {
+namespace {
+
+using InspectionRows = std::vector<std::vector<std::string>>;
+
+Colour colour_of(FieldRole role) {
+  using enum Colour;
+  constexpr std::array colours{blue, green, yellow, magenta, blue, red, cyan, cyan, cyan};
+  static_assert(colours.size() == names<FieldRole>.size());
+  return colours[static_cast<std::size_t>(role)];
+}
+
+std::string painted_id(const Inspection& inspection) {
+  const std::string_view text = inspection.text;
+  std::string painted;
+  std::size_t done = 0;
+  for (const Field& field : inspection.fields) {
+    painted += text.substr(done, field.offset - done);
+    painted += paint(text.substr(field.offset, field.size), colour_of(field.role));
+    done = field.offset + field.size;
+  }
+  return painted;
+}
+
+InspectionRows field_rows(const Inspection& inspection) {
+  InspectionRows rows;
+  for (const Field& field : inspection.fields) {
+    // A field that lies wholly in the digit of the one before is marked under that digit.
+    const std::size_t offset = field.size == 0 ? field.offset - 1 : field.offset;
+    std::string bar = "━";
+    for (std::size_t i = 1; i < field.size; ++i) {
+      bar += "━";
+    }
+    const Colour colour = colour_of(field.role);
+    rows.push_back({std::string(offset, ' ') + paint(bar, colour), paint(field.name, colour),
+                    field.bits == 0 ? "" : std::to_string(field.bits) + " bits", field.value});
+  }
+  return rows;
+}
+
+InspectionRows fact_rows(const Inspection& inspection) {
+  const Identity& identity = inspection.identity;
+  InspectionRows rows;
+  const auto add = [&](std::string_view label, std::string value) {
+    rows.push_back({paint(label, Colour::dim), std::move(value)});
+  };
+  const bool certain = identity.confidence == Confidence::certain;
+  add("kind", paint(name_of(identity.kind), Colour::bold) + " (" + (certain ? "" : "likely: ") +
+                  inspection.title + ")");
+  if (inspection.version) {
+    add("version", std::to_string(*inspection.version));
+  }
+  if (inspection.variant) {
+    add("variant", *inspection.variant == Variant::rfc ? "RFC 9562"
+                                                       : std::string(name_of(*inspection.variant)));
+  }
+  if (inspection.time) {
+    add("time", *inspection.time);
+  }
+  for (const Disclosure& disclosure : inspection.reveals) {
+    add("reveals", disclosure.explanation);
+  }
+  if (inspection.reveals.empty()) {
+    const bool opaque = identity.kind == Kind::v8 || identity.kind == Kind::unknown;
+    add("reveals", opaque ? "nothing that can be read without knowing how it was made" : "nothing");
+  }
+  return rows;
+}
+
+InspectionRows spelling_rows(const Inspection& inspection) {
+  InspectionRows rows;
+  for (const auto& [form, text] : inspection.forms) {
+    rows.push_back({paint(name_of(form), Colour::dim), text});
+  }
+  for (const auto& [layout, text] : inspection.layouts) {
+    rows.push_back({paint(std::string(name_of(layout)) + " layout", Colour::dim), text});
+  }
+  return rows;
+}
+
+Json unix_ms_json(std::optional<PreciseTime> time) {
+  if (!time) {
+    return nullptr;
+  }
+  return std::chrono::floor<std::chrono::milliseconds>(*time).time_since_epoch().count();
+}
+
+}  // namespace
+
+void write_inspection(const Inspection& inspection) {
+  write_line(painted_id(inspection));
+  write_line(table(field_rows(inspection), "llr"));
+  write(table(fact_rows(inspection)));
+  if (!inspection.notes.empty() || !inspection.readings.empty()) {
+    write_line();
+  }
+  for (const std::string& note : inspection.notes) {
+    write(wrap(note));
+  }
+  for (const Reading& reading : inspection.readings) {
+    write(wrap(reading.explanation));
+  }
+  if (!inspection.forms.empty()) {
+    write_line();
+    write(table(spelling_rows(inspection)));
+  }
+}
+
+void write_inspection_json(std::string_view input, const Inspection& inspection) {
+  const Identity& identity = inspection.identity;
+  Json json{{"input", input},
+            {"kind", name_of(identity.kind)},
+            {"confidence", name_of(identity.confidence)},
+            {"uuid", identity.decoded ? Json(identity.decoded->id.to_string()) : Json()},
+            {"ulid", identity.decoded ? Json(encode(identity.decoded->id, Form::ulid)) : Json()},
+            {"unix_ms", unix_ms_json(identity.time)},
+            {"time", inspection.time ? Json(*inspection.time) : Json()},
+            {"version", inspection.version ? Json(*inspection.version) : Json()},
+            {"variant", inspection.variant ? Json(name_of(*inspection.variant)) : Json()},
+            {"fields", Json::array()},
+            {"forms", Json::object()},
+            {"layouts", Json::object()},
+            {"reveals", Json::array()},
+            {"readings", Json::array()},
+            {"notes", inspection.notes}};
+  for (const Field& field : inspection.fields) {
+    json["fields"].push_back({{"name", field.name},
+                              {"role", name_of(field.role)},
+                              {"first_bit", field.first_bit},
+                              {"bits", field.bits},
+                              {"value", field.value}});
+  }
+  for (const auto& [form, text] : inspection.forms) {
+    json["forms"][std::string(name_of(form))] = text;
+  }
+  for (const auto& [layout, text] : inspection.layouts) {
+    json["layouts"][std::string(name_of(layout))] = text;
+  }
+  for (const Disclosure& disclosure : inspection.reveals) {
+    json["reveals"].push_back(name_of(disclosure.leak));
+  }
+  for (const Reading& reading : inspection.readings) {
+    json["readings"].push_back({{"kind", name_of(reading.kind)},
+                                {"layout", name_of(reading.layout)},
+                                {"confidence", name_of(reading.confidence)},
+                                {"uuid", reading.id.to_string()},
+                                {"unix_ms", unix_ms_json(reading.time)}});
+  }
+  write_json(json);
+}
+
+}  // namespace idmill::app

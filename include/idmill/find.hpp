@@ -1,0 +1,69 @@
+#pragma once
+
+// Ids inside any text: logs, CSV, JSON, SQL dumps.
+//
+// An id must stand alone: next to an ASCII letter, a digit or an underscore it is part of a longer
+// token, and is passed over. An escape before it (\n, \t, %22, a terminal colour) is no such
+// letter.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "idmill/form.hpp"
+
+namespace idmill {
+
+struct FindOptions {
+  /// When empty: UUIDs, URNs, hex after 0x or \x, TypeIDs, and ULIDs that have a letter and keep to
+  /// one case. Braces are not part of an id. When set: that form only, and all that spells it.
+  std::optional<Form> form;
+  /// Also takes any 32 hex digits, although MD5 digests and trace ids look the same.
+  bool bare_hex = false;
+};
+
+/// Whether ids in this form can be told from the text around them. The others are never found.
+constexpr bool is_findable(Form form) noexcept {
+  return form == Form::uuid || form == Form::ulid || form == Form::hex || form == Form::braced ||
+         form == Form::urn || form == Form::type_id;
+}
+
+struct FoundId {
+  /// As it was written, as a view into the text.
+  std::string_view text;
+  Decoded decoded;
+};
+
+/// The first id that starts at or after `from`.
+std::optional<FoundId> find_id(std::string_view text, std::size_t from = 0,
+                               const FindOptions& options = {}) noexcept;
+
+/// Splits a stream into ids and the bytes between them. It finds the same ids however the stream is
+/// cut into blocks, and holds one block and at most 200 bytes more.
+class IdFinder {
+ public:
+  struct Piece {
+    /// The bytes since the last piece. May be empty when there is an id.
+    std::string_view before;
+    std::optional<FoundId> id;
+  };
+
+  explicit IdFinder(const FindOptions& options = {}) : options_(options) {}
+
+  void feed(std::string_view block);
+  /// Says that the stream has ended, which releases the bytes held back.
+  void finish() noexcept { settled_ = buffer_.size(); }
+
+  /// Empty when it needs more input. Views last until the next `feed`.
+  std::optional<Piece> next() noexcept;
+
+ private:
+  FindOptions options_;
+  std::string buffer_;
+  std::size_t next_ = 0;
+  /// Whether an id starts before here does not depend on what is yet to come.
+  std::size_t settled_ = 0;
+};
+
+}  // namespace idmill

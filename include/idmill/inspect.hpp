@@ -1,0 +1,139 @@
+#pragma once
+
+// What an id is, what its bits mean, and what it gives away.
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "idmill/form.hpp"
+#include "idmill/kind.hpp"
+#include "idmill/layout.hpp"
+#include "idmill/names.hpp"
+#include "idmill/result.hpp"
+#include "idmill/timestamp.hpp"
+#include "idmill/uuid.hpp"
+
+namespace idmill {
+
+enum class Confidence { certain, likely, possible };
+
+template <>
+inline constexpr auto names<Confidence> =
+    std::to_array<std::string_view>({"certain", "likely", "possible"});
+
+struct InspectOptions {
+  DecodeOptions decode;
+  /// The layout that the text is in. It is undone first.
+  Layout layout = Layout::rfc;
+};
+
+struct Identity {
+  Kind kind = Kind::unknown;
+  /// Only likely for a Nano ID, and for a ULID written as a UUID: nothing marks either.
+  Confidence confidence = Confidence::certain;
+  /// The 128 bits and their form. Empty for a Nano ID and an integer.
+  std::optional<Decoded> decoded;
+  std::optional<PreciseTime> time;
+  /// The decimals of a second that the id holds: 3 or 7.
+  int time_decimals = 3;
+};
+
+/// Allocates nothing for a UUID, ULID, integer or Nano ID of the usual length. Fails, with the
+/// reason and offset, for text that is no id; a mistyped UUID, ULID or TypeID is such a failure,
+/// even where it spells a Nano ID. `now` decides which times are plausible.
+Result<Identity> identify(std::string_view text, Timestamp now, const InspectOptions& options = {});
+
+/// The same for 128 bits that are already read.
+Identity identify(const Decoded& decoded, Timestamp now) noexcept;
+
+enum class FieldRole { prefix, time, version, variant, sequence, node, random, hash, other };
+
+template <>
+inline constexpr auto names<FieldRole> = std::to_array<std::string_view>(
+    {"prefix", "time", "version", "variant", "sequence", "node", "random", "hash", "other"});
+
+struct Field {
+  /// RFC 9562's name, where it has one: "unix_ts_ms".
+  std::string name;
+  FieldRole role = FieldRole::other;
+  /// Counted from the most significant of the 128. Both are 0 for what is no part of those.
+  int first_bit = 0;
+  int bits = 0;
+  /// Its characters in `Inspection::text`. A digit that two fields share goes to the first.
+  std::size_t offset = 0;
+  std::size_t size = 0;
+  /// For people: "7", "0x33c8", "9f:6b:de:ce:d8:46".
+  std::string value;
+};
+
+/// Another way to read the same 128 bits.
+struct Reading {
+  Kind kind = Kind::unknown;
+  Layout layout = Layout::rfc;
+  Confidence confidence = Confidence::possible;
+  /// With the layout undone.
+  Uuid id;
+  std::optional<PreciseTime> time;
+  /// The whole reading as a sentence.
+  std::string explanation;
+};
+
+enum class Leak { creation_time, mac_address, name, type, sequence };
+
+template <>
+inline constexpr auto names<Leak> =
+    std::to_array<std::string_view>({"creation-time", "mac-address", "name", "type", "sequence"});
+
+struct Disclosure {
+  Leak leak = Leak::creation_time;
+  /// A phrase that follows "it reveals".
+  std::string explanation;
+};
+
+struct Inspection {
+  struct InForm {
+    Form form = Form::uuid;
+    std::string text;
+  };
+  struct InLayout {
+    Layout layout = Layout::rfc;
+    /// Hex for a byte order, and a UUID for `sqlserver`.
+    std::string text;
+  };
+
+  /// A TypeID's prefix in it is a view into the text that was inspected.
+  Identity identity;
+  /// "UUID version 7, time-ordered".
+  std::string title;
+  /// The id as its kind is usually written, which is what `fields` point into.
+  std::string text;
+  /// `identity.time` in ISO 8601, UTC.
+  std::optional<std::string> time;
+  /// For UUIDs and TypeIDs. Only the RFC's variant has a version.
+  std::optional<Variant> variant;
+  std::optional<int> version;
+  std::vector<Field> fields;
+  /// Every form, and every layout but `rfc` that the id has.
+  std::vector<InForm> forms;
+  std::vector<InLayout> layouts;
+  /// Empty when it reveals nothing.
+  std::vector<Disclosure> reveals;
+  /// The likelier first.
+  std::vector<Reading> readings;
+  /// Sentences on what is odd or uncertain.
+  std::vector<std::string> notes;
+};
+
+template <>
+inline constexpr auto names<Variant> =
+    std::to_array<std::string_view>({"ncs", "rfc", "microsoft", "future"});
+
+/// Fails as `identify` does.
+Result<Inspection> inspect(std::string_view text, Timestamp now,
+                           const InspectOptions& options = {});
+
+}  // namespace idmill

@@ -1,0 +1,160 @@
+#include "idmill/classify.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <functional>
+#include <map>
+#include <utility>
+
+#include "analysis/hypotheses.hpp"
+#include "analysis/mixture.hpp"
+#include "analysis/token_census.hpp"
+
+namespace idmill {
+namespace {
+
+/// The values that fit one set of hypotheses.
+struct AlikeValues {
+  /// What they would be, under each of those in turn.
+  std::vector<IdGroup> readings;
+  std::uint64_t independent = 0;
+};
+
+void widen_span(IdGroup& group, std::optional<Timestamp> time) {
+  if (time) {
+    group.earliest = std::min(group.earliest.value_or(*time), *time);
+    group.latest = std::max(group.latest.value_or(*time), *time);
+  }
+}
+
+void merge_group(std::vector<IdGroup>& groups, const IdGroup& more) {
+  const auto same = std::ranges::find_if(groups, [&](const IdGroup& group) {
+    return group.kind == more.kind && group.layout == more.layout && !more.nanoid;
+  });
+  if (same == groups.end()) {
+    groups.push_back(more);
+    return;
+  }
+  same->count += more.count;
+  same->future += more.future;
+  widen_span(*same, more.earliest);
+  widen_span(*same, more.latest);
+}
+
+}  // namespace
+
+struct Classifier::State {
+  Timestamp now;
+  std::map<detail::HypothesisSet, AlikeValues> by_fit;
+  std::array<std::uint64_t, names<Form>.size()> forms{};
+  detail::TokenCensus tokens;
+  /// The first halves of recent values.
+  std::array<std::uint64_t, 1024> recent{};
+
+  /// Ids made in one burst share their first half, and with it any chance resemblance to another
+  /// kind. They count as evidence once.
+  bool is_independent(const Uuid& stored) {
+    const std::uint64_t high = detail::words_of(stored.bytes()).high;
+    std::uint64_t& slot = recent[detail::hash_of(detail::bytes_of({high, 0})) % recent.size()];
+    return std::exchange(slot, high) != high;
+  }
+
+  void add(const Uuid& stored, Form form, detail::HypothesisSet fitting) {
+    AlikeValues& alike = by_fit[fitting];
+    if (alike.readings.empty()) {
+      for (detail::HypothesisSet rest = fitting; rest != 0; rest &= rest - 1) {
+        const auto& reading =
+            detail::hypotheses()[static_cast<std::size_t>(std::countr_zero(rest))];
+        alike.readings.push_back(
+            {.kind = reading.kind, .layout = reading.layout, .example = encode(stored, form)});
+      }
+    }
+    if (is_independent(stored) || alike.independent == 0) {
+      ++alike.independent;
+    }
+    for (IdGroup& group : alike.readings) {
+      const auto time = detail::time_when_read_as(stored, group.kind, group.layout);
+      ++group.count;
+      group.future += time > detail::plausible_times(now).last ? 1U : 0U;
+      widen_span(group, time);
+    }
+  }
+
+  std::vector<IdGroup> groups_of_128_bits() const {
+    std::vector<detail::Observation> observations;
+    observations.reserve(by_fit.size());
+    for (const auto& [fitting, alike] : by_fit) {
+      observations.push_back({fitting, alike.independent});
+    }
+    const std::vector<std::size_t> explanations = detail::explain(observations, now);
+    std::vector<IdGroup> groups;
+    auto explanation = explanations.begin();
+    for (const auto& [fitting, alike] : by_fit) {
+      const detail::HypothesisSet before = (detail::HypothesisSet{1} << *explanation++) - 1;
+      merge_group(groups,
+                  alike.readings[static_cast<std::size_t>(std::popcount(fitting & before))]);
+    }
+    return groups;
+  }
+};
+
+Classifier::Classifier(Timestamp now) : state_(std::make_unique<State>()) { state_->now = now; }
+Classifier::Classifier(Classifier&&) noexcept = default;
+Classifier& Classifier::operator=(Classifier&&) noexcept = default;
+Classifier::~Classifier() = default;
+
+void Classifier::add(const Uuid& stored) {
+  state_->add(stored, Form::uuid, detail::hypotheses_fitting(stored, state_->now));
+}
+
+void Classifier::add(const Uuid& stored, Form form) {
+  ++state_->forms[static_cast<std::size_t>(form)];
+  if (form == Form::ulid || form == Form::type_id) {
+    const auto only =
+        form == Form::ulid ? detail::ulid_text_hypothesis : detail::type_id_hypothesis;
+    state_->add(stored, form, detail::HypothesisSet{1} << only);
+  } else {
+    state_->add(stored, form, detail::hypotheses_fitting(stored, state_->now));
+  }
+}
+
+void Classifier::add_text(std::string_view text) {
+  if (text.size() >= Ulid::text_size) {
+    // A Nano ID of 26 symbols now and then spells a ULID, though seldom one of our time.
+    const auto decoded = decode(text);
+    const bool stray =
+        decoded && decoded->form == Form::ulid &&
+        state_->tokens.count_of_length(text.size()) >
+            state_->forms[static_cast<std::size_t>(Form::ulid)] &&
+        !detail::plausible_times(state_->now).holds(to_ulid(decoded->id).timestamp());
+    if (decoded && !stray) {
+      add(decoded->id, decoded->form);
+      return;
+    }
+  }
+  state_->tokens.add(text);
+}
+
+Census Classifier::census() const {
+  Census census{.groups = state_->groups_of_128_bits()};
+  for (const IdGroup& group : state_->tokens.groups()) {
+    merge_group(census.groups, group);
+  }
+  for (const IdGroup& group : census.groups) {
+    census.total += group.count;
+  }
+  for (IdGroup& group : census.groups) {
+    group.share = static_cast<double>(group.count) / static_cast<double>(census.total);
+  }
+  for (std::size_t i = 0; i < state_->forms.size(); ++i) {
+    if (state_->forms[i] > 0) {
+      census.forms.push_back({static_cast<Form>(i), state_->forms[i]});
+    }
+  }
+  std::ranges::stable_sort(census.groups, std::greater(), &IdGroup::count);
+  std::ranges::stable_sort(census.forms, std::greater(), &FormCount::count);
+  return census;
+}
+
+}  // namespace idmill

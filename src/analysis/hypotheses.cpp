@@ -1,0 +1,145 @@
+#include "analysis/hypotheses.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "storage/byte_order.hpp"
+
+namespace idmill::detail {
+namespace {
+
+// A cost of 10 lets chance through about once in 250,000 columns. Rarer things cost more, which
+// also settles ties. At 8, "random" wins over a lone value in an odd layout that has no time.
+constexpr auto hypothesis_table = std::to_array<Hypothesis>({
+    {Kind::unknown, Layout::rfc, Dated::any, 8},
+    {Kind::ulid, Layout::rfc, Dated::any, 0},
+    {Kind::type_id, Layout::rfc, Dated::any, 0},
+    {Kind::nil, Layout::rfc, Dated::any, 0},
+    {Kind::max, Layout::rfc, Dated::any, 0},
+    {Kind::v4, Layout::rfc, Dated::any, 10},
+    {Kind::v3, Layout::rfc, Dated::any, 11},
+    {Kind::v5, Layout::rfc, Dated::any, 11},
+    {Kind::v8, Layout::rfc, Dated::any, 11},
+    {Kind::v7, Layout::rfc, Dated::plausible, 10},
+    {Kind::v7, Layout::rfc, Dated::near, 11},
+    {Kind::v7, Layout::rfc, Dated::any, 12},
+    {Kind::v1, Layout::rfc, Dated::plausible, 10},
+    {Kind::v1, Layout::rfc, Dated::any, 12},
+    {Kind::v6, Layout::rfc, Dated::plausible, 11},
+    {Kind::v6, Layout::rfc, Dated::any, 12},
+    {Kind::ulid, Layout::rfc, Dated::plausible, 12},
+    {Kind::ulid, Layout::rfc, Dated::near, 13},
+    {Kind::sqlserver, Layout::sqlserver, Dated::plausible, 12},
+    {Kind::sqlserver, Layout::sqlserver, Dated::near, 16},
+    {Kind::v7, Layout::dotnet, Dated::plausible, 13},
+    {Kind::v7, Layout::dotnet, Dated::near, 16},
+    {Kind::v1, Layout::dotnet, Dated::plausible, 14},
+    {Kind::v6, Layout::dotnet, Dated::plausible, 15},
+    {Kind::v4, Layout::dotnet, Dated::any, 13},
+    {Kind::v3, Layout::dotnet, Dated::any, 15},
+    {Kind::v5, Layout::dotnet, Dated::any, 15},
+    {Kind::v8, Layout::dotnet, Dated::any, 15},
+    {Kind::ulid, Layout::dotnet, Dated::plausible, 15},
+    {Kind::v7, Layout::mysql_swap, Dated::plausible, 13},
+    {Kind::v7, Layout::mysql_swap, Dated::near, 16},
+    {Kind::v1, Layout::mysql_swap, Dated::plausible, 11},
+    {Kind::v6, Layout::mysql_swap, Dated::plausible, 15},
+    {Kind::v4, Layout::mysql_swap, Dated::any, 13},
+    {Kind::v3, Layout::mysql_swap, Dated::any, 15},
+    {Kind::v5, Layout::mysql_swap, Dated::any, 15},
+    {Kind::v8, Layout::mysql_swap, Dated::any, 15},
+    {Kind::ulid, Layout::mysql_swap, Dated::plausible, 15},
+});
+static_assert(hypothesis_table.size() <= std::numeric_limits<HypothesisSet>::digits);
+
+/// For each value of an enumeration, the hypotheses after the first three that have it.
+template <std::size_t Values, class Enum>
+constexpr std::array<HypothesisSet, Values> index_hypotheses(Enum Hypothesis::* member) {
+  std::array<HypothesisSet, Values> sets{};
+  for (std::size_t i = type_id_hypothesis + 1; i < hypothesis_table.size(); ++i) {
+    sets[static_cast<std::size_t>(hypothesis_table[i].*member)] |= HypothesisSet{1} << i;
+  }
+  return sets;
+}
+
+constexpr auto hypotheses_by_kind = index_hypotheses<names<Kind>.size()>(&Hypothesis::kind);
+constexpr auto hypotheses_by_layout = index_hypotheses<names<Layout>.size()>(&Hypothesis::layout);
+constexpr auto hypotheses_by_date = index_hypotheses<3>(&Hypothesis::dated);
+
+// Starts after 1970, so that small numbers held in 16 bytes are not taken for times.
+constexpr TimeWindow near_times{start_of_year(1971), start_of_year(2200)};
+
+HypothesisSet hypotheses_for(Kind kind, Layout layout, std::optional<Timestamp> time,
+                             const TimeWindow& plausible) noexcept {
+  const auto having = [](const auto& sets, auto value) {
+    return sets[static_cast<std::size_t>(value)];
+  };
+  HypothesisSet dated = having(hypotheses_by_date, Dated::any);
+  if (time && plausible.holds(*time)) {
+    dated |= having(hypotheses_by_date, Dated::plausible);
+  }
+  if (time && near_times.holds(*time)) {
+    dated |= having(hypotheses_by_date, Dated::near);
+  }
+  return having(hypotheses_by_kind, kind) & having(hypotheses_by_layout, layout) & dated;
+}
+
+/// As `undo_layout`, without its Result. For sqlserver, only the time is put in its place.
+Uuid in_text_order(const Uuid& stored, Layout layout) noexcept {
+  switch (layout) {
+    case Layout::dotnet:
+      return Uuid(unpermute(stored.bytes(), dotnet_byte_order));
+    case Layout::mysql_swap:
+      return Uuid(unpermute(stored.bytes(), swap_byte_order));
+    case Layout::sqlserver:
+      return Uuid(permute(stored.bytes(), sqlguid_byte_order));
+    case Layout::rfc:
+      break;
+  }
+  return stored;
+}
+
+}  // namespace
+
+std::span<const Hypothesis> hypotheses() noexcept { return hypothesis_table; }
+
+HypothesisSet hypotheses_fitting(const Uuid& stored, Timestamp now) noexcept {
+  const TimeWindow plausible = plausible_times(now);
+  HypothesisSet fitting = HypothesisSet{1} << random_hypothesis;
+  for (const Layout layout : {Layout::rfc, Layout::dotnet, Layout::mysql_swap}) {
+    const Uuid id = in_text_order(stored, layout);
+    fitting |= hypotheses_for(marked_kind(id), layout, id.timestamp(), plausible);
+    fitting |= hypotheses_for(Kind::ulid, layout, to_ulid(id).timestamp(), plausible);
+  }
+  if (const auto time = time_when_read_as(stored, Kind::sqlserver, Layout::sqlserver)) {
+    fitting |= hypotheses_for(Kind::sqlserver, Layout::sqlserver, time, plausible);
+  }
+  return fitting;
+}
+
+double chance_of_fitting(const Hypothesis& hypothesis, Timestamp now) noexcept {
+  const Kind kind = hypothesis.kind;
+  if (kind == Kind::nil || kind == Kind::max) {
+    return 0x1p-128;
+  }
+  const double marks = kind == Kind::unknown || kind == Kind::ulid ? 1 : 1.0 / 64;
+  if (hypothesis.dated == Dated::any) {
+    return marks;
+  }
+  const TimeWindow window = hypothesis.dated == Dated::near ? near_times : plausible_times(now);
+  const double milliseconds = kind == Kind::v1 || kind == Kind::v6 ? 0x1p60 / 10'000 : 0x1p48;
+  return marks * std::max(1.0, static_cast<double>((window.last - window.first).count())) /
+         milliseconds;
+}
+
+std::optional<Timestamp> time_when_read_as(const Uuid& stored, Kind kind, Layout layout) noexcept {
+  const Uuid id = in_text_order(stored, layout);
+  if (kind == Kind::ulid || (kind == Kind::sqlserver && marked_kind(stored) == Kind::v8)) {
+    return to_ulid(id).timestamp();
+  }
+  const bool fits = kind == Kind::type_id || (kind != Kind::sqlserver && marked_kind(id) == kind);
+  return fits ? id.timestamp() : std::nullopt;
+}
+
+}  // namespace idmill::detail

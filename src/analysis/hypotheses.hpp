@@ -1,0 +1,44 @@
+#pragma once
+
+// The ways in which 16 stored bytes may have come about.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "analysis/plausible.hpp"
+#include "idmill/layout.hpp"
+
+namespace idmill::detail {
+
+/// The times that a hypothesis accepts. `near` also takes those of a badly set clock.
+enum class Dated { any, plausible, near };
+
+struct Hypothesis {
+  Kind kind;
+  Layout layout;
+  Dated dated;
+  /// The evidence that it takes to be believed, as a natural logarithm of odds.
+  double cost;
+};
+
+/// Bit i stands for `hypotheses()[i]`.
+using HypothesisSet = std::uint64_t;
+
+/// The first three: random bits, which every value fits, and the two that only text can show.
+inline constexpr std::size_t random_hypothesis = 0;
+inline constexpr std::size_t ulid_text_hypothesis = 1;
+inline constexpr std::size_t type_id_hypothesis = 2;
+
+std::span<const Hypothesis> hypotheses() noexcept;
+
+HypothesisSet hypotheses_fitting(const Uuid& stored, Timestamp now) noexcept;
+
+/// The share of all 128-bit values that fit.
+double chance_of_fitting(const Hypothesis& hypothesis, Timestamp now) noexcept;
+
+/// The time in a value of this kind and layout. Empty when it holds none, or is of another kind.
+std::optional<Timestamp> time_when_read_as(const Uuid& stored, Kind kind, Layout layout) noexcept;
+
+}  // namespace idmill::detail

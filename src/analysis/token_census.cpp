@@ -1,0 +1,118 @@
+#include "analysis/token_census.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "analysis/symbols.hpp"
+
+namespace idmill::detail {
+namespace {
+
+using TokenSample = std::set<std::string, std::less<>>;
+
+constexpr std::size_t shortest_token = 4;
+/// From here on it is a digest or a secret: SHA-1 has 40 hex digits, and SHA-256 43 in base64.
+constexpr std::size_t digest_length = 40;
+constexpr std::size_t shortest_hex_digest = 24;
+constexpr std::size_t token_sample_size = 1000;
+/// With fewer, statistics say little, and each value must look the part.
+constexpr std::size_t telling_sample_size = 30;
+
+std::size_t shared_prefix_size(const TokenSample& sample) {
+  const std::string& first = *sample.begin();
+  const auto end = std::ranges::mismatch(first, *sample.rbegin()).in1;
+  return sample.size() < 4 ? 0 : static_cast<std::size_t>(end - first.begin());
+}
+
+/// Whether two values agree at a position about as seldom as random ones would.
+bool is_evenly_spread(const TokenSample& sample, std::size_t from, std::size_t alphabet_size) {
+  const std::size_t length = sample.begin()->size();
+  double agreeing = 0;
+  for (std::size_t at = from; at < length; ++at) {
+    std::array<double, 128> seen{};
+    for (const std::string& token : sample) {
+      agreeing += seen[static_cast<unsigned char>(token[at])]++;
+    }
+  }
+  const std::size_t pairs = sample.size() * (sample.size() - 1) / 2 * (length - from);
+  const double expected = static_cast<double>(pairs) / static_cast<double>(alphabet_size);
+  return agreeing <= 1.15 * expected + 4 * std::sqrt(expected) + 2;
+}
+
+std::optional<NanoidShape> nanoid_shape_of(const TokenSample& sample) {
+  const std::size_t length = sample.begin()->size();
+  const std::size_t prefix = shared_prefix_size(sample);
+  std::string symbols;
+  for (const std::string& token : sample) {
+    symbols.append(token, prefix);
+  }
+  const SymbolCounts counts = count_symbols(symbols);
+  std::size_t alphabet_size = common_alphabet_size(counts);
+  if (symbols.size() >= 12 * alphabet_size) {
+    // By now every symbol has turned up, and many alphabets leave out look-alikes.
+    alphabet_size = std::set<char>(symbols.begin(), symbols.end()).size();
+  }
+  const std::size_t random_length = length - prefix;
+  if (random_length < shortest_token || alphabet_size <= 11 ||
+      (alphabet_size <= 17 && length >= shortest_hex_digest)) {
+    return std::nullopt;
+  }
+  const auto passing = static_cast<std::size_t>(std::ranges::count_if(sample, passes_for_nanoid));
+  if (sample.size() < telling_sample_size && passing * 2 <= sample.size()) {
+    return std::nullopt;
+  }
+  // Rows from the ends of an index share their first symbols, so those are not judged.
+  const std::size_t judged_from = prefix + std::min<std::size_t>(random_length / 2, 4);
+  if (!is_evenly_spread(sample, judged_from, alphabet_size)) {
+    return std::nullopt;
+  }
+  const double bits = static_cast<double>(random_length) * std::log2(alphabet_size);
+  return NanoidShape{length, alphabet_size, bits, counts.mixed_case()};
+}
+
+}  // namespace
+
+void TokenCensus::add(std::string_view text) {
+  const bool integer = is_integer_key(text);
+  if (!integer && text.size() >= shortest_token && text.size() < digest_length &&
+      std::ranges::all_of(text, is_url_symbol)) {
+    SameLength& tokens = by_length_[text.size()];
+    ++tokens.count;
+    if (tokens.sample.size() < token_sample_size) {
+      tokens.sample.emplace(text);
+    }
+    return;
+  }
+  IdGroup& group = integer ? integers_ : others_;
+  if (group.count++ == 0) {
+    group.example = text.substr(0, 64);
+  }
+}
+
+std::uint64_t TokenCensus::count_of_length(std::size_t length) const {
+  const auto found = by_length_.find(length);
+  return found == by_length_.end() ? 0 : found->second.count;
+}
+
+std::vector<IdGroup> TokenCensus::groups() const {
+  std::vector<IdGroup> groups{integers_, others_};
+  std::uint64_t total = integers_.count + others_.count;
+  for (const auto& [length, tokens] : by_length_) {
+    total += tokens.count;
+  }
+  for (const auto& [length, tokens] : by_length_) {
+    IdGroup group{.count = tokens.count, .example = *tokens.sample.begin()};
+    // Among names of every length, a few look random by chance.
+    if (tokens.sample.size() >= telling_sample_size || tokens.count * 2 > total) {
+      group.nanoid = nanoid_shape_of(tokens.sample);
+    }
+    group.kind = group.nanoid ? Kind::nanoid : Kind::unknown;
+    groups.push_back(std::move(group));
+  }
+  std::erase_if(groups, [](const IdGroup& group) { return group.count == 0; });
+  return groups;
+}
+
+}  // namespace idmill::detail
