@@ -27,14 +27,8 @@ class Ulid {
   /// Reads 26 Crockford digits, in either case and with nothing around. I, L, O and U are errors;
   /// `decode` in idmill/form.hpp can be lenient.
   static constexpr std::optional<Ulid> try_parse(std::string_view text) noexcept {
-    if (text.size() != text_size) {
-      return std::nullopt;
-    }
     Ulid id;
-    const bool good = std::is_constant_evaluated()
-                          ? detail::read_ulid(text, id.bytes_).code == Errc::ok
-                          : detail::parse_ulid(text.data(), id.bytes_);
-    return good ? std::optional(id) : std::nullopt;
+    return text.size() == text_size && read(text, id.bytes_) ? std::optional(id) : std::nullopt;
   }
 
   /// As `try_parse`, but throws ParseError.
@@ -59,6 +53,13 @@ class Ulid {
   }
 
  private:
+  static constexpr bool read(std::string_view text, Bytes& out) noexcept {
+    if (std::is_constant_evaluated()) {
+      return detail::read_ulid(text, out).code == Errc::ok;
+    }
+    return detail::parse_ulid(text.data(), out);
+  }
+
   Bytes bytes_{};
 };
 

@@ -39,10 +39,7 @@ class Uuid {
   /// Reads canonical, braced or URN text, or 32 hex digits, in either case and with nothing around.
   static constexpr std::optional<Uuid> try_parse(std::string_view text) noexcept {
     Uuid id;
-    const bool good = !std::is_constant_evaluated() && text.size() == text_size
-                          ? detail::parse_uuid(text.data(), id.bytes_)
-                          : detail::read_any_uuid(text, id.bytes_);
-    return good ? std::optional(id) : std::nullopt;
+    return read(text, id.bytes_) ? std::optional(id) : std::nullopt;
   }
 
   /// As `try_parse`, but throws ParseError.
@@ -106,6 +103,13 @@ class Uuid {
   }
 
  private:
+  static constexpr bool read(std::string_view text, Bytes& out) noexcept {
+    if (!std::is_constant_evaluated() && text.size() == text_size) [[likely]] {
+      return detail::parse_uuid(text.data(), out);
+    }
+    return detail::read_any_uuid(text, out);
+  }
+
   static constexpr PreciseTime gregorian(std::uint64_t ticks) noexcept {
     return detail::gregorian_epoch + PreciseTime::duration(static_cast<std::int64_t>(ticks));
   }

@@ -3,6 +3,7 @@
 #ifdef __x86_64__
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "text/kernels/kernel.hpp"
@@ -22,8 +23,22 @@ template <class Lane, std::size_t count>
   return load32(constant.data());
 }
 
-[[IDMILL_AVX2]] __m256i splat(int byte) noexcept {
-  return _mm256_set1_epi8(static_cast<char>(byte));
+/// One load. g++ 12 builds a constant of equal integers in three steps, but loads one of floats.
+template <std::uint32_t value>
+[[IDMILL_AVX2]] __m256i splat32() noexcept {
+  __m256 floats = _mm256_set1_ps(std::bit_cast<float>(value));
+  asm("" : "+x"(floats));
+  return _mm256_castps_si256(floats);
+}
+
+template <std::uint16_t value>
+[[IDMILL_AVX2]] __m256i splat16() noexcept {
+  return splat32<value * 0x0001'0001U>();
+}
+
+template <std::uint8_t value>
+[[IDMILL_AVX2]] __m256i splat() noexcept {
+  return splat16<value * 0x0101U>();
 }
 
 /// Takes `set` where the byte in `selector` has this bit, and `clear` elsewhere.
@@ -33,7 +48,8 @@ template <int bit>
 }
 
 /// table[index % 32], for indexes below 128.
-[[IDMILL_AVX2]] __m256i look_up_32(const char* table, __m256i index) noexcept {
+template <class Byte>
+[[IDMILL_AVX2]] __m256i look_up_32(const Byte* table, __m256i index) noexcept {
   return select<4>(index, _mm256_shuffle_epi8(load16_twice(table), index),
                    _mm256_shuffle_epi8(load16_twice(table + 16), index));
 }
@@ -48,21 +64,13 @@ constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0;
     return is_hyphen_at(i) || digit_at_offset(i) / 16 != i / 16 ? no_lane : digit_at_offset(i) % 16;
   });
   const __m256i words = _mm256_cvtepu8_epi16(load16(id));
-  const __m256i nibbles = (_mm256_srli_epi16(words, 4) | _mm256_slli_epi16(words, 8)) & splat(0xf);
+  const __m256i nibbles =
+      (_mm256_srli_epi16(words, 4) | _mm256_slli_epi16(words, 8)) & splat<0xf>();
   const __m256i digits = _mm256_shuffle_epi8(load16_twice(hex_digits.data()), nibbles);
   const auto crossing = static_cast<std::uint16_t>(_mm256_extract_epi16(digits, 7));
   x86::store16(text + 20, _mm256_extracti128_si256(digits, 1));
   x86::store32(text, _mm256_shuffle_epi8(digits, vector(spread)) | vector(hyphens));
   std::memcpy(text + 16, &crossing, sizeof crossing);
-}
-
-/// Each hex digit's value, and more than 15 for any other byte.
-[[IDMILL_AVX2]] __m256i hex_values_of(__m256i chars) noexcept {
-  // '0'…'9' move to the top of the range, so that all else ends below them and wraps to 16 or more.
-  const __m256i at_top = _mm256_add_epi8(chars, splat(0xff - '9'));
-  const __m256i as_digit = _mm256_sub_epi8(_mm256_subs_epu8(at_top, splat(6)), splat(0xf0));
-  const __m256i from_a = _mm256_sub_epi8(chars | splat(0x20), splat('a'));
-  return _mm256_min_epu8(as_digit, _mm256_adds_epu8(from_a, splat(10)));
 }
 
 //   head    text [0 … 15]  [16 … 31]
@@ -77,13 +85,18 @@ constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0;
   static constexpr auto hyphen_lanes = lanes<32>([](int i) { return is_hyphen_at(i) ? 0xff : 0; });
 
   const __m256i head = load32(text);
-  const __m256i values = hex_values_of(_mm256_shuffle_epi8(head, vector(from_head)) |
-                                       _mm256_shuffle_epi8(load32(text + 4), vector(from_tail)));
-  const __m256i faults = (values & splat(0xf0)) | ((head ^ vector(hyphens)) & vector(hyphen_lanes));
+  const __m256i chars = _mm256_shuffle_epi8(head, vector(from_head)) |
+                        _mm256_shuffle_epi8(load32(text + 4), vector(from_tail));
+  const __m256i lower = chars | splat<0x20>();
+  const __m256i values = _mm256_min_epu8(_mm256_sub_epi8(chars, splat<'0'>()),
+                                         _mm256_sub_epi8(lower, splat<'a' - 10>()));
+  // Only a hex digit's value is written as that digit again.
+  const __m256i faults = (_mm256_shuffle_epi8(load16_twice(hex_digits.data()), values) ^ lower) |
+                         ((head ^ vector(hyphens)) & vector(hyphen_lanes));
   if (_mm256_testz_si256(faults, faults) == 0) [[unlikely]] {
     return false;
   }
-  const __m256i words = _mm256_maddubs_epi16(values, _mm256_set1_epi16(x86::join_nibbles));
+  const __m256i words = _mm256_maddubs_epi16(values, splat16<x86::join_nibbles>());
   x86::store16(id,
                _mm_packus_epi16(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1)));
   return true;
@@ -105,17 +118,16 @@ constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0;
   const __m256i aligned =
       _mm256_mullo_epi16(_mm256_shuffle_epi8(load16_twice(id), vector(gather)), vector(align));
   const __m256i values =
-      _mm256_srli_epi16(aligned, 11) | (_mm256_slli_epi16(aligned, 2) & _mm256_set1_epi16(0x1f00));
+      _mm256_srli_epi16(aligned, 11) | (_mm256_slli_epi16(aligned, 2) & splat16<0x1f00>());
   x86::store_halves(text, text + ulid_second_half, look_up_32(crockford_digits.data(), values));
 }
 
-/// One more than the value of each digit among the 16 characters from `row`, and 0 for all else.
-template <int row>
-[[IDMILL_AVX2]] __m256i crockford_row(__m256i chars) noexcept {
-  static constexpr auto table =
-      lanes<32>([](int i) { return crockford_value(static_cast<char>(row + i % 16)) + 1; });
-  // Characters of other rows saturate to an index of 0x80 or more, which gives 0.
-  return _mm256_shuffle_epi8(vector(table), _mm256_adds_epu8(chars ^ splat(row), splat(0x70)));
+/// Each Crockford digit's value, and 0xff for any other byte.
+[[IDMILL_AVX2]] __m256i crockford_values_of(__m256i chars) noexcept {
+  const __m256i as_digit = _mm256_shuffle_epi8(load16_twice(&crockford_values['0']), chars);
+  const __m256i as_letter = look_up_32(&crockford_values['@'], chars);
+  // The comparison is signed, so it catches the bytes above ASCII too.
+  return select<6>(chars, as_digit, as_letter) | _mm256_cmpgt_epi8(splat<'0'>(), chars);
 }
 
 // Digits are grouped as x86.hpp shows, then joined: 5 bits a byte, 10 a word, 20, and 40 a group.
@@ -129,14 +141,12 @@ template <int row>
 
   const __m256i chars =
       _mm256_shuffle_epi8(x86::load_halves(text, text + ulid_second_half), vector(group));
-  const __m256i lower = chars | splat(0x20);
-  const __m256i values = _mm256_sub_epi8(
-      crockford_row<'0'>(chars) | crockford_row<'`'>(lower) | crockford_row<'p'>(lower), splat(1));
+  const __m256i values = crockford_values_of(chars);
   if (_mm256_testz_si256(values, vector(forbidden)) == 0) [[unlikely]] {
     return false;
   }
-  const __m256i tens = _mm256_maddubs_epi16(values, _mm256_set1_epi16(x86::join_5_bits));
-  const __m256i twenties = _mm256_madd_epi16(tens, _mm256_set1_epi32(x86::join_10_bits));
+  const __m256i tens = _mm256_maddubs_epi16(values, splat16<x86::join_5_bits>());
+  const __m256i twenties = _mm256_madd_epi16(tens, splat32<x86::join_10_bits>());
   const __m256i groups = _mm256_slli_epi64(twenties, 20) | _mm256_srli_epi64(twenties, 32);
   const __m256i bytes = _mm256_shuffle_epi8(groups, vector(gather));
   x86::store16(id, _mm256_castsi256_si128(bytes) | _mm256_extracti128_si256(bytes, 1));
@@ -154,7 +164,7 @@ template <int row>
     // The last halves step back to end with the buffer, and write some symbols again.
     const std::size_t low = std::min(done, count - 16);
     const std::size_t high = std::min(done + 16, count - 16);
-    const __m256i index = x86::load_halves(random + low, random + high) & splat(63);
+    const __m256i index = x86::load_halves(random + low, random + high) & splat<63>();
     x86::store_halves(
         out + low, out + high,
         select<5>(index, look_up_32(symbols, index), look_up_32(symbols + 32, index)));

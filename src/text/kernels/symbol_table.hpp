@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string_view>
@@ -13,8 +14,10 @@ struct SymbolTable {
   /// `alphabet` has 1 to 256 symbols of one byte. For wider symbols, pass their indexes.
   constexpr explicit SymbolTable(std::string_view alphabet) noexcept
       : size(static_cast<unsigned>(alphabet.size())), limit(byte_values - byte_values % size) {
-    for (unsigned byte = 0; byte < byte_values; ++byte) {
-      symbols[byte] = alphabet[byte % size];
+    std::copy(alphabet.begin(), alphabet.end(), symbols.begin());
+    for (unsigned filled = size; filled < byte_values; filled *= 2) {
+      std::copy_n(symbols.begin(), std::min(filled, byte_values - filled),
+                  symbols.begin() + filled);
     }
   }
 
