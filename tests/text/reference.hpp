@@ -2,6 +2,7 @@
 
 // The formats as their specifications word them, bit by bit. Shares nothing with the library.
 
+#include <algorithm>
 #include <bitset>
 #include <cctype>
 #include <cstdint>
