@@ -56,7 +56,11 @@ bool looks_random(std::string_view text) noexcept {
     changes += class_of(text[i]) != class_of(text[i - 1]) ? 1U : 0U;
   }
   const SymbolCounts counts = count_symbols(text);
-  return changes * 5 >= text.size() && changes >= 3 && (counts.mixed_case() || counts.marks == 0);
+  const auto both_capitals = [](char a, char b) { return is_ascii_upper(a) && is_ascii_upper(b); };
+  const bool camel_case =
+      counts.digits == 0 && std::ranges::adjacent_find(text, both_capitals) == text.end();
+  return !camel_case && changes * 5 >= text.size() && changes >= 3 &&
+         (counts.mixed_case() || counts.marks == 0);
 }
 
 }  // namespace

@@ -1,0 +1,154 @@
+#include "cli/support/scan_view.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "analysis/scan_findings.hpp"
+#include "common/json.hpp"
+#include "common/output.hpp"
+#include "common/terminal.hpp"
+#include "text/iso8601.hpp"
+
+namespace idmill::app {
+namespace {
+
+using detail::percent_text;
+using ScanRows = std::vector<std::vector<std::string>>;
+
+/// Only a step with no ids is blank.
+std::string sparkline(const std::vector<std::uint64_t>& counts) {
+  constexpr std::array bars{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  const std::uint64_t most = std::ranges::max(counts);
+  std::string line;
+  for (const std::uint64_t count : counts) {
+    line += bars[count == 0 ? 0 : std::max<std::uint64_t>((count * 8 + most / 2) / most, 1)];
+  }
+  return line;
+}
+
+std::string group_details(const IdGroup& group) {
+  if (group.nanoid) {
+    return std::to_string(group.nanoid->length) + " symbols of " +
+           std::to_string(group.nanoid->alphabet_size) + ", about " +
+           std::to_string(std::lround(group.nanoid->bits)) + " bits";
+  }
+  if (group.earliest && group.latest) {
+    return detail::to_iso8601(*group.earliest) + " to " + detail::to_iso8601(*group.latest);
+  }
+  return group.kind == Kind::unknown ? "such as " + printable(group.example) : "";
+}
+
+ScanRows group_rows(const Census& census) {
+  ScanRows rows{{"kind", "layout", "ids", "share"}};
+  for (std::string& heading : rows.front()) {
+    heading = paint(heading, Colour::dim);
+  }
+  for (const IdGroup& group : census.groups) {
+    rows.push_back({paint(name_of(group.kind), Colour::bold), std::string(name_of(group.layout)),
+                    std::to_string(group.count), percent_text(group.share), group_details(group)});
+  }
+  return rows;
+}
+
+ScanRows measure_rows(const ScanReport& scanned, std::optional<Storage> storage) {
+  ScanRows rows;
+  const auto add = [&](std::string_view label, std::string value) {
+    rows.push_back({paint(label, Colour::dim), std::move(value)});
+  };
+  if (const auto& timeline = scanned.timeline) {
+    add("time span",
+        detail::to_iso8601(timeline->first) + " to " + detail::to_iso8601(timeline->last));
+    add("rate", paint(sparkline(timeline->counts), Colour::cyan) + "  up to " +
+                    std::to_string(std::ranges::max(timeline->counts)) + " a step");
+  }
+  add("duplicates", scanned.duplicates ? std::to_string(scanned.duplicates->count)
+                                       : "not checked for Nano IDs of more than 21 symbols");
+  if (const auto& fit = scanned.order) {
+    add("order", storage ? "as " + std::string(name_of(*storage)) + " sorts" : "by bytes");
+    add("", percent_text(fit->adjacent) + " come after the id on the line before");
+    add("", percent_text(fit->distant) + " come after ids further up the file");
+    if (fit->by_time) {
+      add("", percent_text(*fit->by_time) + " of pairs are sorted by their time");
+    }
+  }
+  return rows;
+}
+
+Json scan_time_json(std::optional<Timestamp> time) {
+  return time ? Json(detail::to_iso8601(*time)) : Json();
+}
+
+Json group_json(const IdGroup& group) {
+  Json json{{"kind", name_of(group.kind)},
+            {"layout", name_of(group.layout)},
+            {"count", group.count},
+            {"share", group.share},
+            {"earliest", scan_time_json(group.earliest)},
+            {"latest", scan_time_json(group.latest)},
+            {"future", group.future},
+            {"example", group.example}};
+  if (const auto& shape = group.nanoid) {
+    json["nanoid"] = {
+        {"length", shape->length}, {"alphabet_size", shape->alphabet_size}, {"bits", shape->bits}};
+  }
+  return json;
+}
+
+}  // namespace
+
+void write_scan(const ScanReport& scanned, std::optional<Storage> storage) {
+  write_line(std::to_string(scanned.census.total) + " ids on " + std::to_string(scanned.lines) +
+             " lines; lines with none: " + std::to_string(scanned.lines_without_id) +
+             ", with several: " + std::to_string(scanned.lines_with_several));
+  if (scanned.census.total > 0) {
+    write('\n' + table(group_rows(scanned.census), "llrr"));
+    write('\n' + table(measure_rows(scanned, storage)));
+  }
+  for (const Finding& finding : scanned.findings) {
+    const Colour colour = finding.severity == Severity::error ? Colour::red : Colour::yellow;
+    write_line('\n' + paint(name_of(finding.severity), colour) + ": " +
+               paint(finding.rule, Colour::bold));
+    write(wrap(finding.evidence, 2) + wrap("Fix: " + finding.fix, 2));
+  }
+  if (scanned.findings.empty()) {
+    write_line("\nNo findings.");
+  }
+}
+
+void write_scan_json(const ScanReport& scanned, std::optional<Storage> storage) {
+  Json json{{"ids", scanned.census.total},
+            {"lines", scanned.lines},
+            {"lines_without_id", scanned.lines_without_id},
+            {"lines_with_several", scanned.lines_with_several},
+            {"kinds", Json::array()},
+            {"timeline", nullptr},
+            {"duplicates", scanned.duplicates ? Json(scanned.duplicates->count) : Json()},
+            {"storage", storage ? Json(name_of(*storage)) : Json()},
+            {"order", nullptr},
+            {"findings", Json::array()}};
+  for (const IdGroup& group : scanned.census.groups) {
+    json["kinds"].push_back(group_json(group));
+  }
+  if (const auto& timeline = scanned.timeline) {
+    json["timeline"] = {{"first", scan_time_json(timeline->first)},
+                        {"last", scan_time_json(timeline->last)},
+                        {"counts", timeline->counts}};
+  }
+  if (const auto& fit = scanned.order) {
+    json["order"] = {{"adjacent", fit->adjacent},
+                     {"distant", fit->distant},
+                     {"by_time", fit->by_time ? Json(*fit->by_time) : Json()}};
+  }
+  for (const Finding& finding : scanned.findings) {
+    json["findings"].push_back({{"rule", finding.rule},
+                                {"severity", name_of(finding.severity)},
+                                {"evidence", finding.evidence},
+                                {"fix", finding.fix}});
+  }
+  write_json(json);
+}
+
+}  // namespace idmill::app

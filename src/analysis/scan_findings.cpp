@@ -1,0 +1,214 @@
+#include "analysis/scan_findings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+#include "storage/engines.hpp"
+#include "text/iso8601.hpp"
+
+namespace idmill::detail {
+namespace {
+
+struct ScanVerdict {
+  std::string evidence;
+  std::string fix;
+};
+
+using MaybeVerdict = std::optional<ScanVerdict>;
+
+std::string group_with_share(const IdGroup& group) {
+  return percent_text(group.share) + " (" + std::to_string(group.count) + ") are " +
+         describe_group(group);
+}
+
+std::string undo_command(Layout layout) {
+  return "idmill convert --from-layout " + std::string(name_of(layout)) + " --to uuid";
+}
+
+MaybeVerdict judge_absence(const ScanEvidence& seen) {
+  if (seen.report.census.total > 0) {
+    return std::nullopt;
+  }
+  return ScanVerdict{"none of " + std::to_string(seen.report.lines) + " lines holds an id",
+                     "Export the column as UUID, hex or ULID text. For base64, base58 or 128-bit "
+                     "numbers, run `idmill convert --from FORM --to uuid` first."};
+}
+
+MaybeVerdict judge_duplicates(const ScanEvidence& seen) {
+  const auto& duplicates = seen.report.duplicates;
+  if (!duplicates || duplicates->count == 0) {
+    return std::nullopt;
+  }
+  return ScanVerdict{std::to_string(duplicates->count) + " of " +
+                         std::to_string(seen.report.census.total) +
+                         " ids repeat an earlier one, such as " + duplicates->examples.front(),
+                     "If this is a key, give those rows new ids and add a unique index. A foreign "
+                     "key may repeat."};
+}
+
+MaybeVerdict judge_layouts(const ScanEvidence& seen) {
+  std::set<Layout> layouts;
+  std::string evidence;
+  for (const IdGroup& group : seen.report.census.groups) {
+    if (group.kind != Kind::unknown && group.kind != Kind::nil && group.kind != Kind::max) {
+      layouts.insert(group.layout);
+      evidence += (evidence.empty() ? "" : "; ") + group_with_share(group);
+    }
+  }
+  if (layouts.size() < 2) {
+    return std::nullopt;
+  }
+  return ScanVerdict{evidence, "Make every writer use one layout, then rewrite the other rows: " +
+                                   undo_command(*layouts.rbegin())};
+}
+
+MaybeVerdict judge_scattering(const ScanEvidence& seen, Layout layout, std::string_view cure) {
+  for (const IdGroup& group : seen.report.census.groups) {
+    if (group.layout == layout && keeps_time_order(Storage::postgresql_bytea, group.kind)) {
+      return ScanVerdict{group_with_share(group) + ", which does not sort by time",
+                         std::string(cure) + " Rewrite these with: " + undo_command(layout)};
+    }
+  }
+  return std::nullopt;
+}
+
+MaybeVerdict judge_swap(const ScanEvidence& seen) {
+  return judge_scattering(seen, Layout::mysql_swap,
+                          "Call UUID_TO_BIN without the swap flag, which is for v1.");
+}
+
+MaybeVerdict judge_dotnet(const ScanEvidence& seen) {
+  return judge_scattering(seen, Layout::dotnet, "Write Guid.ToByteArray(bigEndian: true).");
+}
+
+MaybeVerdict judge_future(const ScanEvidence& seen) {
+  std::uint64_t future = 0;
+  Timestamp latest = Timestamp::min();
+  for (const IdGroup& group : seen.report.census.groups) {
+    future += group.future;
+    latest = std::max(latest, group.latest.value_or(latest));
+  }
+  if (future == 0) {
+    return std::nullopt;
+  }
+  return ScanVerdict{std::to_string(future) + " of " + std::to_string(seen.report.census.total) +
+                         " ids are stamped more than a day ahead, up to " + to_iso8601(latest),
+                     "Check the writers' clocks, and that they stamp ids in milliseconds."};
+}
+
+MaybeVerdict judge_mariadb(const ScanEvidence& seen) {
+  const bool has_ulids = std::ranges::any_of(
+      seen.report.census.groups, [](const IdGroup& group) { return group.kind == Kind::ulid; });
+  if (seen.storage != Storage::mariadb_uuid || (seen.refused_by_mariadb == 0 && !has_ulids)) {
+    return std::nullopt;
+  }
+  return ScanVerdict{"MariaDB's UUID type would refuse or change " +
+                         std::to_string(seen.refused_by_mariadb) + " of these ids" +
+                         (has_ulids ? ", and does so to a quarter of all raw ULIDs" : ""),
+                     "Use BINARY(16)."};
+}
+
+/// A group that holds a time, by which the storage does not sort it.
+const IdGroup* misordered_group(const ScanEvidence& seen, Storage storage) {
+  const auto& groups = seen.report.census.groups;
+  const auto found = std::ranges::find_if(groups, [&](const IdGroup& group) {
+    const bool as_written = group.layout == Layout::rfc || group.kind == Kind::sqlserver;
+    return group.earliest && as_written && !keeps_time_order(storage, group.kind);
+  });
+  return found == groups.end() ? nullptr : &*found;
+}
+
+std::string better_storage_for(Kind kind, Storage storage) {
+  if (kind == Kind::v1) {
+    return "Make v7 from now on, or reorder these as v6.";
+  }
+  if (kind == Kind::sqlserver) {
+    return "That layout suits uniqueidentifier only. Undo it: " + undo_command(Layout::sqlserver);
+  }
+  const std::string binary = "Store the bytes in text order, in a " +
+                             column_type(facts_of(engine_of(storage)).binary) + " column";
+  return order_of(storage) == Order::sqlserver
+             ? binary + "; or make ids with `idmill new sqlserver`; or cluster on another column."
+             : binary + ".";
+}
+
+MaybeVerdict judge_storage(const ScanEvidence& seen) {
+  const IdGroup* group = seen.storage ? misordered_group(seen, *seen.storage) : nullptr;
+  if (!seen.storage || group == nullptr || judge_mariadb(seen)) {
+    return std::nullopt;
+  }
+  return ScanVerdict{group_with_share(*group) + ", which " + std::string(name_of(*seen.storage)) +
+                         " does not sort by time",
+                     better_storage_for(group->kind, *seen.storage)};
+}
+
+MaybeVerdict judge_file_order(const ScanEvidence& seen) {
+  // Newest first is an order too, and among a few ids any order may be chance.
+  const auto& fit = seen.report.order;
+  if (!seen.storage || !fit || seen.report.census.total < 20 ||
+      std::abs(fit->distant - 0.5) > 0.4 || misordered_group(seen, *seen.storage) != nullptr) {
+    return std::nullopt;
+  }
+  return ScanVerdict{
+      std::string(name_of(*seen.storage)) + " sorts " + percent_text(fit->distant) +
+          " of the ids after those further up the file",
+      fit->by_time > 0.9
+          ? "It does sort them by time. Sort the file before a bulk load: idmill sort --order " +
+                std::string(name_of(order_of(*seen.storage)))
+          : "If rows arrive in this order, inserts land all over the index. Key on time-ordered "
+            "ids."};
+}
+
+struct ScanRule {
+  std::string_view name;
+  Severity severity;
+  MaybeVerdict (*judge)(const ScanEvidence&);
+};
+
+constexpr auto scan_rules = std::to_array<ScanRule>({
+    {"no-ids", Severity::error, judge_absence},
+    {"duplicate-ids", Severity::error, judge_duplicates},
+    {"mixed-layouts", Severity::error, judge_layouts},
+    {"mariadb-uuid-unsafe", Severity::error, judge_mariadb},
+    {"swapped-v7", Severity::warning, judge_swap},
+    {"dotnet-byte-order", Severity::warning, judge_dotnet},
+    {"storage-breaks-order", Severity::warning, judge_storage},
+    {"out-of-order", Severity::warning, judge_file_order},
+    {"implausible-time", Severity::warning, judge_future},
+});
+
+}  // namespace
+
+std::string percent_text(double share) {
+  const long tenths = std::lround(share * 1000);
+  if (tenths == 0 && share > 0) {
+    return "<0.1%";
+  }
+  if (tenths == 1000) {
+    return share < 1 ? ">99.9%" : "100%";
+  }
+  return std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10) + '%';
+}
+
+std::string describe_group(const IdGroup& group) {
+  const Kind kind = group.kind == Kind::sqlserver ? Kind::v7 : group.kind;
+  std::string text(name_of(kind));
+  if (group.layout != Layout::rfc) {
+    text += " in the " + std::string(name_of(group.layout)) + " layout";
+  }
+  return text;
+}
+
+std::vector<Finding> scan_findings(const ScanEvidence& evidence) {
+  std::vector<Finding> findings;
+  for (const ScanRule& rule : scan_rules) {
+    if (const MaybeVerdict verdict = rule.judge(evidence)) {
+      findings.push_back({std::string(rule.name), rule.severity, verdict->evidence, verdict->fix});
+    }
+  }
+  return findings;
+}
+
+}  // namespace idmill::detail

@@ -1,0 +1,123 @@
+#include "analysis/scan_measures.hpp"
+
+#include <algorithm>
+
+#include "analysis/hypotheses.hpp"
+
+namespace idmill::detail {
+namespace {
+
+constexpr std::int64_t timeline_steps = 48;
+constexpr std::size_t duplicate_examples = 3;
+
+/// The id's time, as the largest group that it fits would have it.
+std::optional<Timestamp> time_in_census(const Uuid& id, const Census& census) {
+  for (const IdGroup& group : census.groups) {
+    const auto time =
+        group.earliest ? time_when_read_as(id, group.kind, group.layout) : std::nullopt;
+    if (time && time >= group.earliest && time <= group.latest) {
+      return time;
+    }
+  }
+  return std::nullopt;
+}
+
+class Tally {
+ public:
+  void add(bool yes) {
+    yes_ += yes ? 1U : 0U;
+    ++all_;
+  }
+
+  std::optional<double> share() const {
+    return all_ == 0 ? std::nullopt
+                     : std::optional(static_cast<double>(yes_) / static_cast<double>(all_));
+  }
+
+ private:
+  std::uint64_t yes_ = 0;
+  std::uint64_t all_ = 0;
+};
+
+std::optional<TimeWindow> span_within(const TimeWindow& window, const ScannedIds& ids,
+                                      const Census& census) {
+  TimeWindow span{Timestamp::max(), Timestamp::min()};
+  for (const Uuid& id : ids) {
+    if (const auto time = time_in_census(id, census); time && window.holds(*time)) {
+      span = {std::min(span.first, *time), std::max(span.last, *time)};
+    }
+  }
+  return span.first <= span.last ? std::optional(span) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Timeline> timeline_of(const ScannedIds& ids, const Census& census, Timestamp now) {
+  auto span = span_within(plausible_times(now), ids, census);
+  if (!span) {
+    span = span_within({Timestamp::min(), Timestamp::max()}, ids, census);
+  }
+  if (!span) {
+    return std::nullopt;
+  }
+  const std::int64_t milliseconds = (span->last - span->first).count() + 1;
+  const std::int64_t steps = std::min(timeline_steps, milliseconds);
+  Timeline timeline{span->first, span->last,
+                    std::vector<std::uint64_t>(static_cast<std::size_t>(steps))};
+  for (const Uuid& id : ids) {
+    if (const auto time = time_in_census(id, census); time && span->holds(*time)) {
+      ++timeline
+            .counts[static_cast<std::size_t>((*time - span->first).count() * steps / milliseconds)];
+    }
+  }
+  return timeline;
+}
+
+std::optional<OrderFit> order_fit_of(const ScannedIds& ids, const Census& census, Order order) {
+  // Distant pairs are many, and a million of them tell the share to a tenth of a percent.
+  const std::size_t distance = std::max<std::size_t>(ids.size() / 20, 1);
+  const std::size_t stride = ids.size() / 1'000'000 + 1;
+  Tally adjacent;
+  Tally distant;
+  Tally by_time;
+  for (std::size_t i = 1; i < ids.size(); ++i) {
+    if (const auto step = compare(ids[i - 1], ids[i], order); std::is_neq(step)) {
+      adjacent.add(std::is_lt(step));
+    }
+  }
+  for (std::size_t i = distance; i < ids.size(); i += stride) {
+    const auto step = compare(ids[i - distance], ids[i], order);
+    if (std::is_neq(step)) {
+      distant.add(std::is_lt(step));
+    }
+    const auto before = time_in_census(ids[i - distance], census);
+    const auto after = time_in_census(ids[i], census);
+    if (before && after && before != after) {
+      by_time.add(std::is_lt(step) == (before < after));
+    }
+  }
+  const auto share = adjacent.share();
+  if (!share) {
+    return std::nullopt;
+  }
+  return OrderFit{*share, distant.share().value_or(*share), by_time.share()};
+}
+
+Duplicates duplicates_in(ScannedIds& ids, const std::function<std::string(const Uuid&)>& spell) {
+  if (!std::ranges::is_sorted(ids)) {
+    std::ranges::sort(ids);
+  }
+  Duplicates duplicates;
+  for (std::size_t i = 1; i < ids.size(); ++i) {
+    if (ids[i] != ids[i - 1]) {
+      continue;
+    }
+    ++duplicates.count;
+    if (duplicates.examples.size() < duplicate_examples && (i == 1 || ids[i] != ids[i - 2])) {
+      duplicates.examples.push_back(spell(ids[i]));
+    }
+  }
+  return duplicates;
+}
+
+}  // namespace idmill::detail

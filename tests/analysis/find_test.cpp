@@ -1,0 +1,183 @@
+#include "idmill/find.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "analysis/populations.hpp"
+
+namespace idmill::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+/// The text with $U, $L, $H and $l standing for one id as a UUID, a ULID, hex and a small ULID.
+std::string with_ids(std::string_view pattern) {
+  std::string text;
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    if (pattern[i] != '$') {
+      text += pattern[i];
+      continue;
+    }
+    constexpr std::array forms{Form::uuid, Form::ulid, Form::hex, Form::type_id};
+    text += encode("0193a5c2-7e10-7abc-9def-0123456789ab"_uuid,
+                   forms.at(std::string_view("ULHl").find(pattern[++i])));
+  }
+  return text;
+}
+
+std::vector<std::string> ids_in(std::string_view text, const FindOptions& options = {}) {
+  std::vector<std::string> ids;
+  for (auto found = find_id(text, 0, options); found;) {
+    ids.emplace_back(found->text);
+    const auto end = static_cast<std::size_t>(found->text.end() - text.begin());
+    found = find_id(text, end, options);
+  }
+  return ids;
+}
+
+struct Streamed {
+  std::string text;
+  std::vector<std::string> ids;
+};
+
+Streamed stream_in_blocks(std::string_view text, std::size_t size, const FindOptions& options) {
+  Streamed seen;
+  IdFinder finder(options);
+  const auto drain = [&] {
+    while (const auto piece = finder.next()) {
+      seen.text += piece->before;
+      if (piece->id) {
+        seen.text += piece->id->text;
+        seen.ids.emplace_back(piece->id->text);
+      }
+    }
+  };
+  for (std::size_t at = 0; at < text.size(); at += size) {
+    finder.feed(text.substr(at, size));
+    drain();
+  }
+  finder.finish();
+  drain();
+  return seen;
+}
+
+}  // namespace
+
+TEST(Find, FindsAnIdThatStandsAlone) {
+  const std::vector<std::pair<std::string_view, std::string_view>> cases{
+      {"$U", "$U"},
+      {"GET /orders/$U?x=1", "$U"},
+      {"{$U}", "$U"},
+      {"req-$U.png", "$U"},
+      {"订单$L。", "$L"},
+      {"\"$l\",", "$l"},
+      {"<urn:uuid:$U>", "urn:uuid:$U"},
+      {"burn:uuid:$U", "$U"},
+      {"(0x$H,", "0x$H"},
+      {"a\\x$H", "\\x$H"},
+      {"1\t\\\\x$H", "\\\\x$H"},
+      {"by api_key_$l.", "api_key_$l"},
+      {"first\\n$U", "$U"},
+      {"first\\nuser_$l", "user_$l"},
+      {"%22$L%22", "$L"},
+      {"\x1b[1;32m$U\x1b[0m", "$U"}};
+  for (const auto& [text, id] : cases) {
+    EXPECT_THAT(ids_in(with_ids(text)), ElementsAre(with_ids(id))) << text;
+    EXPECT_EQ(find_id(with_ids(text)).value_or(FoundId{}).decoded.id, Uuid::parse(with_ids("$U")));
+  }
+}
+
+TEST(Find, PassesOverLongerTokensAndLookAlikes) {
+  for (const std::string_view text : {"a$U",
+                                      "$U0",
+                                      "$Ug",
+                                      "_$U",
+                                      "$U_",
+                                      "$L$L",
+                                      "0$L",
+                                      "$Lx",
+                                      "order_$L",
+                                      "_user_$l",
+                                      "User_$l",
+                                      "user__$l",
+                                      "$H",
+                                      "0x$H00",
+                                      "00x$H",
+                                      "%41$U",
+                                      "abcdefghjkmnpqrstvwxyzabcd",
+                                      "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+                                      "61109010140000071219812874",
+                                      "01JEJW4ZGGFAY9vvr14d2pf2db",
+                                      "81JEJW4ZGGFAY9VVR14D2PF2DB",
+                                      "0193a5c-27e10-7abc-9def-0123456789ab",
+                                      "0193a5c2-7e10-7abc-9def-0123456789a"}) {
+    EXPECT_THAT(ids_in(' ' + with_ids(text)), IsEmpty()) << text;
+  }
+  EXPECT_THAT(ids_in(std::string(63, 'a') + with_ids("_$l")), testing::SizeIs(1));
+  EXPECT_THAT(ids_in(std::string(64, 'a') + with_ids("_$l")), IsEmpty());
+}
+
+TEST(Find, ANamedFormIsTheOnlyOne) {
+  const std::string text = with_ids("$U {$U} $L $H user_$l");
+  EXPECT_THAT(ids_in(text, {Form::hex}), ElementsAre(with_ids("$H")));
+  EXPECT_THAT(ids_in(text, {Form::braced}), ElementsAre(with_ids("{$U}")));
+  EXPECT_THAT(ids_in(text, {Form::ulid}), ElementsAre(with_ids("$L")));
+  EXPECT_THAT(ids_in(text, {Form::type_id}), ElementsAre(with_ids("user_$l")));
+  EXPECT_THAT(ids_in(text, {Form::base64}), IsEmpty());
+  EXPECT_THAT(ids_in(text, {.bare_hex = true}), testing::SizeIs(5));
+}
+
+TEST(Find, BlocksOfAnySizeGiveTheSameIdsAndEveryByte) {
+  const std::vector<std::string> parts{"$U",
+                                       "$L",
+                                       "$H",
+                                       "$l",
+                                       "0x",
+                                       "\\x",
+                                       "\\",
+                                       "\\n",
+                                       "urn:uuid:",
+                                       "user_",
+                                       "{",
+                                       "}",
+                                       " ",
+                                       " ",
+                                       "\n",
+                                       "-",
+                                       "-",
+                                       "%2F",
+                                       "\x1b[32m",
+                                       "a",
+                                       "\xff",
+                                       std::string(1, '\0'),
+                                       std::string(62, 'p') + '_',
+                                       std::string(150, '-')};
+  Population random(1);
+  std::string text;
+  for (int i = 0; i < 1500; ++i) {
+    text += with_ids(parts[random.below(parts.size())]);
+  }
+  for (const FindOptions& options : {FindOptions{.bare_hex = true}, FindOptions{Form::braced}}) {
+    const std::string whole = text + with_ids(" {$U}");
+    const std::vector<std::string> expected = ids_in(whole, options);
+    ASSERT_FALSE(expected.empty());
+    for (const std::size_t size : {1U, 2U, 7U, 36U, 127U, 129U, 4096U}) {
+      const Streamed seen = stream_in_blocks(whole, size, options);
+      EXPECT_EQ(seen.text, whole) << size;
+      EXPECT_EQ(seen.ids, expected) << size;
+    }
+  }
+}
+
+TEST(Find, AWholeLineIsNotHeldBack) {
+  IdFinder finder;
+  finder.feed(with_ids("id=$U\n"));
+  EXPECT_TRUE(finder.next().value_or(IdFinder::Piece{}).id);
+  EXPECT_EQ(finder.next().value_or(IdFinder::Piece{}).before, "\n");
+}
+
+}  // namespace idmill::test
