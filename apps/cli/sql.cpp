@@ -1,0 +1,61 @@
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "common/command.hpp"
+#include "common/output.hpp"
+#include "embedded/mysql_sql.hpp"
+#include "embedded/mysql_uninstall_sql.hpp"
+#include "embedded/postgresql_sql.hpp"
+#include "embedded/postgresql_uninstall_sql.hpp"
+
+namespace idmill::app {
+namespace {
+
+struct SqlScripts {
+  std::string_view engine;
+  std::string_view install;
+  std::string_view uninstall;
+};
+
+constexpr auto sql_scripts = std::to_array<SqlScripts>({
+    {"postgresql", embedded::postgresql_sql, embedded::postgresql_uninstall_sql},
+    {"mysql", embedded::mysql_sql, embedded::mysql_uninstall_sql},
+    {"mariadb", embedded::mysql_sql, embedded::mysql_uninstall_sql},
+});
+
+std::vector<std::string_view> engines_with_scripts() {
+  std::vector<std::string_view> engines(sql_scripts.size());
+  std::ranges::transform(sql_scripts, engines.begin(), &SqlScripts::engine);
+  return engines;
+}
+
+int run_sql(const Arguments& arguments) {
+  const std::string& engine = arguments.list("ENGINE").front();
+  const SqlScripts& scripts = *std::ranges::find(sql_scripts, engine, &SqlScripts::engine);
+  write(arguments.has("--uninstall") ? scripts.uninstall : scripts.install);
+  return exit_ok;
+}
+
+}  // namespace
+
+Command sql_command() {
+  return {
+      .name = "sql",
+      .summary = "Print a script that adds id functions to a database, with no extension",
+      .details =
+          "The script defines uuid7(), ulid(), nanoid(), ulid_to_uuid(), uuid7_time(), "
+          "uuid7_floor() and their relatives, and may be run again. SQLite has no stored "
+          "functions: load the extension, lib/sqlite3/idmill.so, instead.",
+      .options = {{.names = "ENGINE",
+                   .help = "The database that will run the script",
+                   .choices = engines_with_scripts(),
+                   .occurs = Occurs::required},
+                  {.names = "--uninstall", .help = "Print the script that removes the functions"}},
+      .examples = {{"idmill sql postgresql | psql shop", "Install the functions in a database"},
+                   {"idmill sql mysql > idmill.sql", "Save the script for a migration"}},
+      .run = run_sql,
+  };
+}
+
+}  // namespace idmill::app
