@@ -87,8 +87,9 @@ void write_recipes(const AdvisedColumn& column) {
   write_advice_heading("Making " + std::string(column.name));
   std::vector<std::vector<std::string>> rows;
   for (const Recipe& recipe : column.recipes) {
-    rows.push_back({"  " + std::string(recipe.language), std::string(recipe.code),
-                    paint(recipe.note, Colour::dim)});
+    rows.push_back({"  " + std::string(recipe.language),
+                    std::string(recipe.code.empty() ? "-" : recipe.code)});
+    rows.push_back({"", paint("  " + std::string(recipe.note), Colour::dim)});
   }
   write(table(rows));
 }

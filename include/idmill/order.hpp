@@ -57,7 +57,8 @@ enum class MariadbFate {
 
 MariadbFate mariadb_fate(const Uuid& id) noexcept;
 
-/// What MariaDB's `UUID` gives back for an id that was written as 16 bytes.
+/// What MariaDB's `UUID` gives back for an id that was written as 16 bytes. When bytes 6 and 8 are
+/// both 0x80, a query that sorts can change it again.
 Uuid mariadb_read_back(const Uuid& id) noexcept;
 
 }  // namespace idmill

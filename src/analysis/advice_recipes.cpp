@@ -25,7 +25,7 @@ constexpr auto recipe_rows = std::to_array<RecipeRow>({
      "Guid.CreateVersion7().ToByteArray(bigEndian: true)", ".NET 9 or later"},
     {Kind::v7, "Java", "UuidCreator.getTimeOrderedEpoch()",
      "UuidCreator.toBytes(UuidCreator.getTimeOrderedEpoch())", uuid_creator_note},
-    {Kind::v7, "JavaScript", "v7()", "parse(v7())", "npm uuid 11 or later"},
+    {Kind::v7, "JavaScript", "v7()", "parse(v7())", "npm uuid"},
     {Kind::v7, "Python", "uuid.uuid7()", "uuid.uuid7().bytes", "Python 3.14 or later"},
 
     {Kind::v4, "C++", "idmill::uuid4().to_string()", "idmill::uuid4().bytes()", cpp_note},
@@ -38,7 +38,8 @@ constexpr auto recipe_rows = std::to_array<RecipeRow>({
 
     {Kind::ulid, "C++", "idmill::to_uuid(idmill::ulid()).to_string()", "idmill::ulid().bytes()",
      cpp_note},
-    {Kind::ulid, ".NET", "Ulid.NewUlid().ToGuid()", "Ulid.NewUlid().ToByteArray()", "NuGet Ulid"},
+    {Kind::ulid, ".NET", "Ulid.NewUlid().ToGuid()", "Ulid.NewUlid().ToByteArray()",
+     "NuGet Ulid, whose random bits are not cryptographic"},
     {Kind::ulid, "Java", "UlidCreator.getMonotonicUlid().toUuid()",
      "UlidCreator.getMonotonicUlid().toBytes()", "Maven com.github.f4b6a3:ulid-creator"},
     {Kind::ulid, "JavaScript", "ulidToUUID(ulid())",
