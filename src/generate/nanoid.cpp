@@ -10,10 +10,7 @@
 namespace idmill {
 namespace detail {
 
-Failure check_nanoid_length(std::size_t length) {
-  if (length >= 1 && length <= max_nanoid_length) {
-    return {};
-  }
+Failure bad_nanoid_length(std::size_t length) {
   return {Errc::invalid_length, "a Nano ID has 1 to " + std::to_string(max_nanoid_length) +
                                     " symbols, not " + std::to_string(length)};
 }
@@ -51,44 +48,67 @@ SymbolTable symbol_table_of(const Alphabet& alphabet) noexcept {
 }
 
 }  // namespace
+
+NanoidWriter::NanoidWriter(std::size_t length, const Alphabet& alphabet) noexcept
+    : length_(length), alphabet_(alphabet), table_(symbol_table_of(alphabet)) {}
+
+Errc NanoidWriter::append(Sources& sources, std::size_t count, std::string_view terminator,
+                          std::string& text) const {
+  const std::size_t old_size = text.size();
+  std::array<char, max_nanoid_length> symbols;
+  while (count > 0) {
+    const std::size_t ids = std::min(count, symbols.size() / length_);
+    const std::span drawn(symbols.data(), ids * length_);
+    if (const Errc code = draw_symbols(table_, sources, drawn); code != Errc::ok) {
+      text.resize(old_size);
+      return code;
+    }
+    spell({drawn.data(), drawn.size()}, terminator, text);
+    count -= ids;
+  }
+  return Errc::ok;
+}
+
+void NanoidWriter::spell(std::string_view drawn, std::string_view terminator,
+                         std::string& text) const {
+  if (!has_one_byte_symbols(alphabet_)) {
+    for (; !drawn.empty(); drawn.remove_prefix(length_)) {
+      for (const char index : drawn.substr(0, length_)) {
+        text += alphabet_[static_cast<std::uint8_t>(index)];
+      }
+      text += terminator;
+    }
+    return;
+  }
+  const std::size_t start = text.size();
+  text.resize(start + drawn.size() / length_ * (length_ + terminator.size()));
+  for (char* out = &text[start]; !drawn.empty(); drawn.remove_prefix(length_)) {
+    out = std::copy_n(drawn.data(), length_, out);
+    out = std::copy(terminator.begin(), terminator.end(), out);
+  }
+}
+
 }  // namespace detail
 
 struct NanoidGenerator::State {
-  std::size_t length;
-  detail::SymbolTable table;
-  Alphabet alphabet;
-  detail::Sources sources;
+  explicit State(NanoidOptions options)
+      : alphabet(std::move(options.alphabet)),
+        writer(options.length, alphabet),
+        sources(std::move(options.entropy)) {}
 
-  void append(std::string_view drawn, std::string_view terminator, std::string& text) const {
-    if (!detail::has_one_byte_symbols(alphabet)) {
-      for (std::size_t i = 0; i < drawn.size(); ++i) {
-        text += alphabet[static_cast<std::uint8_t>(drawn[i])];
-        text += (i + 1) % length == 0 ? terminator : "";
-      }
-      return;
-    }
-    const std::size_t start = text.size();
-    text.resize(start + drawn.size() / length * (length + terminator.size()));
-    for (char* out = &text[start]; !drawn.empty(); drawn.remove_prefix(length)) {
-      out = std::copy_n(drawn.data(), length, out);
-      out = std::copy(terminator.begin(), terminator.end(), out);
-    }
-  }
+  Alphabet alphabet;
+  detail::NanoidWriter writer;
+  detail::Sources sources;
 };
 
 NanoidGenerator::NanoidGenerator(NanoidOptions options) {
-  if (const Failure failure = detail::check_nanoid_length(options.length);
-      failure.code != Errc::ok) {
-    detail::raise(failure);
-  }
-  state_ = std::make_unique<State>(State{options.length, detail::symbol_table_of(options.alphabet),
-                                         std::move(options.alphabet),
-                                         detail::Sources(std::move(options.entropy))});
+  detail::require_nanoid_length(options.length);
+  state_ = std::make_unique<State>(std::move(options));
 }
 
 Result<NanoidGenerator> NanoidGenerator::make(NanoidOptions options) {
-  if (Failure failure = detail::check_nanoid_length(options.length); failure.code != Errc::ok) {
-    return failure;
+  if (!detail::is_nanoid_length(options.length)) {
+    return detail::bad_nanoid_length(options.length);
   }
   return NanoidGenerator(std::move(options));
 }
@@ -109,19 +129,7 @@ void NanoidGenerator::append(std::string& text, std::size_t count, std::string_v
 
 Errc NanoidGenerator::try_append(std::string& text, std::size_t count,
                                  std::string_view terminator) {
-  const std::size_t old_size = text.size();
-  std::array<char, max_nanoid_length> symbols;
-  while (count > 0) {
-    const std::size_t ids = std::min(count, symbols.size() / state_->length);
-    const std::span drawn(symbols.data(), ids * state_->length);
-    if (const Errc code = draw_symbols(state_->table, state_->sources, drawn); code != Errc::ok) {
-      text.resize(old_size);
-      return code;
-    }
-    state_->append({drawn.data(), drawn.size()}, terminator, text);
-    count -= ids;
-  }
-  return Errc::ok;
+  return state_->writer.append(state_->sources, count, terminator, text);
 }
 
 }  // namespace idmill

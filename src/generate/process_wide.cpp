@@ -184,16 +184,18 @@ void fill_ulid(std::span<Ulid> ids) {
 }
 
 std::string nanoid(std::size_t length) {
-  if (const Failure failure = detail::check_nanoid_length(length); failure.code != Errc::ok) {
-    detail::raise(failure);
-  }
+  detail::require_nanoid_length(length);
   std::string id(length, '\0');
   fill_nanoid(id);
   return id;
 }
 
 std::string nanoid(std::size_t length, const Alphabet& alphabet) {
-  return NanoidGenerator({.length = length, .alphabet = alphabet}).next();
+  detail::require_nanoid_length(length);
+  detail::Sources sources;
+  std::string id;
+  detail::raise_unless_ok(detail::NanoidWriter(length, alphabet).append(sources, 1, {}, id));
+  return id;
 }
 
 void fill_nanoid(std::span<char> symbols) {

@@ -22,8 +22,10 @@ Errc fill_pattern(const BitPattern pattern, Sources& sources, std::span<Id> ids)
     if (const Errc code = sources.random(storage_of(part)); code != Errc::ok) {
       return code;
     }
-    for (Id& id : part) {
-      id = Id(pattern.over(id.bytes()));
+    // Backwards, because the end is still in the nearest cache.
+#pragma GCC unroll 8
+    for (std::size_t i = part.size(); i > 0; --i) {
+      part[i - 1] = Id(pattern.over(part[i - 1].bytes()));
     }
     ids = ids.subspan(part.size());
   }

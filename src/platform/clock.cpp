@@ -14,7 +14,7 @@
 
 namespace idmill::detail {
 
-constinit thread_local MillisecondLease millisecond_lease;
+IDMILL_HOT_THREAD_LOCAL constinit thread_local MillisecondLease millisecond_lease;
 
 namespace {
 

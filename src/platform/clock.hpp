@@ -7,6 +7,8 @@
 
 #include <cstdint>
 
+#include "platform/thread_local.hpp"
+
 namespace idmill::detail {
 
 /// Always 0 on a CPU whose counter is not used.
@@ -24,7 +26,7 @@ struct MillisecondLease {
   std::int64_t unix_ms = 0;
 };
 
-[[gnu::visibility("hidden")]] extern constinit thread_local MillisecondLease millisecond_lease;
+IDMILL_HOT_THREAD_LOCAL extern constinit thread_local MillisecondLease millisecond_lease;
 
 /// Reads the clock, and returns Unix milliseconds.
 std::int64_t renew_millisecond_lease() noexcept;

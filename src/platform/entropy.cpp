@@ -16,7 +16,7 @@
 namespace idmill {
 namespace detail {
 
-constinit thread_local EntropyPool entropy_pool;
+IDMILL_HOT_THREAD_LOCAL constinit thread_local EntropyPool entropy_pool;
 
 namespace {
 

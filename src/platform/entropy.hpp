@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "platform/process.hpp"
+#include "platform/thread_local.hpp"
 
 namespace idmill::detail {
 
@@ -32,6 +33,6 @@ struct EntropyPool {
   }
 };
 
-[[gnu::visibility("hidden")]] extern constinit thread_local EntropyPool entropy_pool;
+IDMILL_HOT_THREAD_LOCAL extern constinit thread_local EntropyPool entropy_pool;
 
 }  // namespace idmill::detail
