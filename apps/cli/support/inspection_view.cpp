@@ -55,8 +55,11 @@ InspectionRows fact_rows(const Inspection& inspection) {
     rows.push_back({paint(label, Colour::dim), std::move(value)});
   };
   const bool certain = identity.confidence == Confidence::certain;
-  add("kind", paint(name_of(identity.kind), Colour::bold) + " (" + (certain ? "" : "likely: ") +
-                  inspection.title + ")");
+  std::string kind = paint(name_of(identity.kind), Colour::bold);
+  if (inspection.title != name_of(identity.kind)) {
+    kind += (certain ? " (" : " (likely a ") + inspection.title + ")";
+  }
+  add("kind", kind);
   if (inspection.version) {
     add("version", std::to_string(*inspection.version));
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/scan_findings.hpp"
+#include "cli/support/magnitudes.hpp"
 #include "common/json.hpp"
 #include "common/output.hpp"
 #include "common/terminal.hpp"
@@ -61,8 +62,11 @@ ScanRows measure_rows(const ScanReport& scanned, std::optional<Storage> storage)
   if (const auto& timeline = scanned.timeline) {
     add("time span",
         detail::to_iso8601(timeline->first) + " to " + detail::to_iso8601(timeline->last));
+    const std::chrono::duration<double> span =
+        timeline->last - timeline->first + std::chrono::milliseconds(1);
     add("rate", paint(sparkline(timeline->counts), Colour::cyan) + "  up to " +
-                    std::to_string(std::ranges::max(timeline->counts)) + " a step");
+                    std::to_string(std::ranges::max(timeline->counts)) + " in " +
+                    duration_text(span.count() / static_cast<double>(timeline->counts.size())));
   }
   add("duplicates", scanned.duplicates ? std::to_string(scanned.duplicates->count)
                                        : "not checked for Nano IDs of more than 21 symbols");

@@ -1,0 +1,86 @@
+"""idmill find and idmill convert --in-text."""
+
+import subprocess
+
+import pytest
+
+U = "0193a5c2-7e10-7abc-9def-0123456789ab"  # 2024-12-08T10:13:27.184Z
+ULID = "01JEJW4ZGGFAY9VVR14D2PF2DB"
+HEX = U.replace("-", "")
+OLDER = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f"
+V4 = "919108f7-52d1-4320-9bac-f847db4148a8"
+MD5 = "d41d8cd98f00b204e9800998ecf8427e"
+LOG = f'{OLDER} GET /a/{V4}?etag={MD5}\n{{"id":"{ULID}","raw":"{HEX}"}} x{U}\n'
+
+
+def test_find_prints_ids_as_written(idmill):
+    assert idmill.lines("find", input=LOG) == [OLDER, V4, ULID, HEX]
+    assert idmill.lines("find", "--from", "hex", input=LOG) == [MD5, HEX]
+    assert idmill("find", input="nothing here\n") == ""
+
+
+def test_a_time_span_has_its_start_but_not_its_end(idmill):
+    assert idmill.lines("find", "--since", "1733652807184", input=LOG) == [ULID, HEX]
+    assert idmill.lines("find", "--until", "1733652807184", input=LOG) == [OLDER]
+    assert idmill("find", "--since", "2023-01-01", "--until", "2024-01-01", input=LOG) == ""
+    assert "--since" in idmill.fails(2, "find", "--since", "2025-01-01", "--until", "2024-01-01")
+
+
+def test_files_do_not_run_together_and_a_missing_one_stops_nothing(idmill, tmp_path):
+    (tmp_path / "a").write_text(U)
+    (tmp_path / "b").write_text(V4)
+    result = idmill.run("find", "a", "gone", "b", cwd=tmp_path)
+    assert (result.returncode, result.stdout.split()) == (1, [U, V4])
+    assert "gone" in result.stderr
+
+
+@pytest.mark.parametrize("command", [["find"], ["scan"], ["convert", "--in-text", "--to", "uuid"]])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
+def test_wide_text_needs_its_encoding(idmill, command, encoding):
+    wide = f"{U}\n".encode(encoding)
+    assert b"--encoding" in idmill.fails(1, *command, input=wide)
+    assert idmill(*command, "--encoding", encoding.replace("-be", "be"), input=wide) == idmill(
+        *command, input=f"{U}\n".encode()
+    )
+
+
+def test_find_answers_before_its_input_ends(idmill):
+    pipe = subprocess.PIPE
+    with subprocess.Popen([idmill.path, "find"], stdin=pipe, stdout=pipe, bufsize=0) as process:
+        process.stdin.write(f"id={U}\n".encode())
+        assert process.stdout.readline() == f"{U}\n".encode()
+
+
+def test_convert_changes_no_other_byte(idmill):
+    def text(id):
+        rest = f"x{U} {MD5} {HEX} abcdefghjkmnpqrstvwxyzabcd".encode()
+        return b'\xef\xbb\xbf%b;"%b"\r\n\r\ncaf\xe9\0{%b}\r%b %b' % (id, id, id, rest, id)
+
+    as_ulid = idmill("convert", "--in-text", "--to", "ulid", input=text(U.encode()))
+    assert as_ulid == text(ULID.encode())
+    assert idmill("convert", "--in-text", "--to", "uuid", input=as_ulid) == text(U.encode())
+
+
+def test_convert_takes_a_line_of_any_length(idmill):
+    line = f"{U}," * 60_000 + "a" * 200_000 + U
+    expected = f"{ULID}," * 60_000 + "a" * 200_000 + U
+    assert idmill("convert", "--in-text", "--to", "ulid", input=line) == expected
+
+
+def test_convert_undoes_a_layout_in_a_dump(idmill):
+    dump = "INSERT INTO t VALUES (0x7ABC7E100193A5C29DEF0123456789AB,1);"
+    options = ["--in-text", "--from-layout", "mysql-swap", "--to", "uuid"]
+    assert idmill("convert", *options, input=dump) == f"INSERT INTO t VALUES ({U},1);"
+
+
+def test_an_id_that_cannot_be_converted_is_reported_and_kept(idmill):
+    options = ["--in-text", "--to", "uuid", "--to-layout", "sqlserver"]
+    result = idmill.run("convert", *options, input=f"a\né {V4} {U}\n")
+    assert result.returncode == 1
+    assert result.stdout == f"a\né {V4} ab896745-2301-8fde-aaf1-0193a5c27e10\n"
+    assert "line 2, column 3" in result.stderr
+
+
+@pytest.mark.parametrize("options", [["--from", "base64"], ["--lenient"]])
+def test_convert_refuses_what_would_match_ordinary_text(idmill, options):
+    assert "--in-text" in idmill.fails(2, "convert", "--in-text", "--to", "uuid", *options)
