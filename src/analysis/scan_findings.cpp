@@ -31,9 +31,10 @@ MaybeVerdict judge_absence(const ScanEvidence& seen) {
   if (seen.report.census.total > 0) {
     return std::nullopt;
   }
-  return ScanVerdict{"none of " + std::to_string(seen.report.lines) + " lines holds an id",
-                     "Export the column as UUID, hex or ULID text. For base64, base58 or 128-bit "
-                     "numbers, run `idmill convert --from FORM --to uuid` first."};
+  return ScanVerdict{
+      "none of " + std::to_string(seen.report.lines) + " lines holds an id",
+      "Export the column as UUID, hex or ULID text, in UTF-8. For base64, base58 or 128-bit "
+      "numbers, run `idmill convert --from FORM --to uuid` first."};
 }
 
 MaybeVerdict judge_duplicates(const ScanEvidence& seen) {

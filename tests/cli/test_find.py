@@ -44,6 +44,11 @@ def test_wide_text_needs_its_encoding(idmill, command, encoding):
     )
 
 
+def test_stray_binary_bytes_are_passed_over(idmill):
+    for start in (b"\0" * 100, b"\xff\xfe\0\x01 "):
+        assert idmill("find", input=start + U.encode()) == f"{U}\n".encode()
+
+
 def test_find_answers_before_its_input_ends(idmill):
     pipe = subprocess.PIPE
     with subprocess.Popen([idmill.path, "find"], stdin=pipe, stdout=pipe, bufsize=0) as process:

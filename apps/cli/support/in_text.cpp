@@ -36,6 +36,17 @@ class TextPosition {
   std::size_t column_ = 1;
 };
 
+/// Every other byte is null after the byte-order mark. Other odd bytes are only passed over.
+bool starts_as_wide_text(std::string_view block) {
+  constexpr std::size_t telling_size = 12;
+  if (block.size() < telling_size) {
+    return false;
+  }
+  const std::string_view start = block.substr(2, telling_size - 2);
+  const auto alike = [](char a, char b) { return (a == '\0') == (b == '\0'); };
+  return std::ranges::adjacent_find(start, alike) == start.end();
+}
+
 }  // namespace
 
 Option findable_form_option() {
@@ -52,7 +63,7 @@ void for_each_block(const std::string& path, const Arguments& arguments,
   std::vector<char> buffer(text_block_size);
   for (bool first = true; const std::size_t size = source.read(buffer); first = false) {
     const std::string_view block(buffer.data(), size);
-    if (first && block.substr(0, 4).find('\0') != std::string_view::npos) {
+    if (first && starts_as_wide_text(block)) {
       throw std::runtime_error((path == "-" ? "standard input" : path) +
                                " is not UTF-8 text; name its encoding with --encoding");
     }

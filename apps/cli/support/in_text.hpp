@@ -16,7 +16,7 @@ namespace idmill::app {
 Option findable_form_option();
 
 /// Passes on each block of a file, or of standard input for "-", read as --encoding says. Throws
-/// for text that starts with null bytes, as UTF-16 does, in which no id would ever be found.
+/// for UTF-16 that was not named as such, in which no id would ever be found.
 void for_each_block(const std::string& path, const Arguments& arguments,
                     const std::function<void(std::string_view)>& take);
 
