@@ -1,0 +1,107 @@
+"""Runs library.cpp's programs on each kernel, and lays out their figures."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from targets import Comparison, table
+
+Times = dict[str, float]
+
+KERNELS = ["avx512", "avx2", "neon", "portable"]
+RUNS = 5
+GENERATION = [
+    Comparison("uuid7()", "Boost v7", 2.5),
+    Comparison("fill_uuid7", "Boost v7", 10),
+    Comparison("uuid4()", "Boost v4", 3),
+    Comparison("fill_uuid4", "Boost v4", 6),
+    Comparison("ulid()", "Boost v7", 2),
+    Comparison("fill_ulid", "Boost v7"),
+    Comparison("fill_nanoid", "Boost v4", 2),
+]
+TEXT = [
+    Comparison("UUID to_chars", "Boost to_chars", 1),
+    Comparison("UUID format_many", "Boost to_chars", 1.8),
+    Comparison("UUID try_parse", "Boost from_chars", 1.2),
+    Comparison("UUID parse_many", "Boost from_chars", 2.5),
+    Comparison("ULID to_chars", "Boost to_chars"),
+    Comparison("ULID format_many", "Boost to_chars", 2),
+    Comparison("ULID try_parse", "Boost from_chars"),
+    Comparison("ULID parse_many", "Boost from_chars", 2),
+]
+LIBUUID = [
+    Comparison("uuid4()", "libuuid v4"),
+    Comparison("UUID to_chars", "libuuid unparse"),
+    Comparison("UUID try_parse", "libuuid parse"),
+]
+THREADS = "2 threads: "
+LOCKED_BOOST = THREADS + "Boost v7 behind a mutex"
+TWO_THREADS = [
+    Comparison(THREADS + "uuid7()", LOCKED_BOOST, 1),
+    Comparison(THREADS + "fill_uuid7", LOCKED_BOOST),
+    Comparison(THREADS + "ulid()", LOCKED_BOOST),
+    Comparison(THREADS + "uuid4()", LOCKED_BOOST),
+]
+
+
+def run(program: Path, kernel: str, *wanted: str) -> tuple[str, Times]:
+    """The kernel that was really used, and each case's nanoseconds per id."""
+    environment = {**os.environ, "IDMILL_KERNEL": kernel}
+    output = subprocess.check_output([program, *wanted], env=environment, text=True)
+    used, *lines = output.splitlines()
+    return used, {name: float(time) for time, name in (line.split("\t") for line in lines)}
+
+
+def combine(runs: list[Times]) -> Times:
+    """The least time of all runs, but for threads the median, as within a run."""
+    def chosen(name: str) -> float:
+        return sorted(times[name] for times in runs)[len(runs) // 2 if THREADS in name else 0]
+    return {name: chosen(name) for name in runs[0]}
+
+
+def measure(build: Path) -> dict[str, Times]:
+    """Times by column: each kernel, fastest first, then "shared" and "native"."""
+    static = build / "static/idmill_bench"
+    kernels = [kernel for kernel in KERNELS if run(static, kernel, "no case")[0] == kernel]
+    columns = {kernel: (static, kernel) for kernel in kernels}
+    columns["shared"] = (build / "shared/idmill_bench", kernels[0])
+    columns["native"] = (build / "static/idmill_bench_native", kernels[0])
+    runs = [{name: run(*column)[1] for name, column in columns.items()} for _ in range(RUNS)]
+    return {name: combine([times[name] for times in runs]) for name in columns}
+
+
+def nanoseconds(time: float) -> str:
+    return f"{time:.{0 if time >= 100 else 1 if time >= 3 else 2}f} ns"
+
+
+def millions_a_second(time: float) -> str:
+    return f"{1000 / time:.0f} M/s"
+
+
+def ratios(rows: list[Comparison], columns: dict[str, Times]) -> str:
+    first = next(iter(columns.values()))
+    unit = millions_a_second if rows is TWO_THREADS else nanoseconds
+
+    def cells(row: Comparison) -> list[str]:
+        return [
+            f"`{row.subject.removeprefix(THREADS)}`",
+            f"{row.peer.removeprefix(THREADS)}, {unit(first[row.peer])}",
+            row.target_text(),
+            *(f"{unit(times[row.subject])}, {row.ratio_text(times[row.peer] / times[row.subject])}"
+              for times in columns.values()),
+        ]
+    return table(["idmill", "Against", "Aim", *columns], map(cells, rows))
+
+
+def report(figures: dict[str, Times]) -> dict[str, str]:
+    """Tables by heading."""
+    columns = {name: times for name, times in figures.items() if name != "native"}
+    fastest = next(iter(columns))
+    native = [Comparison(row.subject, row.peer) for row in TEXT if row.subject.startswith("UUID")]
+    return {
+        "Making ids": ratios(GENERATION, columns),
+        "Writing and reading text": ratios(TEXT, columns),
+        "Two threads together": ratios(TWO_THREADS, columns),
+        "Against libuuid": ratios(LIBUUID, {fastest: figures[fastest]}),
+        "Against Boost compiled with `-march=native`": ratios(native, {fastest: figures["native"]}),
+    }

@@ -1,0 +1,66 @@
+"""Measures the programs that scripts/bench built, and prints the figures as Markdown."""
+
+import argparse
+import os
+import platform
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+import chart
+import commands
+import in_process
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build/bench"
+START, END = "<!-- scripts/bench --publish writes from here -->", "<!-- to here -->"
+
+
+def machine() -> str:
+    facts = dict(re.findall(r"^\s*([^:]+):\s+(.*)$", subprocess.check_output(
+        ["lscpu"], env={**os.environ, "LC_ALL": "C"}, text=True), re.MULTILINE))
+    compiler = subprocess.check_output([os.environ.get("CXX", "c++"), "--version"], text=True)
+    family = f" (family {facts['CPU family']})" if "CPU family" in facts else ""
+    cores = "virtual CPUs" if "Hypervisor vendor" in facts else "CPUs"
+    return (f"Measured on {facts['Model name']}{family} with {os.cpu_count()} {cores}, "
+            f"{platform.freedesktop_os_release()['PRETTY_NAME']},\n{compiler.splitlines()[0]}. "
+            "† marks a figure that falls short of its aim.")
+
+
+def command_tables() -> dict[str, str]:
+    programs = {name: BUILD / "peers/bin" / name for name in ["uuidgen", "uuidparse"]}
+    programs["idmill"] = ROOT / "build/release/bin/idmill"
+    with tempfile.TemporaryDirectory(dir=BUILD) as folder:
+        return commands.report(commands.Runner(programs, Path(folder)))
+
+
+def publish(figures: str, drawing: str) -> None:
+    page = ROOT / "docs/performance.md"
+    before, rest = page.read_text().split(START)
+    page.write_text(f"{before}{START}\n\n{figures}\n\n{END}{rest.split(END)[1]}")
+    (ROOT / "docs/images/performance.svg").write_text(drawing)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--only", choices=["library", "commands"])
+    choice.add_argument("--publish", action="store_true",
+                        help="also rewrite docs/performance.md's tables and its chart")
+    options = parser.parse_args()
+
+    tables: dict[str, str] = {}
+    if options.only != "commands":
+        times = in_process.measure(BUILD)
+        tables |= in_process.report(times)
+    if options.only != "library":
+        tables |= command_tables()
+    figures = "\n\n".join([machine(), *(f"### {name}\n\n{rows}" for name, rows in tables.items())])
+    print(figures)
+    if options.publish:
+        publish(figures, chart.draw(*next(iter(times.items()))))
+
+
+if __name__ == "__main__":
+    main()
