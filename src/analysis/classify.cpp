@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <functional>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "analysis/hypotheses.hpp"
@@ -152,8 +152,14 @@ Census Classifier::census() const {
       census.forms.push_back({static_cast<Form>(i), state_->forms[i]});
     }
   }
-  std::ranges::stable_sort(census.groups, std::greater(), &IdGroup::count);
-  std::ranges::stable_sort(census.forms, std::greater(), &FormCount::count);
+  // Ties are broken, so that every platform gives the same order.
+  std::ranges::sort(census.groups, [](const IdGroup& a, const IdGroup& b) {
+    return std::tie(b.count, a.kind, a.layout, a.example) <
+           std::tie(a.count, b.kind, b.layout, b.example);
+  });
+  std::ranges::sort(census.forms, [](const FormCount& a, const FormCount& b) {
+    return std::tie(b.count, a.form) < std::tie(a.count, b.form);
+  });
   return census;
 }
 

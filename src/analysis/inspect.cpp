@@ -1,6 +1,7 @@
 #include "idmill/inspect.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/fields.hpp"
 #include "analysis/plausible.hpp"
@@ -80,7 +81,9 @@ std::vector<Reading> other_readings(const Identity& identity, const Decoded& dec
   if (identity.kind != Kind::ulid && is_plausible(to_ulid(id).timestamp())) {
     readings.push_back(make_reading(Kind::ulid, Layout::rfc, Confidence::possible, id));
   }
-  std::ranges::stable_sort(readings, {}, &Reading::confidence);
+  std::ranges::sort(readings, {}, [](const Reading& reading) {
+    return std::pair(reading.confidence, reading.layout);
+  });
   return readings;
 }
 

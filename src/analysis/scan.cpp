@@ -178,8 +178,8 @@ ScanReport Scanner::finish() {
     const Form form = report.census.forms.front().form;
     return encode(id, form == Form::urn ? Form::uuid : form);
   });
-  if (state->tokens) {
-    state->tokens->describe(report);
+  if (auto& tokens = state->tokens) {
+    tokens->describe(report);
   }
   report.lines_without_id = report.lines - report.census.total;
 

@@ -44,10 +44,10 @@ std::string rules_broken(std::string_view text, std::optional<Storage> storage =
 }  // namespace
 
 TEST(Scan, CountsLinesWithNoneOrSeveralWhateverTheirEnds) {
-  const std::string a = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f";
-  const std::string b = "01926f3a-7c2b-7d4e-9a1f-3b5c8d2e6f10";
+  const std::string two = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f,01J9QKMZ1BFN79M7SVBJ6JWVRG";
+  const std::string quoted = "'01926f3a-7c2b-7d4e-9a1f-3b5c8d2e6f10'";
   for (const std::string end : {"\n", "\r\n", "\r"}) {
-    const std::vector<std::string> lines{"id,parent", a + ',' + b, "  ", "NULL", "", '"' + b + '"'};
+    const std::vector<std::string> lines{"id,parent", two, "  ", "NULL", "", quoted};
     const auto join = [&](std::string text, const std::string& line) {
       return text.append(end + line);
     };

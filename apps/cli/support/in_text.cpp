@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <stdexcept>
-#include <utility>
 #include <vector>
 
 #include "common/input.hpp"
@@ -61,8 +60,11 @@ void for_each_block(const std::string& path, const Arguments& arguments,
                     const std::function<void(std::string_view)>& take) {
   Source source(path, arguments.text("--encoding"));
   std::vector<char> buffer(text_block_size);
-  for (bool first = true; const std::size_t size = source.read(buffer); first = false) {
-    const std::string_view block(buffer.data(), size);
+  for (bool first = true;; first = false) {
+    const std::string_view block(buffer.data(), source.read(buffer));
+    if (block.empty()) {
+      return;
+    }
     if (first && starts_as_wide_text(block)) {
       throw std::runtime_error((path == "-" ? "standard input" : path) +
                                " is not UTF-8 text; name its encoding with --encoding");
