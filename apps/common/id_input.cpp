@@ -82,4 +82,17 @@ void IdInput::reject(const Failure& failure) {
   report(message);
 }
 
+int write_each_id(const Arguments& arguments,
+                  const std::function<Result<std::string>(std::string_view)>& line_for) {
+  IdInput input(arguments);
+  while (const auto text = input.next()) {
+    if (const Result<std::string> line = line_for(*text)) {
+      write_line(*line);
+    } else {
+      input.reject(line.error());
+    }
+  }
+  return input.exit_status();
+}
+
 }  // namespace idmill::app

@@ -41,4 +41,8 @@ class IdInput {
   bool rejected_ = false;
 };
 
+/// Prints a line for each id of the input, or rejects it. Returns the exit status.
+int write_each_id(const Arguments& arguments,
+                  const std::function<Result<std::string>(std::string_view)>& line_for);
+
 }  // namespace idmill::app

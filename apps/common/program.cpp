@@ -10,6 +10,7 @@
 #include "common/help.hpp"
 #include "common/output.hpp"
 #include "idmill/chars.hpp"
+#include "text/kernels/kernel.hpp"
 
 namespace idmill::app {
 namespace {
@@ -25,6 +26,14 @@ int run_command(std::string_view program, const Command& command, int argc, char
     report(std::string(error.what()) + "\nSee `" + std::string(program) + ' ' +
            std::string(command.name) + " --help`.");
     return exit_usage;
+  }
+}
+
+void warn_of_ignored_kernel() {
+  const std::string_view wanted = detail::requested_kernel();
+  if (!wanted.empty() && wanted != kernel_name()) {
+    report("IDMILL_KERNEL: '" + std::string(wanted) + "' is unknown or not for this CPU; using " +
+           std::string(kernel_name()));
   }
 }
 
@@ -75,6 +84,7 @@ int run_program(std::string_view name, std::string_view summary,
   // A closed pipe unwinds the command first, so that it cleans up, and then ends it quietly.
   std::signal(SIGPIPE, SIG_IGN);
   try {
+    warn_of_ignored_kernel();
     const int status = dispatch_command(name, summary, commands, argc, argv);
     flush_output();
     return status;
