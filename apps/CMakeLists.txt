@@ -5,6 +5,10 @@ find_package(date REQUIRED)
 
 add_subdirectory(common)
 add_subdirectory(cli)
-if(IDMILL_BUILD_DB AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/db/CMakeLists.txt")
+if(IDMILL_BUILD_DB)
   add_subdirectory(db)
+endif()
+# The manual's writer runs during the build.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(manual)
 endif()

@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
     return execute_db_program(argv + 1);
   }
   auto commands = idmill::app::cli_commands();
-  commands.push_back({"db", "Measure, audit and migrate the keys of a real database"});
+  commands.push_back({"db", idmill::app::db_summary});
   return idmill::app::run_program("idmill", "Make, read, store and migrate record identifiers",
                                   commands, argc, argv);
 }

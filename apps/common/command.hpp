@@ -87,6 +87,9 @@ struct Command {
 std::vector<Command> cli_commands();
 std::vector<Command> db_commands();
 
+inline constexpr std::string_view db_summary =
+    "Measure, audit and migrate the keys of a real database";
+
 /// Parses the arguments, runs the command, flushes its output and reports any exception. `name` is
 /// what users type: "idmill" or "idmill db".
 int run_program(std::string_view name, std::string_view summary,

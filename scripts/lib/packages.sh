@@ -1,0 +1,45 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that each part needs, and the function that installs the missing ones.
+
+library_packages=(g++ cmake ninja-build libssl-dev)
+cli_packages=(libcli11-dev libfmt-dev nlohmann-json3-dev libhowardhinnant-date-dev)
+db_packages=(pkg-config libsqlite3-dev libpq-dev libmariadb-dev)
+extension_packages=(libsqlite3-dev postgresql-server-dev-all)
+test_packages=(
+  libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-psycopg python3-pymysql
+  postgresql mariadb-server sqlite3 uuid-runtime libfaketime chromium nodejs npm
+  git make file dpkg-dev man-db zsh fish time
+)
+clang_packages=(clang-19 libclang-rt-19-dev)
+
+# Node.js from its makers' package has npm inside, and conflicts with Debian's npm.
+is_installed() {
+  if [[ $1 == nodejs || $1 == npm ]]; then
+    command -v "${1%js}" >/dev/null
+  else
+    [[ $(dpkg-query -W -f '${db:Status-Status} ' "$1" 2>/dev/null) == installed* ]]
+  fi
+}
+
+# Installs those of the named packages that are missing. Prints to standard error only.
+ensure_packages() {
+  local package missing=() as_root=()
+  if ! command -v apt-get >/dev/null; then
+    echo "idmill: this system has no apt. Install its equivalents of: $*" >&2
+    return
+  fi
+  for package; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "idmill: installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  {
+    "${as_root[@]}" apt-get update -qq &&
+      "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  } >&2 </dev/null || {
+    echo "idmill: could not install them. As root, run: apt-get install ${missing[*]}" >&2
+    return 1
+  }
+}
