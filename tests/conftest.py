@@ -7,3 +7,9 @@ from support.program import BUILD, Program
 def idmill():
     """The command line of the build under test."""
     return Program(BUILD / "bin" / "idmill")
+
+
+@pytest.fixture(scope="session")
+def sanitized():
+    """Whether the build has a sanitizer, whose own memory hides the program's."""
+    return "IDMILL_SANITIZER" in (BUILD / "CMakeCache.txt").read_text()

@@ -7,6 +7,7 @@
 #include <limits>
 #include <vector>
 
+#include "cli/support/usage.hpp"
 #include "common/command.hpp"
 #include "common/json.hpp"
 #include "common/terminal.hpp"
@@ -115,10 +116,7 @@ int run_volume(const Arguments& arguments) {
   for (const std::string& text : arguments.list("ID@TIME")) {
     sightings.push_back(parse_sighting(text));
   }
-  if (sightings.size() < 2) {
-    throw UsageError("a rate needs at least two of ID@TIME");
-  }
-  const Volume volume = *estimate_volume(sightings);
+  const Volume volume = or_usage_error(estimate_volume(sightings));
   arguments.has("--json") ? write_volume_json(volume) : write_volume(volume);
   return exit_ok;
 }

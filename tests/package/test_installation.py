@@ -1,0 +1,145 @@
+"""The packages, and each way of building a program against the library, outside the tree."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.program import BUILD, ROOT, Program
+
+cmake, git = Program("cmake"), Program("git")
+
+
+@pytest.fixture(scope="module")
+def packages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("packages")
+    Program("cpack")("-B", folder, cwd=BUILD, timeout=600)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def prefix(packages, tmp_path_factory):
+    """The tarball, unpacked where no build has been."""
+    folder = tmp_path_factory.mktemp("unpacked")
+    (tarball,) = packages.glob("*.tar.gz")
+    Program("tar")("-xf", tarball, "--strip-components=1", cwd=folder)
+    return folder
+
+
+@pytest.fixture
+def example(tmp_path):
+    return Path(shutil.copytree(ROOT / "examples" / "cpp", tmp_path / "example"))
+
+
+def assert_example_works(path, idmill):
+    v7, ulid, v5 = Program(path).lines()
+    assert idmill.lines("convert", ulid, "--to", "uuid") == [v7]
+    assert v5 == "2ed6657d-e927-568b-95e1-2665a8aea6a2"
+
+
+def build_with_cmake(source, *options):
+    cmake("-S", source, "-B", source / "build", "-G", "Ninja", *options)
+    cmake("--build", source / "build", timeout=800)
+    return source / "build"
+
+
+def test_the_tarball_runs_where_it_is_unpacked(prefix, tmp_path):
+    (tmp_path / "idmill").symlink_to(prefix / "bin" / "idmill")
+    linked = Program(tmp_path / "idmill")
+    linked("validate", "--kind", "v7", input=linked("new"))
+    assert "audit" in linked("db", "--help")
+
+
+def test_the_deb_has_every_part_and_its_dependencies(packages):
+    (deb,) = packages.glob("*.deb")
+    listing = Program("dpkg-deb")("--contents", deb)
+    for path in ("bin/idmill", "bin/idmill-db", "include/idmill/idmill.hpp",
+                 "share/man/man1/idmill.1", "share/bash-completion/completions/idmill"):
+        assert f"./usr/{path}" in listing
+    assert "libpq5" in Program("dpkg-deb")("--field", deb, "Depends")
+
+
+def test_find_package(idmill, prefix, example):
+    build = build_with_cmake(example, f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert_example_works(build / "example", idmill)
+
+
+def test_pkg_config(idmill, prefix, example):
+    (pc,) = prefix.rglob("idmill.pc")
+    flags = Program("pkg-config")("--cflags", "--libs", "idmill",
+                                  env={"PKG_CONFIG_PATH": str(pc.parent)}).split()
+    Program("g++")("-std=c++20", "example.cpp", *flags, "-o", "example", cwd=example)
+    assert_example_works(example / "example", idmill)
+
+
+def test_fetch_content_builds_the_library_alone(idmill, example, tmp_path):
+    source = tmp_path / "idmill"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", "build", "node_modules"))
+    git("init", "--initial-branch=main", cwd=source)
+    git("add", ".", cwd=source)
+    git("-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false",
+        "commit", "-m", "test", cwd=source)
+    build = build_with_cmake(example, f"-DIDMILL_GIT_URL={source.as_uri()}",
+                             "-DCMAKE_UNITY_BUILD=ON", "-DBUILD_SHARED_LIBS=ON")
+    assert_example_works(build / "example", idmill)
+    assert not {"tests", "apps"} & {path.name for path in (build / "_deps/idmill-build").iterdir()}
+
+
+def test_the_umbrella_header_includes_every_other(prefix):
+    headers = prefix / "include" / "idmill"
+    umbrella = (headers / "idmill.hpp").read_text()
+    assert [h.name for h in headers.glob("*.hpp") if f"idmill/{h.name}" not in umbrella] == [
+        "idmill.hpp"]
+
+
+@pytest.mark.parametrize("literal, compiles", [
+    ('"0193a5c2-7e10-7abc-9def-0123456789ab"_uuid', True),
+    ('"0193a5c2-7e10-7abc-9def-0123456789ag"_uuid', False),
+    ('"81JEJW4ZGGFAY9VVR14D2PF2DB"_ulid', False)])
+def test_a_bad_literal_does_not_compile(prefix, literal, compiles):
+    program = f"#include <idmill/ulid.hpp>\nusing namespace idmill::literals; auto id = {literal};"
+    result = Program("g++").run("-std=c++20", "-fsyntax-only", "-I", prefix / "include", "-xc++",
+                                "-", input=program)
+    assert (result.returncode == 0) == compiles, result.stderr
+
+
+def test_the_man_page_renders_without_warnings(prefix):
+    result = Program("man").run("--warnings", "-l", prefix / "share/man/man1/idmill.1",
+                                env={"MANWIDTH": "200", "LC_ALL": "C.UTF-8"})
+    assert result.stderr == ""
+    assert "idmill convert [ID...] --to FORM" in result.stdout
+    assert "idmill db audit" in result.stdout
+
+
+COMPLETIONS = [("idmill con", ["convert"]), ("idmill new ul", ["ulid"]),
+               ("idmill convert --to base6", ["base64", "base64url"]),
+               ("idmill validate --str", ["--strict"]), ("idmill db au", ["audit"]),
+               ("idmill db audit --fail-on w", ["warning"])]
+
+
+@pytest.mark.parametrize("line, offered", COMPLETIONS)
+def test_bash_completes(prefix, line, offered):
+    script = ('source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _idmill; '
+              'echo "${COMPREPLY[@]}"')
+    assert Program("bash")("-c", script, prefix / "share/bash-completion/completions/idmill",
+                           *line.split()).split() == offered
+
+
+@pytest.mark.parametrize("line, offered", COMPLETIONS)
+def test_fish_completes(prefix, line, offered):
+    lines = Program("fish").lines("--no-config", "-c", "source $argv[1]; complete -C $argv[2]",
+                                  prefix / "share/fish/vendor_completions.d/idmill.fish", line)
+    assert [text.split("\t")[0] for text in lines] == offered
+
+
+@pytest.mark.parametrize("line, offered", COMPLETIONS)
+def test_zsh_completes(prefix, line, offered):
+    script = r"""
+        zmodload zsh/zpty; zpty shell zsh -f
+        zpty -w shell "fpath=($1 \$fpath); autoload compinit; compinit -uD"
+        zpty -w shell 'idmill() { print -r -- "<${@[-1]}>" }'
+        zpty -w shell "$2"$'\t'; zpty -w shell exit; zpty -r shell"""
+    shown = subprocess.run(["zsh", "-fc", script, "-", prefix / "share/zsh/vendor-completions",
+                            line], capture_output=True, text=True, timeout=120).stdout
+    assert f"<{offered[0]}>" in shown
