@@ -2,6 +2,8 @@ import pytest
 
 from support.program import BUILD, Program
 
+pytest_plugins = ["support.servers"]
+
 
 @pytest.fixture(scope="session")
 def idmill():

@@ -33,7 +33,6 @@ std::string chosen_word(const Option& option, const std::string& given) {
   return word;
 }
 
-/// Values are never repeated in the message: one may be a URL with a password.
 [[noreturn]] void refuse_extra(const Command& command, const std::string& extra) {
   if (!extra.starts_with('-')) {
     throw UsageError("too many arguments");

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <cstdio>
 #include <exception>
+#include <span>
 #include <string>
 #include <system_error>
 
@@ -15,6 +16,19 @@
 namespace idmill::app {
 namespace {
 
+/// A misplaced URL may hold a password, so no usage message repeats one.
+std::string without_urls(std::string message, std::span<char*> arguments) {
+  for (std::string_view argument : arguments) {
+    argument.remove_prefix(argument.starts_with("--") ? argument.find('=') + 1 : 0);
+    const bool is_url = argument.find("://") != std::string_view::npos ||
+                        argument.find("password=") != std::string_view::npos;
+    if (const std::size_t at = message.find(argument); is_url && at != std::string::npos) {
+      message.replace(at, argument.size(), "(a URL)");
+    }
+  }
+  return message;
+}
+
 int run_command(std::string_view program, const Command& command, int argc, char** argv) {
   try {
     if (const auto arguments = parse_arguments(command, argc, argv)) {
@@ -23,8 +37,8 @@ int run_command(std::string_view program, const Command& command, int argc, char
     write(command_help(program, command));
     return exit_ok;
   } catch (const UsageError& error) {
-    report(std::string(error.what()) + "\nSee `" + std::string(program) + ' ' +
-           std::string(command.name) + " --help`.");
+    report(without_urls(error.what(), {argv, argv + argc}) + "\nSee `" + std::string(program) +
+           ' ' + std::string(command.name) + " --help`.");
     return exit_usage;
   }
 }

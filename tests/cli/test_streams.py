@@ -97,3 +97,8 @@ def test_every_command_has_help_with_examples(idmill):
 def test_the_version_names_the_kernel(idmill):
     assert "kernel: portable" in idmill("--version", env={"IDMILL_KERNEL": "portable"})
     assert "IDMILL_KERNEL" in idmill.run("--version", env={"IDMILL_KERNEL": "z80"}).stderr
+
+
+@pytest.mark.parametrize("before", [[], ["new"], ["new", "v7"], ["new", "-n"]])
+def test_a_misplaced_url_keeps_its_password(idmill, before):
+    assert "secret" not in idmill.fails(2, *before, "postgresql://ann:secret@localhost/shop")
