@@ -47,7 +47,8 @@ double bars_height(const Report& report) {
 }
 
 std::string bars(const Report& report, std::span<const Figure> figures, double width, double y) {
-  const double most = largest(report, figures);
+  const Unit unit = info_of(figures.front()).unit;
+  const double most = unit == Unit::share ? 1 : largest(report, figures);
   const double scale = most > 0 ? (width - name_width - value_width) / most : 0;
   std::string body;
   for (const Trial& trial : report.trials) {
@@ -63,7 +64,7 @@ std::string bars(const Report& report, std::span<const Figure> figures, double w
       x += length;
       sum += trial.figures[figure];
     }
-    body += label(x + 6, y + 16, show(sum, info_of(figures.front()).unit));
+    body += label(x + 6, y + 16, show(sum, unit));
     y += bar_pitch;
   }
   return body;
@@ -122,7 +123,7 @@ std::string growth_chart(std::span<const double> values, double top, std::string
                          std::string_view title) {
   std::string points;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const auto [x, y] = small_point(i, values.size(), top > 0 ? values[i] / top : 0);
+    const auto [x, y] = small_point(i, values.size(), values[i] / top);
     points += fmt::format("{:.1f},{:.1f} ", x, y);
   }
   const double floor = small_height - small_margin;

@@ -25,6 +25,8 @@ std::string show(double value, Unit unit) {
       return fmt::format("{:.0f}%", value * 100);
     case Unit::seconds:
       return fmt::format("{:.1f} ms", value * 1000);
+    case Unit::ratio:
+      return fmt::format("{:.2f}", value);
     case Unit::count:
       break;
   }
@@ -37,10 +39,6 @@ std::string show(const Figures& figures, Figure figure) {
     return "-";
   }
   return show(*value, info_of(figure).unit);
-}
-
-std::string show_roughly(double value) {
-  return value < 10 ? fmt::format("{:.2g}", value) : show(value);
 }
 
 }  // namespace idmill::db::lab

@@ -24,7 +24,7 @@ enum class Figure {
   newest_seconds,
 };
 
-enum class Unit { count, bytes, share, seconds };
+enum class Unit { count, bytes, share, seconds, ratio };
 
 struct FigureInfo {
   Figure figure;
@@ -73,13 +73,10 @@ class Figures {
 
 inline constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20;
 
-/// "1,234,567", "12.3 MiB", "73%" or "4.1 ms".
+/// "1,234,567", "12.3 MiB", "73%", "4.1 ms" or "1.25".
 std::string show(double value, Unit unit = Unit::count);
 
 /// "-" for a figure that is not there, and for the indexes of a table that has none but itself.
 std::string show(const Figures& figures, Figure figure);
-
-/// Two or three significant digits of a ratio or a rate: "0.052", "1.3" or "1,200".
-std::string show_roughly(double value);
 
 }  // namespace idmill::db::lab

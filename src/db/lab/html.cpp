@@ -67,28 +67,29 @@ std::vector<double> curve(const Trial& trial, StepMeasure measure) {
 }
 
 /// Every key's curve has the same scale, so that they can be compared.
-std::string growth_cell(const Report& report, const Trial& trial, StepMeasure measure,
-                        double least_top, std::string_view title) {
-  double top = least_top;
+std::string growth_cell(const Report& report, const Trial& trial, StepMeasure measure, Unit unit,
+                        std::string_view title) {
+  // A few stray reads must not fill a chart.
+  double top = 1;
   for (const Trial& other : report.trials) {
     top = std::max(top, std::ranges::max(curve(other, measure)));
   }
   return fmt::format(
       "<td><div>{}<span>{}</span></div></td>",
       growth_chart(curve(trial, measure), top, look_of(behaviour_of(report, trial)).colour, title),
-      show_roughly((trial.ending().*measure)()));
+      show((trial.ending().*measure)(), unit));
 }
 
 std::string growth_rows(const Report& report) {
   std::string html;
   for (const Trial& trial : report.trials) {
-    html +=
-        fmt::format("<tr><th scope=\"row\">{}<small>{}</small></th><td>{}</td>{}{}</tr>\n",
-                    escape_markup(marked_name(*trial.key)), escape_markup(trial.key->description),
-                    places_chart(trial.places, look_of(behaviour_of(report, trial)).colour,
-                                 "Where each row lands in the index"),
-                    growth_cell(report, trial, &Step::reads_per_row, 1, "Page reads for each row"),
-                    growth_cell(report, trial, &Step::rows_per_second, 0, "Rows a second"));
+    html += fmt::format(
+        "<tr><th scope=\"row\">{}<small>{}</small></th><td>{}</td>{}{}</tr>\n",
+        escape_markup(marked_name(*trial.key)), escape_markup(trial.key->description),
+        places_chart(trial.places, look_of(behaviour_of(report, trial)).colour,
+                     "Where each row lands in the index"),
+        growth_cell(report, trial, &Step::reads_per_row, Unit::ratio, "Page reads for each row"),
+        growth_cell(report, trial, &Step::rows_per_second, Unit::count, "Rows a second"));
   }
   return html;
 }

@@ -30,8 +30,8 @@ enum class Role {
   public_id,
 };
 
-/// The rates at which a key's cost can be seen.
-enum class Shows { always, in_bursts, outside_bursts };
+/// The runs in which all of a key's cost can be seen.
+enum class Shows { always, in_bursts, outside_bursts, after_hours };
 
 /// Returns the next value as the column holds it.
 using ValueSource = std::function<std::string()>;

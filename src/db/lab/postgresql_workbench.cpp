@@ -44,6 +44,7 @@ class PostgresqlWorkbench final : public ServerWorkbench {
     totals_.set(Figure::page_reads, 0);
     find_access();
     find_wal();
+    note_full_page_writes();
   }
 
   void create(const Table& table) override {
@@ -147,6 +148,13 @@ class PostgresqlWorkbench final : public ServerWorkbench {
       checkpoint_rows_ = 0;
       lack(Figure::wal_bytes, "The user may not force checkpoints.",
            fmt::format("GRANT pg_checkpoint TO {};", user_));
+    }
+  }
+
+  void note_full_page_writes() {
+    if (logged_ && connection().query_value("SHOW full_page_writes").text() == "off") {
+      setting_.notes.emplace_back(
+          "This server has full_page_writes off, so checkpoints add nothing to the WAL.");
     }
   }
 

@@ -16,6 +16,9 @@ constexpr double telling_size_in_caches = 1.5;
 /// Above this many rows a second, ids share milliseconds.
 constexpr double burst_rate = 1000;
 
+/// .NET's order starts with bits 16 to 23 of the millisecond.
+constexpr double dotnet_cycle_seconds = (1 << 24) / 1000.0;
+
 }  // namespace
 
 Step Trial::ending() const {
@@ -90,9 +93,31 @@ std::string conditions(const Report& report) {
   const Setting& setting = report.setting;
   return fmt::format("{}, {} {} at a simulated {} a second, {} {}, seed {}", setting.engine,
                      fmt::group_digits(options.rows), options.rows == 1 ? "row" : "rows",
-                     show_roughly(options.rate),
+                     options.rate >= 100 ? show(options.rate) : fmt::format("{:.3g}", options.rate),
                      show(static_cast<double>(setting.cache_bytes), Unit::bytes),
                      setting.cache_name, options.seed);
+}
+
+std::string blind_spot(const Key& key, const Options& options) {
+  const bool burst = options.rate > burst_rate;
+  const double seconds = static_cast<double>(options.rows) / options.rate;
+  if (key.shows == Shows::in_bursts && !burst) {
+    return fmt::format("{} differs from v7 only when ids share a millisecond: try --rate 100000/s.",
+                       key.name);
+  }
+  if (key.shows == Shows::outside_bursts && burst) {
+    return fmt::format(
+        "At this rate ids share a millisecond, which keeps them together in {} and hides part of "
+        "its cost: try --rate 10/s.",
+        key.name);
+  }
+  if (key.shows == Shows::after_hours && seconds < 2 * dotnet_cycle_seconds) {
+    return fmt::format(
+        "{} goes back over its whole index every 4.7 hours, and this run simulates less than twice "
+        "that: try more rows or a lower rate.",
+        key.name);
+  }
+  return {};
 }
 
 std::vector<std::string> notes(const Report& report) {
@@ -100,19 +125,10 @@ std::vector<std::string> notes(const Report& report) {
   all.push_back(
       fmt::format("The newest rows are the last {}, fetched by key just after the inserts.",
                   fmt::group_digits(newest_rows(report.options))));
-  const bool burst = report.options.rate > burst_rate;
   for (const Trial& trial : report.trials) {
-    const Key& key = *trial.key;
-    if (key.shows == Shows::in_bursts && !burst) {
-      all.push_back(fmt::format(
-          "{} differs from v7 only when ids share a millisecond: try --rate 100000/s.", key.name));
-    } else if (key.shows == Shows::outside_bursts && burst) {
-      all.push_back(
-          fmt::format("At this rate ids share a millisecond, which keeps them together in {} and "
-                      "hides part of its cost: try --rate 10/s.",
-                      key.name));
-    }
+    all.push_back(blind_spot(*trial.key, report.options));
   }
+  std::erase(all, "");
   return all;
 }
 

@@ -112,6 +112,9 @@ std::uint64_t newest_rows(const Options& options);
 /// "SQLite 3.40.1, 500,000 rows at a simulated 10 a second, 2.0 MiB page cache, seed 1".
 std::string conditions(const Report& report);
 
+/// Why a run with these options hides some of the key's cost; empty if it does not.
+std::string blind_spot(const Key& key, const Options& options);
+
 /// What a reader must know to read the figures: the engine's notes, and those on keys and rate.
 std::vector<std::string> notes(const Report& report);
 

@@ -117,6 +117,11 @@ class SqliteWorkbench final : public Workbench {
                       "reads, so the times flatter keys that miss SQLite's."}};
   }
 
+  std::string advice(const DatabaseError& /*error*/) const override {
+    return "the lab's scratch file was in " + folder_.string() +
+           "; sqlite:FOLDER/any.db puts it elsewhere";
+  }
+
  private:
   sqlite3* handle() const noexcept { return static_cast<sqlite3*>(connection_->native_handle()); }
 

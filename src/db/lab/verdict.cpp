@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "db/lab/report.hpp"
 
@@ -12,6 +13,8 @@ namespace {
 /// Timings closer than this ratio may be noise.
 constexpr double notable_ratio = 1.3;
 constexpr double loose_leaf_fill = 0.65;
+/// Sizes closer than this ratio count as one.
+constexpr double same_size_ratio = 1.05;
 /// The size of index that the advice aims at, where a random key misses most of the time.
 constexpr double advised_size_in_caches = 4;
 
@@ -23,14 +26,18 @@ struct Groups {
   Group hidden;
 };
 
-Group having(const Report& report, Behaviour behaviour) {
-  Group group;
-  for (const Trial& trial : report.trials) {
-    if (behaviour_of(report, trial) == behaviour) {
-      group.push_back(&trial);
-    }
-  }
+template <class Predicate>
+Group those(Group group, Predicate wanted) {
+  std::erase_if(group, [&](const Trial* trial) { return !wanted(*trial); });
   return group;
+}
+
+Group having(const Report& report, Behaviour behaviour) {
+  Group all;
+  for (const Trial& trial : report.trials) {
+    all.push_back(&trial);
+  }
+  return those(all, [&](const Trial& trial) { return behaviour_of(report, trial) == behaviour; });
 }
 
 /// "a", "a and b" or "a, b and c".
@@ -75,6 +82,12 @@ double total_bytes(const Trial* trial) {
   return trial->figures[Figure::table_bytes] + trial->figures[Figure::index_bytes];
 }
 
+bool is_loose(const Trial& trial) {
+  return trial.figures.find(Figure::leaf_fill).value_or(1) < loose_leaf_fill;
+}
+
+bool is_out_of_order(const Trial& trial) { return !std::ranges::is_sorted(trial.places); }
+
 std::string on_cache(const Report& report, const Groups& groups) {
   if (groups.hidden.empty()) {
     return {};
@@ -97,12 +110,13 @@ std::string on_cache(const Report& report, const Groups& groups) {
       std::ceil(rows / rounding) * rounding);
 }
 
-std::string on_scattered(const Report& /*report*/, const Groups& groups) {
+std::string on_scattered(const Report& report, const Groups& groups) {
   if (groups.scattered.empty()) {
     return {};
   }
-  return fmt::format("With {}, inserts kept missing the cache: {} page reads.",
-                     listed(groups.scattered), count_range(groups.scattered, Figure::page_reads));
+  return fmt::format("With {}, inserts kept missing the cache: {} page reads for {} rows.",
+                     listed(groups.scattered), count_range(groups.scattered, Figure::page_reads),
+                     fmt::group_digits(report.options.rows));
 }
 
 std::string on_local(const Report& /*report*/, const Groups& groups) {
@@ -125,50 +139,71 @@ std::string on_speed(const Report& /*report*/, const Groups& groups) {
   return fmt::format(
       "By the end the second group inserted {}, and reading the newest rows took it {} page reads "
       "against {}.",
-      ratio >= notable_ratio ? fmt::format("{} times as fast", show_roughly(ratio))
-                             : "no faster to speak of",
+      ratio >= notable_ratio ? fmt::format("{:.1f} times as fast", ratio) : "no faster to speak of",
       count_range(groups.local, Figure::newest_page_reads),
       count_range(groups.scattered, Figure::newest_page_reads));
 }
 
-std::string on_size(const Report& report, const Groups& groups) {
-  const bool all_hidden = groups.hidden.size() == report.trials.size();
-  const Group& group = all_hidden ? groups.hidden : groups.local;
-  if (group.empty()) {
+std::string on_size(const Report& report, const Groups& /*groups*/) {
+  const auto [smallest, biggest] = std::ranges::minmax_element(
+      report.trials, {}, [](const Trial& trial) { return total_bytes(&trial); });
+  if (total_bytes(&*biggest) < same_size_ratio * total_bytes(&*smallest)) {
     return {};
   }
-  const auto [smallest, biggest] = std::ranges::minmax(group, {}, total_bytes);
-  if (total_bytes(biggest) < 1.1 * total_bytes(smallest)) {
-    return {};
-  }
-  std::string text =
-      fmt::format("{} runs from {} ({}) to {} ({})",
-                  group.size() == report.trials.size() ? "Size" : "In that group, size",
-                  show(total_bytes(smallest), Unit::bytes), smallest->key->name,
-                  show(total_bytes(biggest), Unit::bytes), biggest->key->name);
-  Group loose;
-  std::ranges::copy_if(groups.local, std::back_inserter(loose), [](const Trial* trial) {
-    return trial->figures.find(Figure::leaf_fill).value_or(1) < loose_leaf_fill;
-  });
-  if (!loose.empty()) {
-    text += fmt::format(", and {} left over a third of each leaf empty", listed(loose));
-  }
-  return text + ".";
+  return fmt::format("Size ran from {} ({}) to {} ({}).",
+                     show(total_bytes(&*smallest), Unit::bytes), smallest->key->name,
+                     show(total_bytes(&*biggest), Unit::bytes), biggest->key->name);
 }
 
-std::string on_choice(const Report& /*report*/, const Groups& groups) {
-  if (groups.local.empty() || groups.scattered.empty()) {
+std::string on_misleading_size(const Report& /*report*/, const Groups& groups) {
+  const Group ordered = those(groups.local, std::not_fn(is_out_of_order));
+  for (const Trial* scattered : groups.scattered) {
+    for (const Trial* local : ordered) {
+      if (local->key->column == scattered->key->column && !is_loose(*local) &&
+          total_bytes(scattered) < total_bytes(local)) {
+        return fmt::format("Do not judge by size: {} came out smaller than {}.",
+                           scattered->key->name, local->key->name);
+      }
+    }
+  }
+  return {};
+}
+
+std::string on_flaws(const Report& /*report*/, const Groups& groups) {
+  std::vector<std::string> flaws;
+  if (const Group group = those(groups.local, is_out_of_order); !group.empty()) {
+    flaws.push_back(listed(group) + " did not keep the rows in order");
+  }
+  if (const Group group = those(groups.local, is_loose); !group.empty()) {
+    flaws.push_back(listed(group) + " left over a third of each leaf empty");
+  }
+  return flaws.empty() ? "" : fmt::format("Despite few reads, {}.", fmt::join(flaws, ", and "));
+}
+
+/// The smallest of the keys in which the run could have found a fault, and found none.
+std::string on_choice(const Report& report, const Groups& groups) {
+  const Group sound = those(groups.local, [&](const Trial& trial) {
+    return !is_out_of_order(trial) && !is_loose(trial) &&
+           blind_spot(*trial.key, report.options).empty();
+  });
+  if (sound.empty() || groups.local.size() + groups.scattered.size() < 2) {
     return {};
   }
-  const bool size_misleads = std::ranges::any_of(groups.scattered, [&](const Trial* scattered) {
-    return std::ranges::any_of(groups.local, [&](const Trial* local) {
-      return local->key->column == scattered->key->column &&
-             total_bytes(scattered) <= total_bytes(local);
-    });
-  });
-  return fmt::format("For a table that will outgrow memory, choose {}{}.",
-                     groups.local.size() == 1 ? listed(groups.local) : "from the second group",
-                     size_misleads ? "; size alone would not have told the groups apart" : "");
+  const auto smallest = [](const Group& group) {
+    const double least = total_bytes(std::ranges::min(group, {}, total_bytes));
+    return those(
+        group, [&](const Trial& trial) { return total_bytes(&trial) <= same_size_ratio * least; });
+  };
+  const auto needs_no_counter = [](const Trial& trial) {
+    return trial.key->column.type != Type::integer;
+  };
+  const Group best = smallest(sound);
+  std::string text = "For a table that will outgrow memory, " + listed(best) + " cost least";
+  if (const Group ids = those(sound, needs_no_counter);
+      !ids.empty() && those(best, needs_no_counter).empty()) {
+    text += "; of the ids that need no counter, " + listed(smallest(ids));
+  }
+  return text + ".";
 }
 
 }  // namespace
@@ -177,7 +212,8 @@ std::string verdict(const Report& report) {
   const Groups groups{having(report, Behaviour::local), having(report, Behaviour::scattered),
                       having(report, Behaviour::hidden)};
   std::vector<std::string> sentences;
-  for (const auto sentence : {on_cache, on_scattered, on_local, on_speed, on_size, on_choice}) {
+  for (const auto sentence : {on_cache, on_scattered, on_local, on_speed, on_flaws, on_size,
+                              on_misleading_size, on_choice}) {
     sentences.push_back(sentence(report, groups));
   }
   std::erase(sentences, "");
