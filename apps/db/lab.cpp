@@ -124,9 +124,8 @@ void save_lab_file(const std::string& path, const std::string& content) {
 
 lab::Report run_with_progress(const std::optional<db::Url>& url, const lab::Options& options) {
   ProgressBar bar;
-  return lab::run(url, options, [&](const lab::Key& key, double done) {
-    bar.show(fmt::format("{:<18}", key.name), done);
-  });
+  return lab::run(url, options,
+                  [&](const lab::Key& key, double done) { bar.show(key.name, done); });
 }
 
 int run_lab(const Arguments& arguments) {

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +20,14 @@ def wait_for(condition):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return result
+
+
+def process_figure(process, file, name):
+    return int(re.search(rf"{name}:\s+(\d+)", Path(f"/proc/{process.pid}/{file}").read_text())[1])
+
+
+def wait_until_written(process, mebibytes):
+    wait_for(lambda: process_figure(process, "io", "wchar") > mebibytes << 20)
 
 
 @contextmanager
@@ -103,15 +112,21 @@ def test_two_runs_at_once_keep_apart_and_innodbs_shared_counters_are_flagged(
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_sqlite_leaves_no_file_even_when_killed(idmill, tmp_path, number):
-    def has_written():
-        with open(f"/proc/{process.pid}/io") as counters:
-            return int(re.search(r"wchar: (\d+)", counters.read())[1]) > 1 << 20
-
     with running(idmill, *ENDLESS, env={**os.environ, "TMPDIR": str(tmp_path)}) as process:
-        wait_for(has_written)
+        wait_until_written(process, 1)
         process.send_signal(number)
         assert process.wait(120) == -number
     assert list(tmp_path.iterdir()) == []
+
+
+def test_rows_do_not_pile_up_in_the_client(idmill):
+    # AddressSanitizer would hold on to freed memory.
+    environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"}
+    with running(idmill, "--keys", "v7", "--rows", "1e9", env=environment) as process:
+        wait_until_written(process, 4)
+        early_kib = process_figure(process, "status", "VmHWM")
+        wait_until_written(process, 28)
+        assert process_figure(process, "status", "VmHWM") < early_kib + 4096
 
 
 def test_sqlite_with_no_room(idmill, tmp_path):

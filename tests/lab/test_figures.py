@@ -23,6 +23,7 @@ def test_every_key_runs_and_a_small_run_admits_that_it_fits(lab, database):
     assert "cost least" not in report["verdict"]
     for key, result in report["results"].items():
         assert result["behaviour"] == "hidden"
+        assert result["leaf_fill"] is None or 0.4 < result["leaf_fill"] < 1
         assert result["emulated"] == ("sqlserver" in key)
         assert result["table_bytes"] > 40 * 1000
         assert [step["rows"] for step in result["steps"]] == list(range(50, 1001, 50))
@@ -108,6 +109,18 @@ def test_wal_differs_across_checkpoints_and_only_when_asked(lab, private_server)
     v4, v7 = lab(*options, "--checkpoint-every", 5000)["results"].values()
     assert checkpoint() != before
     assert v4["wal_bytes"] > 1.4 * v7["wal_bytes"]
+
+
+@pytest.mark.parametrize("rows", [100, 2000, 8000])
+def test_innodbs_leaf_fill_agrees_with_its_pages(lab, mysql, rows):
+    mysql.execute("CREATE TABLE twin (id bigint PRIMARY KEY, p char(40) CHARSET ascii NOT NULL)")
+    mysql.insert("twin", [(n + 1, "x" * 40) for n in range(rows)])
+    pages = mysql.rows("SELECT number_records, data_size "
+                       "FROM information_schema.innodb_buffer_page WHERE table_name = %s",
+                       [f"`{mysql.name}`.`twin`"])
+    leaves = [size for records, size in pages if size > 40 * records]
+    result = lab(mysql.url, "--keys", "bigint", "--rows", rows)["results"]["bigint"]
+    assert result["leaf_fill"] == pytest.approx(sum(leaves) / len(leaves) / 16384)
 
 
 def test_random_keys_miss_innodbs_cache(lab, private_server):

@@ -71,7 +71,7 @@ def test_progress_shows_on_a_terminal(idmill):
         with subprocess.Popen([idmill.path, "db", "lab", "--keys", "v7-text", "--rows", "1e9"],
                               stderr=errors, env={**os.environ, "TERM": "xterm"}) as process:
             try:
-                assert re.search(rb"v7-text .*0%", drawn.read(4096))
+                assert b"0% v7-text" in drawn.read(4096)
             finally:
                 process.kill()
 
