@@ -1,0 +1,67 @@
+# Modules that a database loads. Each is on by default in a top-level build that finds its headers.
+
+if(PROJECT_IS_TOP_LEVEL OR IDMILL_BUILD_POSTGRESQL_EXTENSION)
+  find_program(IDMILL_PG_CONFIG pg_config DOC "The pg_config of the PostgreSQL to build for")
+endif()
+if(IDMILL_PG_CONFIG)
+  foreach(folder IN ITEMS includedir-server pkglibdir sharedir)
+    execute_process(COMMAND "${IDMILL_PG_CONFIG}" --${folder}
+      OUTPUT_VARIABLE pg_${folder} OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  endforeach()
+  if(EXISTS "${pg_includedir-server}/postgres.h")
+    file(STRINGS "${pg_includedir-server}/pg_config.h" pg_version REGEX "define PG_MAJORVERSION ")
+    string(REGEX MATCH "[0-9]+" pg_version "${pg_version}")
+  endif()
+endif()
+if(PROJECT_IS_TOP_LEVEL OR IDMILL_BUILD_SQLITE_EXTENSION)
+  find_path(IDMILL_SQLITE_INCLUDE_DIR sqlite3ext.h DOC "The folder of SQLite's headers")
+endif()
+
+set(postgresql_default OFF)
+set(sqlite_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND NOT CMAKE_CROSSCOMPILING)
+  if(pg_version GREATER_EQUAL 15)
+    set(postgresql_default ON)
+  endif()
+  if(IDMILL_SQLITE_INCLUDE_DIR)
+    set(sqlite_default ON)
+  endif()
+endif()
+option(IDMILL_BUILD_POSTGRESQL_EXTENSION "Build the PostgreSQL extension" ${postgresql_default})
+option(IDMILL_BUILD_SQLITE_EXTENSION "Build the SQLite extension" ${sqlite_default})
+
+# Makes idmill.so from the current folder's sources, and installs it in `destination`, under the
+# prefix. It exports only what the folder's exports.map lists.
+function(idmill_add_extension engine destination)
+  set(target idmill_${engine})
+  set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+  add_library(${target} MODULE ${ARGN})
+  idmill_configure(${target})
+  target_link_libraries(${target} PRIVATE idmill::idmill)
+  # The library's fork handlers and thread-local pools outlive the connection that loaded it.
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,nodelete")
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME idmill LINK_DEPENDS "${exports}")
+  if(BUILD_SHARED_LIBS)
+    file(RELATIVE_PATH to_library
+      "${CMAKE_INSTALL_PREFIX}/${destination}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}")
+  endif()
+  if(IDMILL_INSTALL)
+    install(TARGETS ${target} LIBRARY DESTINATION "${destination}" COMPONENT ${engine})
+  endif()
+endfunction()
+
+if(IDMILL_BUILD_POSTGRESQL_EXTENSION)
+  if(NOT pg_version GREATER_EQUAL 15)
+    message(FATAL_ERROR "The PostgreSQL extension needs the server headers of version 15 or later. "
+      "Install them (on Debian, postgresql-server-dev-all), or set IDMILL_PG_CONFIG to the "
+      "pg_config that has them. It is now: ${IDMILL_PG_CONFIG}")
+  endif()
+  add_subdirectory(postgresql)
+endif()
+if(IDMILL_BUILD_SQLITE_EXTENSION)
+  if(NOT IDMILL_SQLITE_INCLUDE_DIR)
+    message(FATAL_ERROR "The SQLite extension needs sqlite3ext.h (on Debian, libsqlite3-dev).")
+  endif()
+  add_subdirectory(sqlite)
+endif()
