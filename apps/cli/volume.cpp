@@ -7,6 +7,7 @@
 #include <limits>
 #include <vector>
 
+#include "cli/support/magnitudes.hpp"
 #include "cli/support/usage.hpp"
 #include "common/command.hpp"
 #include "common/json.hpp"
@@ -48,11 +49,11 @@ Sighting parse_sighting(std::string_view text) {
 
 /// Three digits, as the rest would only look precise.
 std::string rounded_amount(double amount) {
-  if (amount < 100 || amount >= 1e15) {
+  if (amount < 100) {
     return fmt::format("{:.3g}", amount);
   }
   const double step = std::pow(10, std::floor(std::log10(amount)) - 2);
-  return fmt::format("{}", fmt::group_digits(std::llround(std::round(amount / step) * step)));
+  return count_text(std::round(amount / step) * step);
 }
 
 std::optional<std::string> date_after(Timestamp start, VolumeSpan span) {

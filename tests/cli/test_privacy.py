@@ -78,7 +78,7 @@ def test_volume_gives_the_rate_and_the_limits(idmill):
     text = idmill("volume", "1042@2026-03-02", "1342@2026-03-09")
     assert "about 300 a week" in text
     assert re.search("INT +2,147,483,647 .* 137,000 years", text)
-    assert re.search(r"BIGINT .* 5.89e\+?14 years", text)
+    assert re.search("BIGINT .* 5.9e14 years", text)
 
 
 def test_volume_takes_sightings_in_any_order(idmill):
