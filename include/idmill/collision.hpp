@@ -1,8 +1,7 @@
 #pragma once
 
 // The chance that two ids are equal: the birthday problem, solved for each unknown. Results keep
-// eleven digits for probabilities from 1e-300 to 1. Counts are doubles, because they pass
-// 2^64.
+// eleven digits for probabilities from 1e-300 to 1. Counts are doubles, as they pass 2^64.
 
 #include <cstddef>
 #include <optional>

@@ -2,6 +2,8 @@ import itertools
 import json
 import random
 import sqlite3
+import subprocess
+import time
 import uuid
 
 import pytest
@@ -60,6 +62,29 @@ def test_every_definition_keeps_its_ids_in_order_and_unique(idmill, database):
     assert len(schemes) == 11
     for advice in schemes.values():
         check_table(database, advice)
+
+
+@pytest.mark.parametrize("server", ["postgresql", "mysql"])
+def test_each_sql_expression_fills_its_column(idmill, request, server):
+    database = request.getfixturevalue(server)
+    subprocess.run(database.client, input=idmill("sql", database.engine), text=True, check=True)
+    for flag in ["--distributed", "--hide-time", "--short", "--ulid-in-use"]:
+        advice = json.loads(idmill("advise", "--json", "--engine", database.engine, flag))
+        recipe = advice["columns"][0]["recipes"][-1]
+        code = recipe["code"]
+        if code == "uuidv7()" and database.connection.info.server_version < 180000:
+            code = "uuid7()"
+            assert code in recipe["note"]
+        database.execute("DROP TABLE IF EXISTS items", advice["definition"],
+                         f"INSERT INTO items VALUES ({code}), ({code})")
+        ids = [id.hex() if isinstance(id, bytes) else str(id)
+               for id in database.column("SELECT id FROM items")]
+        found = [json.loads(line) for line in idmill.lines("inspect", "--json", "--", *ids)]
+        if advice["scheme"] == "ulid":
+            times = [uuid.UUID(id).int >> 80 for id in ids]
+            assert times == pytest.approx([time.time() * 1000] * 2, abs=3_600_000)
+        else:
+            assert [each["kind"] for each in found] == [advice["scheme"]] * 2
 
 
 def test_sqlite_refuses_text_in_a_blob_key(idmill, sqlite):
