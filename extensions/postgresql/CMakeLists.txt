@@ -16,6 +16,9 @@ target_include_directories(idmill_postgresql SYSTEM PRIVATE "${pg_includedir-ser
 target_compile_definitions(idmill_postgresql PRIVATE _GNU_SOURCE)
 # PostgreSQL's headers count on the first two, and its calling convention needs the third.
 target_compile_options(idmill_postgresql PRIVATE -fno-strict-aliasing -fwrapv -Wno-unused-parameter)
+# A server built on a glibc before 2.26, as conda-forge's is, includes a header that is now gone.
+file(CONFIGURE OUTPUT fallback/xlocale.h CONTENT "#include <locale.h>\n")
+target_compile_options(idmill_postgresql PRIVATE "-idirafter${CMAKE_CURRENT_BINARY_DIR}/fallback")
 
 if(IDMILL_INSTALL)
   install(FILES idmill.control idmill--1.0.sql DESTINATION "${script_folder}" COMPONENT postgresql)

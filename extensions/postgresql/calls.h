@@ -9,6 +9,9 @@
 /* PostgreSQL's other headers need that one first. */
 #include <datatype/timestamp.h>
 #include <fmgr.h>
+#if PG_VERSION_NUM >= 160000
+#include <varatt.h>
+#endif
 
 #include "idmill/idmill.h"
 
