@@ -4,10 +4,22 @@
 #include "common/output.hpp"
 #include "common/values.hpp"
 #include "idmill/form.hpp"
+#include "storage/engines.hpp"
 #include "support/usage.hpp"
 
 namespace idmill::app {
 namespace {
+
+void check_collation(const Arguments& arguments, Storage storage, Kind kind) {
+  if (detail::facts_of(storage).holds != detail::Holds::text ||
+      engine_of(storage) == Engine::sqlserver) {
+    arguments.refuse({"--collation"}, "is for text columns, on any engine but SQL Server");
+  }
+  if (detail::collation_misorders(arguments.text("--collation").value_or(""), kind)) {
+    throw UsageError("that collation does not keep " + std::string(name_of(kind)) +
+                     " text in time order; give the column a binary one");
+  }
+}
 
 int run_range(const Arguments& arguments) {
   const Kind kind = arguments.choice<Kind>("--kind").value_or(Kind::v7);
@@ -16,11 +28,12 @@ int run_range(const Arguments& arguments) {
   const IdRange range = or_usage_error(id_range(from, to, kind));
   if (const auto storage = arguments.choice<Storage>("--sql")) {
     arguments.refuse({"--to"}, "does not go with --sql, whose storage decides the form");
+    check_collation(arguments, *storage, kind);
     write_line(or_usage_error(range_sql(range, *storage, arguments.text("--column").value_or("id"),
                                         arguments.text("--table").value_or(""))));
     return exit_ok;
   }
-  arguments.refuse({"--column", "--table"}, "needs --sql");
+  arguments.refuse({"--column", "--table", "--collation"}, "needs --sql");
   const Form form =
       arguments.choice<Form>("--to").value_or(kind == Kind::ulid ? Form::ulid : Form::uuid);
   write_line(encode(range.first, form));
@@ -44,7 +57,8 @@ Command range_command() {
        {"--sql", "STORAGE", "Print an SQL condition for this engine and column type",
         choices_of<Storage>()},
        {"--column", "NAME", "The column, unquoted and in its exact case (default: id)"},
-       {"--table", "NAME", "A table or alias to put before the column"}},
+       {"--table", "NAME", "A table or alias to put before the column"},
+       {"--collation", "NAME", "A text column's collation or locale, refused if it misorders ids"}},
       {{"idmill range 2026-03-01 2026-04-01", "The bounds of March"},
        {"idmill range 2026-03-01 now --kind ulid --sql mysql:binary --column order_id",
         "A WHERE clause for ULIDs in BINARY(16)"}},

@@ -38,7 +38,14 @@ def test_refuses_a_storage_that_is_not_in_time_order(idmill, kind, storage, inst
     assert "time order" in message and instead in message
 
 
+def test_a_collation_is_judged_for_the_kind(idmill):
+    czech = ("--sql", "mysql:text", "--collation", "utf8mb4_czech_ci")
+    assert idmill("range", *SPAN, *czech) == idmill("range", *SPAN, *czech[:2])
+    assert "time order" in idmill.fails(2, "range", *SPAN, *czech, "--kind", "ulid")
+
+
 @pytest.mark.parametrize("arguments, cause", [
+    ((*SPAN, "--sql", "mysql:binary", "--collation", "C"), "text columns"),
     (SPAN[::-1], "ends before it starts"),
     (("1969-12-31", "now"), "1970"),
     (("01/02/2026", "now"), "year first"),

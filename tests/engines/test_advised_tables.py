@@ -9,6 +9,7 @@ import uuid
 import pytest
 
 from engines.id_columns import as_v7, stored
+from support.program import BUILD
 
 # --public never changes a definition that these cannot reach.
 FLAGS = ["--sorted", "--hide-time", "--distributed", "--short", "--ulid-in-use"]
@@ -64,10 +65,16 @@ def test_every_definition_keeps_its_ids_in_order_and_unique(idmill, database):
         check_table(database, advice)
 
 
-@pytest.mark.parametrize("server", ["postgresql", "mysql"])
-def test_each_sql_expression_fills_its_column(idmill, request, server):
-    database = request.getfixturevalue(server)
-    subprocess.run(database.client, input=idmill("sql", database.engine), text=True, check=True)
+def install_functions(idmill, database):
+    if database.engine == "sqlite":
+        database.connection.enable_load_extension(True)
+        database.connection.load_extension(str(BUILD / "extensions/sqlite/idmill.so"))
+    else:
+        subprocess.run(database.client, input=idmill("sql", database.engine), text=True, check=True)
+
+
+def test_each_sql_expression_fills_its_column(idmill, database):
+    install_functions(idmill, database)
     for flag in ["--distributed", "--hide-time", "--short", "--ulid-in-use"]:
         advice = json.loads(idmill("advise", "--json", "--engine", database.engine, flag))
         recipe = advice["columns"][0]["recipes"][-1]
