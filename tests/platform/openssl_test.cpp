@@ -7,6 +7,7 @@
 #include <openssl/provider.h>
 
 #include <cstdlib>
+#include <latch>
 
 #include "idmill/name_based.hpp"
 #include "support/child.hpp"
@@ -99,14 +100,14 @@ TEST(Openssl, MayShutDownAtExitWhileThreadsMakeIds) {
 TEST(Openssl, SetUpIsNeverCutInTwoByAFork) {
   for (int round = 0; round < 5; ++round) {
     in_new_program([] {
-      std::atomic<bool> begun = false;
+      std::latch begun(1);
+      std::latch forks_done(1);
       std::thread first_user([&] {
-        begun = true;
+        begun.count_down();
         warm_up();
+        forks_done.wait();
       });
-      while (!begun) {
-        std::this_thread::yield();
-      }
+      begun.wait();
       std::array<pid_t, 10> children{};
       for (pid_t& child : children) {
         child = start_child([] {
@@ -115,6 +116,7 @@ TEST(Openssl, SetUpIsNeverCutInTwoByAFork) {
         });
       }
       EXPECT_TRUE(std::ranges::all_of(children, [](pid_t child) { return !!succeeds(child); }));
+      forks_done.count_down();
       first_user.join();
     });
   }
