@@ -33,7 +33,8 @@ template <class Id>
 std::size_t parse_records(detail::Kernel::ParseMany parse, std::string_view text,
                           std::size_t stride, std::span<Id> ids) {
   require_records(ids.size(), Id::text_size, stride, text.size());
-  return parse(text.data(), stride, reinterpret_cast<std::uint8_t*>(ids.data()), ids.size());
+  const char* records = text.data();
+  return parse(records, stride, reinterpret_cast<std::uint8_t*>(ids.data()), ids.size());
 }
 
 }  // namespace

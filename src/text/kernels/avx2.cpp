@@ -54,6 +54,7 @@ template <class Byte>
                    _mm256_shuffle_epi8(load16_twice(table + 16), index));
 }
 
+constexpr auto hex_symbols = repeated<32>(hex_digits);
 constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0; });
 
 //   digits  [0 … 15]                  [16 … 31]
@@ -66,7 +67,7 @@ constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0;
   const __m256i words = _mm256_cvtepu8_epi16(load16(id));
   const __m256i nibbles =
       (_mm256_srli_epi16(words, 4) | _mm256_slli_epi16(words, 8)) & splat<0xf>();
-  const __m256i digits = _mm256_shuffle_epi8(load16_twice(hex_digits.data()), nibbles);
+  const __m256i digits = _mm256_shuffle_epi8(vector(hex_symbols), nibbles);
   const auto crossing = static_cast<std::uint16_t>(_mm256_extract_epi16(digits, 7));
   x86::store16(text + 20, _mm256_extracti128_si256(digits, 1));
   x86::store32(text, _mm256_shuffle_epi8(digits, vector(spread)) | vector(hyphens));
@@ -91,7 +92,7 @@ constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0;
   const __m256i values = _mm256_min_epu8(_mm256_sub_epi8(chars, splat<'0'>()),
                                          _mm256_sub_epi8(lower, splat<'a' - 10>()));
   // Only a hex digit's value is written as that digit again.
-  const __m256i faults = (_mm256_shuffle_epi8(load16_twice(hex_digits.data()), values) ^ lower) |
+  const __m256i faults = (_mm256_shuffle_epi8(vector(hex_symbols), values) ^ lower) |
                          ((head ^ vector(hyphens)) & vector(hyphen_lanes));
   if (_mm256_testz_si256(faults, faults) == 0) [[unlikely]] {
     return false;
