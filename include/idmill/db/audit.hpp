@@ -1,0 +1,58 @@
+#pragma once
+
+// Finds what is wrong with a database's keys. It only reads, and samples a bounded number of rows.
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "idmill/db/error.hpp"
+#include "idmill/finding.hpp"
+
+namespace idmill::db {
+
+/// Names as the catalog has them, without quotes. `table` may be a sequence. What does not apply is
+/// empty, such as SQLite's schema.
+struct Place {
+  std::string schema;
+  std::string table;
+  std::string column;
+};
+
+/// The fix is SQL for the database's engine. Its comments say what SQL cannot do.
+struct AuditFinding : Finding {
+  Place place;
+};
+
+/// Something that the audit could not check, and so does not vouch for.
+struct Unread {
+  Place place;
+  std::string reason;
+};
+
+struct AuditReport {
+  /// Such as "PostgreSQL 15.4".
+  std::string server;
+  /// The key, unique and foreign-key columns that were found, and the tables that have them.
+  std::size_t columns = 0;
+  std::size_t tables = 0;
+  /// The most severe first.
+  std::vector<AuditFinding> findings;
+  std::vector<Unread> unread;
+};
+
+struct AuditOptions {
+  /// For each statement that reads a table. It must be positive, and at most a day.
+  std::chrono::milliseconds timeout{5000};
+  /// Called before each table. What it throws ends the audit.
+  std::function<void(std::size_t done, std::size_t total)> progress;
+};
+
+/// Throws DatabaseError when the connection or the catalog fails, and Error with
+/// Errc::invalid_argument for a bad URL or timeout. A table that fails is listed as unread.
+AuditReport audit(std::string_view url, const AuditOptions& options = {});
+
+}  // namespace idmill::db

@@ -1,0 +1,251 @@
+#include "idmill/db/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "db/audit/rule.hpp"
+#include "db/audit/script.hpp"
+
+namespace idmill::db {
+namespace auditing {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr milliseconds least_catalog_timeout{60'000};
+/// Waiting for a lock holds up whoever queues behind.
+constexpr milliseconds longest_lock_wait{1000};
+
+struct SampledColumn {
+  const Column* column;
+  Contents contents;
+  TableSize size;
+  bool leads_key;
+};
+
+TableSize size_of(const Sample& sample) {
+  if (sample.rows_exact || sample.rows_capped) {
+    return {sample.rows, fmt::format("{}{} row{}", sample.rows_capped ? "at least " : "",
+                                     with_commas(sample.rows), sample.rows == 1 ? "" : "s")};
+  }
+  const double step = std::pow(10, std::floor(std::log10(std::max(sample.rows, 10.0))) - 1);
+  return {sample.rows, "about " + with_commas(std::round(sample.rows / step) * step) + " rows"};
+}
+
+/// In a key such as (tenant, id), the first column that varies from row to row sets where rows go.
+const Column* leading_column(const Sample& sample, const std::vector<Contents>& contents) {
+  const Column* leader = nullptr;
+  for (std::size_t i = 0; i < contents.size(); ++i) {
+    const Column* column = sample.columns[i];
+    if (column->primary != 0 && (column->unique || contents[i].variety > 0.2) &&
+        (!leader || column->primary < leader->primary)) {
+      leader = column;
+    }
+  }
+  return leader;
+}
+
+class Auditor {
+ public:
+  Auditor(std::string_view url, const AuditOptions& options)
+      : options_(options),
+        connection_(open(url)),
+        collations_(*connection_, std::bind_front(&Auditor::attempt, this)) {}
+
+  AuditReport run() && {
+    report_.server = describe_server(*connection_);
+    read_catalog();
+    for (const Counter& counter : schema_.counters) {
+      judge(counter);
+    }
+    std::size_t done = 0;
+    for (const auto& [name, table] : schema_.tables) {
+      if (options_.progress) {
+        options_.progress(done++, schema_.tables.size());
+      }
+      visit(table);
+    }
+    // A family's fix goes with the column that the others refer to.
+    for (const bool roots : {true, false}) {
+      for (const SampledColumn& each : sampled_) {
+        if (each.column->parents.empty() == roots) {
+          judge(each);
+        }
+      }
+    }
+    std::ranges::sort(report_.findings, [](const AuditFinding& a, const AuditFinding& b) {
+      return std::tie(b.severity, a.place.schema, a.place.table, a.place.column, a.rule) <
+             std::tie(a.severity, b.place.schema, b.place.table, b.place.column, b.rule);
+    });
+    return std::move(report_);
+  }
+
+ private:
+  /// A pooler may lend a PostgreSQL session to others between transactions, so each of ours sets
+  /// its own limits, and the session is left as it was.
+  static std::unique_ptr<Connection> open(std::string_view text) {
+    const Url url = parse_url(text);
+    return connect(url, {.read_only = url.scheme != Scheme::postgresql});
+  }
+
+  void limited(milliseconds timeout, const std::function<void()>& read) {
+    if (connection_->engine() != Engine::postgresql) {
+      if (std::exchange(session_timeout_, timeout) != timeout) {
+        connection_->set_timeout(timeout);
+      }
+      read();
+      return;
+    }
+    // With row security off, a table that policies would filter fails rather than looks sound.
+    const Transaction reading(
+        *connection_,
+        fmt::format("BEGIN READ ONLY; SET LOCAL statement_timeout = {}; SET LOCAL lock_timeout = "
+                    "{}; SET LOCAL search_path = pg_catalog; SET LOCAL row_security = off; SET "
+                    "LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0",
+                    timeout.count(), std::min(timeout, longest_lock_wait).count()));
+    read();
+  }
+
+  bool attempt(const Place& place, const std::function<void()>& read) {
+    return try_reading(report_.unread, place, [&] { limited(options_.timeout, read); });
+  }
+
+  void read_catalog() {
+    limited(std::max(options_.timeout, least_catalog_timeout), [&] {
+      const Engine engine = connection_->engine();
+      if (engine == Engine::sqlite) {
+        read_sqlite_catalog(*connection_, schema_);
+      } else {
+        (engine == Engine::postgresql ? read_postgresql_catalog : read_mysql_catalog)(*connection_,
+                                                                                      schema_);
+      }
+    });
+    report_.unread = std::move(schema_.unread);
+  }
+
+  void judge(const Counter& counter) {
+    std::optional<CounterState> state = counter.state;
+    const auto read_state = [&] {
+      const Row row = connection_->query(counter.state_query).at(0);
+      state = {whole_of(row[0]), whole_of(row[1]), whole_of(row[2]), row[3].boolean(),
+               row[4].boolean()};
+    };
+    if (!state && !attempt(counter.place, read_state)) {
+      state = state_from_rows(counter);
+    }
+    if (const auto verdict = state ? judge_counter(*connection_, counter, *state) : std::nullopt) {
+      add_finding("sequence-exhaustion", counter.place, *verdict, verdict->fix());
+    }
+  }
+
+  /// A sequence that cannot be read has come at least as far as its column.
+  std::optional<CounterState> state_from_rows(const Counter& counter) {
+    std::optional<CounterState> state;
+    if (const Column* column = counter.column; column && column->index) {
+      std::vector<Unread> listed_already;
+      try_reading(listed_already, counter.place, [&] {
+        limited(options_.timeout, [&] {
+          state = {.last = whole_of(connection_->query_value("SELECT max(" + column->sql +
+                                                             ") FROM " + column->table->sql))};
+        });
+      });
+    }
+    return state;
+  }
+
+  void visit(const Table& table) {
+    const auto keys = static_cast<std::size_t>(std::ranges::count_if(table.columns, &Column::key));
+    report_.columns += keys;
+    report_.tables += keys == 0 ? 0 : 1;
+    if (std::ranges::none_of(table.columns, &Column::may_hold_ids)) {
+      return;
+    }
+    const Place place{table.schema, table.name};
+    if (!table.obstacle.empty()) {
+      report_.unread.push_back({place, table.obstacle});
+      return;
+    }
+    Sample sample;
+    if (attempt(place, [&] { sample = sample_table(*connection_, table, now_); })) {
+      keep(place, sample);
+    }
+  }
+
+  void keep(const Place& place, const Sample& sample) {
+    if (sample.head_only) {
+      report_.unread.push_back({place, "only its first rows were read: no index reaches the rest"});
+    }
+    std::vector<Contents> contents = contents_of(sample, now_);
+    const Column* leader = leading_column(sample, contents);
+    for (std::size_t i = 0; i < contents.size(); ++i) {
+      const Column* column = sample.columns[i];
+      if (sample.rows_capped && contents[i].find(Kind::nanoid)) {
+        report_.unread.push_back({column->place(),
+                                  "the risk of a collision rests on too low a count of rows; "
+                                  "ANALYZE the table"});
+      }
+      if (column->may_hold_ids()) {
+        sampled_.push_back({column, std::move(contents[i]), size_of(sample), column == leader});
+      }
+    }
+  }
+
+  void judge(const SampledColumn& sampled) {
+    const Column& column = *sampled.column;
+    const Subject subject{*connection_, collations_,      now_, column, sampled.contents,
+                          sampled.size, sampled.leads_key};
+    for (const Rule& rule : sample_rules()) {
+      if (const MaybeVerdict verdict = rule.judge(subject)) {
+        add_finding(rule.name, column.place(), *verdict, fix_for(rule, column, *verdict));
+      }
+    }
+  }
+
+  /// A family's SQL is given once: it can be long, and must not be run twice.
+  std::string fix_for(const Rule& rule, const Column& column, const Verdict& verdict) {
+    if (const auto given = fixes_given_.find({&column, verdict.family_fix});
+        given != fixes_given_.end()) {
+      return given->second;
+    }
+    if (!verdict.family_fix.empty()) {
+      const std::string pointer =
+          comment(fmt::format("The fix for {} on {} covers this.", rule.name, title_of(column)));
+      for (const Column* member : family_of(column)) {
+        fixes_given_[{member, verdict.family_fix}] = pointer;
+      }
+    }
+    return verdict.fix();
+  }
+
+  void add_finding(std::string_view rule, const Place& place, const Verdict& verdict,
+                   std::string fix) {
+    fix.erase(fix.find_last_not_of('\n') + 1);
+    report_.findings.push_back(
+        {{std::string(rule), verdict.severity, verdict.evidence, std::move(fix)}, place});
+  }
+
+  const AuditOptions& options_;
+  const Timestamp now_ = std::chrono::floor<milliseconds>(std::chrono::system_clock::now());
+  std::unique_ptr<Connection> connection_;
+  milliseconds session_timeout_{0};
+  CollationProbe collations_;
+  Schema schema_;
+  std::vector<SampledColumn> sampled_;
+  std::map<std::pair<const Column*, std::string_view>, std::string> fixes_given_;
+  AuditReport report_;
+};
+
+}  // namespace
+}  // namespace auditing
+
+AuditReport audit(std::string_view url, const AuditOptions& options) {
+  if (options.timeout.count() <= 0 || options.timeout > std::chrono::days(1)) {
+    throw Error(Errc::invalid_argument, "the timeout must be from a millisecond to a day");
+  }
+  return auditing::Auditor(url, options).run();
+}
+
+}  // namespace idmill::db
