@@ -1,0 +1,145 @@
+#include "db/migrate/online.hpp"
+
+#include "db/migrate/object_names.hpp"
+
+namespace idmill::db::migrate {
+namespace {
+
+std::string create_index(const Index& index) {
+  return std::string(index.unique ? "CREATE UNIQUE INDEX " : "CREATE INDEX ") +
+         (index.partitioned ? "" : "CONCURRENTLY ") + quoted(index.name) + " ON " +
+         index.table.sql() + " " + index.shape;
+}
+
+void drop_index(Session& session, const Index& index) {
+  session.run("DROP INDEX CONCURRENTLY " + index.table.sibling(index.name).sql());
+}
+
+Value index_is_valid(Session& session, const Index& index) {
+  return session.read_value("index_is_valid", {index.table.sql(), index.name});
+}
+
+/// False when it lost a deadlock, as it may to another build on the same table.
+bool try_to_build(Session& session, const Index& index) {
+  try {
+    if (!index_is_valid(session, index).is_null()) {
+      drop_index(session, index);
+    }
+    session.run(create_index(index));
+    return true;
+  } catch (const DatabaseError& error) {
+    if (error.sqlstate() == "40P01") {
+      return false;
+    }
+    // What a failed build leaves would slow every write, and may refuse some.
+    if (!is_connection_failure(error) && !index_is_valid(session, index).is_null()) {
+      drop_index(session, index);
+    }
+    throw;
+  }
+}
+
+}  // namespace
+
+std::string alter(const Table& table, const std::string& action) {
+  return "ALTER TABLE " + table.sql() + " " + action;
+}
+
+void build_index(Session& session, const Index& index) {
+  if (index_is_valid(session, index).boolean()) {
+    return;
+  }
+  session.note("building an index on " + index.table.shown() + " " + index.shape);
+  session.connection().execute("SET default_tablespace = " + literal(index.tablespace));
+  Wait wait(session.listener(), session.options().patience);
+  while (!try_to_build(session, index)) {
+    wait.pause(Seconds(1), [&] { return "other work on " + index.table.shown(); });
+  }
+  session.connection().execute("RESET default_tablespace");
+}
+
+Index twin_index(const Table& table, const Link& link) {
+  return {.table = table,
+          .name = uuid_index_name(table, link.twin),
+          .shape = "USING btree (" + quoted(link.twin) + ")"};
+}
+
+Strings create_partitioned_index(const Index& index) {
+  return {"SET LOCAL default_tablespace = " + literal(index.tablespace),
+          index.constraint.empty() ? create_index(index)
+                                   : alter(index.table, "ADD CONSTRAINT " + quoted(index.name) +
+                                                            " " + index.constraint)};
+}
+
+Strings index_properties(const Index& index) {
+  Strings statements = constraint_comment(index.table, index.name, index.constraint_comment);
+  if (!index.comment.empty()) {
+    statements.push_back("COMMENT ON INDEX " + index.table.sibling(index.name).sql() + " IS " +
+                         literal(index.comment));
+  }
+  if (index.clustered) {
+    statements.push_back(alter(index.table, "CLUSTER ON " + quoted(index.name)));
+  }
+  if (index.replica_identity) {
+    statements.push_back(alter(index.table, "REPLICA IDENTITY USING INDEX " + quoted(index.name)));
+  }
+  return statements;
+}
+
+void add_check(Session& session, const Check& check) {
+  const std::string constraint = " CONSTRAINT " + quoted(check.name);
+  const auto change = [&](const std::string& action) {
+    session.change({{check.table}}, [&] { return Strings{alter(check.table, action)}; });
+  };
+  if (session.read("constraint_is_valid", {check.table.sql(), check.name}).empty()) {
+    change("ADD" + constraint + " " + check.definition + " NOT VALID");
+  }
+  try {
+    if (check.valid) {
+      session.run(alter(check.table, "VALIDATE" + constraint));
+    }
+  } catch (const DatabaseError& error) {
+    if (error.sqlstate() != "23514") {
+      throw;
+    }
+    change("DROP" + constraint);
+    refuse("rows of " + check.table.shown() + " fail " + check.definition +
+           ": run `verify` to find them");
+  }
+}
+
+Check not_null_proof(const State& state, const Table& table, const std::string& column) {
+  const std::string definition = "CHECK (" + quoted(column) + " IS NOT NULL)";
+  return {.table = table, .name = scratch_name(state, table, definition), .definition = definition};
+}
+
+Strings set_not_null(const State& state, const Table& table, const std::string& column) {
+  return {alter(table, "ALTER " + quoted(column) + " SET NOT NULL"),
+          alter(table, "DROP CONSTRAINT " + quoted(not_null_proof(state, table, column).name))};
+}
+
+void drop_scratch(Migration& migration) {
+  Session& session = migration.session;
+  for (const Table& table : migration.state.tables()) {
+    if (session.read("table", {table.sql()}).empty()) {
+      continue;
+    }
+    const auto statements = [&] {
+      return session.read_list("scratch", {table.sql(), scratch_prefix(migration.state)});
+    };
+    if (!statements().empty()) {
+      session.change({{table}}, statements);
+    }
+  }
+}
+
+Strings constraint_comment(const Table& table, const std::string& name,
+                           const std::string& comment) {
+  if (comment.empty()) {
+    return {};
+  }
+  return {"COMMENT ON CONSTRAINT " + quoted(name) + " ON " + table.sql() + " IS " +
+          literal(comment)};
+}
+
+}  // namespace idmill::db::migrate
