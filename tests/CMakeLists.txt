@@ -28,9 +28,9 @@ endif()
 if(IDMILL_BUILD_DB)
   list(APPEND suites db engines audit lab migrate sql)
 endif()
-# These link programs of their own, without the build's sanitizer.
+# These build programs of their own, without a sanitizer.
 if(IDMILL_BUILD_DB AND NOT IDMILL_SANITIZER)
-  list(APPEND suites docs package)
+  list(APPEND suites docs package web)
 endif()
 foreach(suite IN LISTS suites)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt")

@@ -1,6 +1,12 @@
 #include "common/iso_time.hpp"
 
+// Once it has inlined date::from_stream, g++ 12 sees a variable in it as unset.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <date/date.h>
+#pragma GCC diagnostic pop
 
 #include <algorithm>
 #include <initializer_list>

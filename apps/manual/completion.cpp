@@ -52,7 +52,7 @@ std::string shell_quoted(std::string_view text) {
 }
 
 std::string zsh_specs(const Option& option) {
-  std::string action = option.value == "FILE" || option.names == "FILE" ? "_files" : " ";
+  std::string action = option.value == "FILE" || option.names == "FILE" ? "_files" : "( )";
   if (!option.choices.empty()) {
     action =
         fmt::format("({})", replaced(fmt::to_string(fmt::join(option.choices, " ")), ":", "\\:"));

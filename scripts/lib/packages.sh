@@ -8,7 +8,7 @@ extension_packages=(libsqlite3-dev postgresql-server-dev-all)
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-psycopg python3-pymysql
   postgresql mariadb-server sqlite3 uuid-runtime libfaketime chromium nodejs npm
-  git make file dpkg-dev man-db zsh fish time
+  git make binutils file dpkg-dev man-db zsh fish time
 )
 clang_packages=(clang-19 libclang-rt-19-dev)
 
