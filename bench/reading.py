@@ -6,7 +6,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 import uuid
 from pathlib import Path
 
@@ -15,7 +14,7 @@ SCANNED_IDS = 10_000_000
 
 
 def log_line(pick: random.Random) -> str:
-    """A JSON log line of about 230 bytes, with one or two UUIDs and a trace id."""
+    """A JSON log line of about 250 bytes, with one or two UUIDs and a trace id."""
 
     def id() -> uuid.UUID:
         return uuid.UUID(int=pick.getrandbits(128), version=4)
@@ -30,16 +29,15 @@ def log_line(pick: random.Random) -> str:
 
 
 def measure(command: list[str], source: Path, rounds: int) -> tuple[float, int]:
-    """The least seconds that the command took to read `source`, and its peak memory in bytes."""
+    """The least CPU seconds that the command took on `source`, and its peak memory in bytes."""
     least, peak = float("inf"), 0
     for _ in range(rounds):
         with source.open("rb") as stdin:
-            start = time.perf_counter()
             with subprocess.Popen(command, stdin=stdin, stdout=subprocess.DEVNULL) as process:
                 _, status, usage = os.wait4(process.pid, 0)
-            least = min(least, time.perf_counter() - start)
         if status != 0:
             sys.exit(f"{' '.join(command)} failed")
+        least = min(least, usage.ru_utime + usage.ru_stime)
         peak = max(peak, usage.ru_maxrss * 1024)
     return least, peak
 

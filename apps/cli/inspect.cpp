@@ -1,6 +1,8 @@
 #include "idmill/inspect.hpp"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <utility>
 
 #include "cli/support/inspection_view.hpp"
@@ -13,20 +15,41 @@
 namespace idmill::app {
 namespace {
 
-void write_brief(std::string_view input, const Identity& identity) {
-  write(input);
-  const std::string_view kind = name_of(identity.kind);
-  char* const start = reserve_output(kind.size() + detail::max_iso8601_size + 3).data();
-  char* out = start;
-  *out++ = '\t';
-  out = std::ranges::copy(kind, out).out;
-  *out++ = '\t';
-  if (identity.time) {
-    out = detail::write_iso8601(*identity.time, identity.time_decimals, out);
+/// Writes the lines of --brief. Ids in a row often share their kind and time, and then their text.
+class BriefWriter {
+ public:
+  void write_id(std::string_view input, const Identity& identity) {
+    if (identity.kind != kind_ || identity.time != time_ || identity.time_decimals != decimals_) {
+      describe(identity);
+    }
+    write(input);
+    std::ranges::copy(rest_, reserve_output(rest_.size()).data());
+    commit_output(size_);
   }
-  *out++ = '\n';
-  commit_output(static_cast<std::size_t>(out - start));
-}
+
+ private:
+  void describe(const Identity& identity) {
+    kind_ = identity.kind;
+    time_ = identity.time;
+    decimals_ = identity.time_decimals;
+    char* out = rest_.data();
+    *out++ = '\t';
+    out = std::ranges::copy(name_of(kind_), out).out;
+    *out++ = '\t';
+    if (time_) {
+      out = detail::write_iso8601(*time_, decimals_, out);
+    }
+    *out++ = '\n';
+    size_ = static_cast<std::size_t>(out - rest_.data());
+  }
+
+  Kind kind_ = Kind::unknown;
+  std::optional<PreciseTime> time_;
+  int decimals_ = 0;
+  /// The line after the input. Copying all of it is faster than copying `size_` bytes.
+  std::array<char, 16 + detail::max_iso8601_size> rest_{};
+  std::size_t size_ = 0;
+};
 
 int run_inspect(const Arguments& arguments) {
   const bool brief = arguments.has("--brief");
@@ -38,13 +61,14 @@ int run_inspect(const Arguments& arguments) {
                                arguments.choice<Layout>("--from-layout").value_or(Layout::rfc)};
   const Timestamp now = time_now();
   IdInput input(arguments);
+  BriefWriter brief_writer;
   std::string_view separator;
   while (const auto text = input.next()) {
     const Result<Identity> identity = identify(*text, now, options);
     if (!identity) {
       input.reject(identity.error());
     } else if (brief) {
-      write_brief(*text, *identity);
+      brief_writer.write_id(*text, *identity);
     } else if (json) {
       write_inspection_json(*text, *inspect(*text, now, options));
     } else {

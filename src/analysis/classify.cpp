@@ -14,13 +14,6 @@
 namespace idmill {
 namespace {
 
-/// The values that fit one set of hypotheses.
-struct AlikeValues {
-  /// What they would be, under each of those in turn.
-  std::vector<IdGroup> readings;
-  std::uint64_t independent = 0;
-};
-
 void widen_span(IdGroup& group, std::optional<Timestamp> time) {
   if (time) {
     group.earliest = std::min(group.earliest.value_or(*time), *time);
@@ -45,6 +38,13 @@ void merge_group(std::vector<IdGroup>& groups, const IdGroup& more) {
 }  // namespace
 
 struct Classifier::State {
+  /// The values that fit one set of hypotheses.
+  struct AlikeValues {
+    /// What they would be, under each of those in turn.
+    std::vector<IdGroup> readings;
+    std::uint64_t independent = 0;
+  };
+
   Timestamp now;
   std::map<detail::HypothesisSet, AlikeValues> by_fit;
   std::array<std::uint64_t, names<Form>.size()> forms{};

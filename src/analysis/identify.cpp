@@ -42,22 +42,28 @@ Identity identify(const Decoded& decoded, Timestamp now) noexcept {
 }
 
 Result<Identity> identify(std::string_view text, Timestamp now, const InspectOptions& options) {
+  const bool as_written = !options.decode.form && options.layout == Layout::rfc;
+  // Canonical UUIDs are most of all input, and `decode`'s Result costs as much as reading one.
+  if (as_written && text.size() == Uuid::text_size) {
+    if (Bytes bytes; detail::parse_uuid(text.data(), bytes)) {
+      return identify(Decoded{Uuid(bytes)}, now);
+    }
+  }
   // These come first, since a failure of `decode` allocates. Neither spells what it would read.
-  const bool may_be_other = !options.decode.form && options.layout == Layout::rfc;
   const bool is_short = text.size() < Ulid::text_size;
-  if (may_be_other && is_short && detail::is_integer_key(text)) {
+  if (as_written && is_short && detail::is_integer_key(text)) {
     return Identity{Kind::integer};
   }
-  if (may_be_other && is_short && detail::passes_for_nanoid(text)) {
+  if (as_written && is_short && detail::passes_for_nanoid(text)) {
     return Identity{Kind::nanoid, Confidence::likely};
   }
 
   const Result<Decoded> result = decode(text, options.decode);
   if (!result) {
-    if (may_be_other && detail::passes_for_nanoid(text)) {
+    if (as_written && detail::passes_for_nanoid(text)) {
       return Identity{Kind::nanoid, Confidence::likely};
     }
-    return (may_be_other ? nanoid_fault(text) : std::nullopt).value_or(result.error());
+    return (as_written ? nanoid_fault(text) : std::nullopt).value_or(result.error());
   }
   if (options.layout == Layout::rfc) {
     return identify(*result, now);
