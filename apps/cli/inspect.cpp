@@ -19,7 +19,7 @@ namespace {
 class BriefWriter {
  public:
   void write_id(std::string_view input, const Identity& identity) {
-    if (identity.kind != kind_ || identity.time != time_ || identity.time_decimals != decimals_) {
+    if (identity.time != time_ || identity.kind != kind_ || identity.time_decimals != decimals_) {
       describe(identity);
     }
     write(input);
@@ -59,11 +59,20 @@ int run_inspect(const Arguments& arguments) {
   }
   const InspectOptions options{decode_options(arguments),
                                arguments.choice<Layout>("--from-layout").value_or(Layout::rfc)};
+  const bool brief_as_written = brief && !options.decode.form && options.layout == Layout::rfc;
   const Timestamp now = time_now();
   IdInput input(arguments);
   BriefWriter brief_writer;
   std::string_view separator;
   while (const auto text = input.next()) {
+    // Most input is canonical UUIDs, and passing one through two Results costs more than reading
+    // it.
+    Bytes bytes;
+    if (brief_as_written && text->size() == Uuid::text_size &&
+        detail::parse_uuid(text->data(), bytes)) {
+      brief_writer.write_id(*text, identify(Decoded{Uuid(bytes)}, now));
+      continue;
+    }
     const Result<Identity> identity = identify(*text, now, options);
     if (!identity) {
       input.reject(identity.error());

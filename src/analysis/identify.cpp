@@ -25,30 +25,25 @@ std::optional<Failure> nanoid_fault(std::string_view text) {
 }  // namespace
 
 Identity identify(const Decoded& decoded, Timestamp now) noexcept {
-  const Uuid& id = decoded.id;
-  const Timestamp ulid_time = to_ulid(id).timestamp();
-  if (decoded.form == Form::ulid) {
-    return {Kind::ulid, Confidence::certain, decoded, ulid_time};
+  const Kind marked = decoded.form == Form::ulid ? Kind::ulid : detail::marked_kind(decoded.id);
+  const Timestamp unix_time = to_ulid(decoded.id).timestamp();
+  Identity identity{decoded.form == Form::type_id ? Kind::type_id : marked, Confidence::certain,
+                    decoded};
+  if (marked == Kind::v7 || marked == Kind::ulid) {
+    identity.time = unix_time;
+  } else if (marked == Kind::v1 || marked == Kind::v6) {
+    identity.time = decoded.id.precise_time();
+    identity.time_decimals = 7;
+  } else if (identity.kind == Kind::unknown && detail::plausible_times(now).holds(unix_time)) {
+    identity.kind = Kind::ulid;
+    identity.confidence = Confidence::likely;
+    identity.time = unix_time;
   }
-  const Kind marked = detail::marked_kind(id);
-  const int decimals = marked == Kind::v1 || marked == Kind::v6 ? 7 : 3;
-  if (decoded.form == Form::type_id) {
-    return {Kind::type_id, Confidence::certain, decoded, id.precise_time(), decimals};
-  }
-  if (marked == Kind::unknown && detail::plausible_times(now).holds(ulid_time)) {
-    return {Kind::ulid, Confidence::likely, decoded, ulid_time};
-  }
-  return {marked, Confidence::certain, decoded, id.precise_time(), decimals};
+  return identity;
 }
 
 Result<Identity> identify(std::string_view text, Timestamp now, const InspectOptions& options) {
   const bool as_written = !options.decode.form && options.layout == Layout::rfc;
-  // Canonical UUIDs are most of all input, and `decode`'s Result costs as much as reading one.
-  if (as_written && text.size() == Uuid::text_size) {
-    if (Bytes bytes; detail::parse_uuid(text.data(), bytes)) {
-      return identify(Decoded{Uuid(bytes)}, now);
-    }
-  }
   // These come first, since a failure of `decode` allocates. Neither spells what it would read.
   const bool is_short = text.size() < Ulid::text_size;
   if (as_written && is_short && detail::is_integer_key(text)) {
