@@ -14,8 +14,9 @@ message(STATUS "PostgreSQL ${pg_version} finds the extension when the prefix is 
 idmill_add_extension(postgresql "${module_folder}" calls.c functions.c)
 target_include_directories(idmill_postgresql SYSTEM PRIVATE "${pg_includedir-server}")
 target_compile_definitions(idmill_postgresql PRIVATE _GNU_SOURCE)
-# PostgreSQL's headers count on the first two, and its calling convention needs the third.
-target_compile_options(idmill_postgresql PRIVATE -fno-strict-aliasing -fwrapv -Wno-unused-parameter)
+# PostgreSQL's headers count on the first two, and its macros set off the two warnings.
+target_compile_options(idmill_postgresql PRIVATE
+  -fno-strict-aliasing -fwrapv -Wno-unused-parameter -Wno-sign-conversion)
 # A server built on a glibc before 2.26, as conda-forge's is, includes a header that is now gone.
 file(CONFIGURE OUTPUT fallback/xlocale.h CONTENT "#include <locale.h>\n")
 target_compile_options(idmill_postgresql PRIVATE "-idirafter${CMAKE_CURRENT_BINARY_DIR}/fallback")

@@ -124,8 +124,7 @@ END $$;
 CREATE OR REPLACE FUNCTION ulid() RETURNS text
 LANGUAGE sql VOLATILE STRICT PARALLEL SAFE
 RETURN uuid_to_ulid(idmill_stamp(
-  encode('\x00000000'::bytea || overlay(uuid_send(gen_random_uuid()) PLACING '' FROM 7 FOR 4),
-         'hex')::uuid,
+  encode(int4send(0) || overlay(uuid_send(gen_random_uuid()) PLACING '' FROM 7 FOR 4), 'hex')::uuid,
   clock_timestamp()));
 
 CREATE OR REPLACE FUNCTION nanoid(length integer DEFAULT 21) RETURNS text

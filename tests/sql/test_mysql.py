@@ -1,0 +1,88 @@
+"""The script for MySQL and MariaDB, on whichever the suite runs against."""
+
+from uuid import UUID
+
+import pymysql
+import pytest
+
+from sql.cases import ULID, ULID_ID, V7, V7_MS, V7_ULID
+from sql.implementations import install, manual_blocks, run_client
+
+
+@pytest.fixture
+def installed(mysql, idmill):
+    install(mysql, idmill)
+    return mysql
+
+
+def test_an_ordinary_user_can_install_it_twice_and_undo_it(mysql, idmill):
+    owner = mysql.owner()
+    install(owner, idmill)
+    install(owner, idmill)
+    owner.execute("CREATE TABLE t AS SELECT uuid7() AS id")
+    install(owner, idmill, "--uninstall")
+    assert owner.rows("SHOW FUNCTION STATUS WHERE db = DATABASE()") == []
+    assert UUID(bytes=owner.value("SELECT id FROM t")).version == 7
+
+
+@pytest.mark.parametrize("mode", ["", "ANSI,NO_BACKSLASH_ESCAPES,PAD_CHAR_TO_FULL_LENGTH"])
+def test_the_installer_s_mode_and_character_set_do_not_matter(mysql, idmill, mode):
+    mysql.execute(f"ALTER DATABASE {mysql.name} CHARACTER SET latin1")
+    script = f"SET NAMES latin1; SET sql_mode = '{mode}'; SET @mode = @@sql_mode;\n" + idmill(
+        "sql", mysql.engine) + "SELECT @mode = @@sql_mode AS kept;"
+    result = run_client(mysql, script)
+    assert result.stdout.split() == ["kept", "1"], result.stderr
+    assert mysql.value(f"SELECT uuid_to_text(ulid_to_uuid('{ULID}'))") == str(ULID_ID)
+    assert set(mysql.value("SELECT nanoid_custom(99, '🐘é')")) == {"🐘", "é"}
+    with pytest.raises(pymysql.OperationalError, match="repeats"):
+        mysql.execute("SELECT nanoid_custom(9, 'aba')")
+
+
+@pytest.mark.parametrize("zone", ["-11:00", "+05:45"])
+def test_the_connection_s_zone_does_not_change_the_clock(installed, zone):
+    installed.execute(f"SET time_zone = '{zone}', timestamp = {V7_MS // 1000}")
+    for made in installed.rows("SELECT uuid7(), ulid_to_uuid(ulid())")[0]:
+        assert made[:6] == V7.bytes[:6]
+
+
+def test_uuid7_keeps_increasing_when_the_clock_steps_back(installed):
+    first = installed.value("SELECT uuid7()")
+    installed.execute(f"SET timestamp = {V7_MS // 1000}")
+    assert installed.value("SELECT uuid7()") > first
+
+
+def test_a_floor_bound_uses_the_key(installed):
+    installed.execute("CREATE TABLE t (id BINARY(16) PRIMARY KEY, note INT)")
+    installed.insert("t", [((V7.int + (hour * 3_600_000 << 80)).to_bytes(16, "big"), 0)
+                           for hour in range(1000)])
+
+    # MySQL's EXPLAIN runs no stored function, and so shows a scan that does not happen.
+    def rows_read():
+        counters = installed.rows("SHOW SESSION STATUS LIKE 'Handler_read%next'")
+        return sum(int(count) for _, count in counters)
+
+    before = rows_read()
+    assert len(installed.rows("SELECT * FROM t WHERE id >= uuid7_floor('2022-02-23')"
+                              " AND id < uuid7_floor(DATE '2022-02-24')")) == 24
+    assert 24 <= rows_read() - before < 100
+
+
+def test_the_engine_s_own_uuids_are_read_and_written(installed):
+    if installed.engine == "mariadb":
+        column, literal = "UUID", f"'{V7}'"
+    else:
+        column, literal = "BINARY(16)", f"UUID_TO_BIN('{V7}')"
+    installed.execute(f"CREATE TABLE t (id {column} PRIMARY KEY)",
+                      f"INSERT INTO t VALUES ({literal}), (uuid7())")
+    assert installed.rows("SELECT uuid_to_ulid(id), ulid_time(id) = uuid7_time(id) FROM t"
+                          " WHERE id < uuid7_floor('2023-01-01')") == [(V7_ULID, 1)]
+
+
+def test_the_manual_s_default_makes_a_v7_for_each_row(mysql):
+    (create_table,) = (block for block in manual_blocks("sql") if "RANDOM_BYTES" in block)
+    mysql.execute(create_table, f"SET time_zone = '+09:00', timestamp = {V7_MS // 1000}")
+    mysql.insert("orders (total)", [(n,) for n in range(500)])
+    ids = [UUID(bytes=each) for each in mysql.column("SELECT id FROM orders")]
+    assert len(set(ids)) == 500
+    assert {(each.version, each.int >> 80) for each in ids} == {(7, V7_MS)}
+    assert len({each.bytes[8] for each in ids}) > 50
