@@ -1,0 +1,126 @@
+"""Times each SQL function on throw-away servers, in nanoseconds a row. Run it as scripts/bench-sql.
+
+A figure is the fastest of several runs of `SELECT count(expression) FROM ids`, less the fastest of
+`SELECT count(1) FROM ids`, the empty loop.
+"""
+
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+
+from tests.support.server_process import MysqlProcess, PostgresqlProcess
+from tests.support.staged_postgresql import staged_postgresql
+
+SCRIPTS = Path(__file__).resolve().parents[2] / "extensions" / "sql"
+ROUNDS = 9
+# The plain functions are slow enough to show in fewer rows.
+MANY_ROWS, FEW_ROWS = 300_000, 5_000
+
+FUNCTIONS = {
+    "uuid7()": "uuid7()",
+    "uuid4()": "uuid4()",
+    "ulid()": "ulid()",
+    "nanoid()": "nanoid()",
+    "uuid_to_ulid": "uuid_to_ulid(id)",
+    "ulid_to_uuid": "ulid_to_uuid(code)",
+    "uuid7_time": "uuid7_time(id)",
+    "uuid7_floor": "uuid7_floor(made)",
+}
+MASKING = {"id_mask": f"id_mask(id, '{'5a' * 32}')"}
+BUILT_IN = {"uuid7()": "uuidv7()", "uuid4()": "gen_random_uuid()",
+            "uuid7_time": "uuid_extract_timestamp(id)"}
+FILL = ("CREATE TABLE ids AS SELECT id, uuid_to_ulid(id) AS code, uuid7_time(id) AS made"
+        " FROM (SELECT uuid7() AS id FROM {} LIMIT {}) AS new_ids")
+
+Figures = dict[str, float]
+
+
+def measure(run: Callable[[str], object], expressions: dict[str, str], rows: int) -> Figures:
+    expressions = {"empty": "1", **expressions}
+    fastest = dict.fromkeys(expressions, float("inf"))
+    # Taking turns spreads any disturbance over all of them.
+    for _ in range(ROUNDS):
+        for name, expression in expressions.items():
+            start = time.perf_counter_ns()
+            run(f"SELECT count({expression}) FROM ids")
+            fastest[name] = min(fastest[name], time.perf_counter_ns() - start)
+    empty = fastest.pop("empty")
+    return {name: (total - empty) / rows for name, total in fastest.items()}
+
+
+def on_postgresql(build: Path) -> dict[str, Figures]:
+    settings = {"max_parallel_workers_per_gather": 0, "shared_buffers": "256MB", "autovacuum": 0}
+    with staged_postgresql(build) as staged, closing(PostgresqlProcess(*staged)) as server:
+        server.install()
+        server.start(settings)
+        with psycopg.connect(server.url, autocommit=True) as connection:
+            def run(sql: str) -> object:
+                return connection.execute(sql.encode())
+
+            def prepare(schema: str, installer: str, rows: int) -> None:
+                for sql in (f"CREATE SCHEMA {schema}", f"SET search_path = {schema}", installer,
+                            FILL.format(f"generate_series(1, {rows})", rows), "VACUUM FREEZE ids"):
+                    run(sql)
+
+            version = connection.info.server_version // 10_000
+            print(f"PostgreSQL {connection.info.parameter_status('server_version')}")
+            prepare("extension", "CREATE EXTENSION idmill", MANY_ROWS)
+            columns = {"extension": measure(run, FUNCTIONS | MASKING, MANY_ROWS)}
+            if version >= 18:
+                columns["built in"] = measure(run, BUILT_IN, MANY_ROWS)
+            prepare("plain", (SCRIPTS / "postgresql.sql").read_text(), FEW_ROWS)
+            return columns | {"plain SQL": measure(run, FUNCTIONS, FEW_ROWS)}
+
+
+def on_sqlite(build: Path) -> Figures:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        print(f"SQLite {sqlite3.sqlite_version}")
+        connection.enable_load_extension(True)
+        connection.load_extension(str(build / "extensions" / "sqlite" / "idmill.so"))
+        series = "(WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT 1 FROM s) SELECT n FROM s)"
+        connection.execute(FILL.format(series, MANY_ROWS))
+        return measure(connection.execute, FUNCTIONS | MASKING, MANY_ROWS)
+
+
+def on_mariadb() -> Figures:
+    with closing(MysqlProcess()) as server:
+        server.install()
+        server.start()
+
+        def run(sql: str) -> str:
+            client = ["mariadb", "--no-defaults", "--skip-column-names", "--user=admin",
+                      f"--socket={server.socket}", f"--password={server.password}"]
+            script = f"CREATE DATABASE IF NOT EXISTS bench; USE bench;\n{sql}"
+            return subprocess.check_output(client, input=script, text=True)
+
+        print(run("SELECT version()").strip())
+        run((SCRIPTS / "mysql.sql").read_text())
+        run(FILL.format(f"seq_1_to_{FEW_ROWS}", FEW_ROWS))
+        return measure(run, FUNCTIONS, FEW_ROWS)
+
+
+def print_row(cells: Iterable[str]) -> None:
+    print("".join(f"{cell:>14}" for cell in cells))
+
+
+def main(build: Path) -> None:
+    columns = on_postgresql(build) | {"SQLite": on_sqlite(build), "MariaDB": on_mariadb()}
+    print_row(["ns a row", *columns])
+    for name in FUNCTIONS | MASKING:
+        cells = (f"{column[name]:,.0f}" if name in column else "" for column in columns.values())
+        print_row([name, *cells])
+    for name, rival, goal in [("uuid7()", "built in", 5), ("uuid_to_ulid", "plain SQL", 50),
+                              ("ulid_to_uuid", "plain SQL", 50)]:
+        if rival in columns:
+            ratio = columns[rival][name] / columns["extension"][name]
+            print(f"{name}: the extension is {ratio:.1f} times as fast as {rival} (goal: {goal})")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())
