@@ -43,10 +43,11 @@ Report report_of(const std::vector<MadeUp>& all, double rate = 10) {
 
 TEST(LabVerdict, FollowsTheFigures) {
   EXPECT_EQ(verdict(report_of({{"v7", 900'000, 64, 4}, {"v4", 12}})),
+            "For a table that will outgrow memory, v4 cost least. "
             "With v7, inserts kept missing the cache: 900,000 page reads for 1,000,000 rows. With "
             "v4, they stayed in the cache although the index outgrew it: 12 page reads. By the end "
             "the second group inserted 4.0 times as fast, and reading the newest rows took it 0 "
-            "page reads against 900. For a table that will outgrow memory, v4 cost least.");
+            "page reads against 900.");
 }
 
 TEST(LabVerdict, ClaimsNoSpeedThatTheTimesLack) {

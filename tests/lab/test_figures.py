@@ -49,13 +49,13 @@ def test_random_keys_miss_sqlites_cache(lab):
         assert results[key]["steps"][0]["page_reads"] < 10
     sizes = [results[key]["table_bytes"] for key in ["bigint", "v7", "ulid-text", "v7-text"]]
     assert sizes == sorted(set(sizes))
-    assert report["verdict"].endswith("of the ids that need no counter, v7, ulid and sqlserver.")
+    assert "of the ids that need no counter, v7, ulid and sqlserver." in report["verdict"]
 
 
 def test_the_advised_rows_outgrow_the_cache(lab):
     options = ["--keys", "v4,v7", "--cache", 1]
     rows = lab("--rows", 5000, *options)["verdict"].split("--rows ")[1].split(".")[0]
-    assert lab("--rows", rows, *options)["verdict"].endswith("v7 cost least.")
+    assert "v7 cost least." in lab("--rows", rows, *options)["verdict"]
 
 
 def test_a_burst_hides_the_swap_flag_and_the_report_says_so(lab):
@@ -69,7 +69,7 @@ def test_a_burst_hides_the_swap_flag_and_the_report_says_so(lab):
 def test_dotnet_order_is_caught_by_its_disorder(lab):
     report = lab("--keys", "v7,v7-dotnet", "--rows", 40_000, "--cache", 1, "--rate", "1/s")
     assert "v7-dotnet did not keep the rows in order" in report["verdict"]
-    assert report["verdict"].endswith("memory, v7 cost least.")
+    assert "memory, v7 cost least." in report["verdict"]
 
 
 @pytest.mark.parametrize("engine", ["sqlite", "postgresql"])
@@ -90,7 +90,7 @@ def test_random_keys_miss_postgresqls_cache(lab, postgresql):
     assert v4["leaf_fill"] < 0.8 and v7["leaf_fill"] == pytest.approx(0.9, abs=0.01)
     assert v4["table_bytes"] == v7["table_bytes"] and v4["index_bytes"] > v7["index_bytes"]
     assert v4["wal_bytes"] is None and report["unavailable"] == {"wal_bytes": "--logged"}
-    assert report["verdict"].endswith("v7 cost least.")
+    assert "v7 cost least." in report["verdict"]
 
 
 def test_wal_differs_across_checkpoints_and_only_when_asked(lab, private_server):

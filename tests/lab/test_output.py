@@ -58,7 +58,7 @@ def test_a_full_disk_is_an_error_and_the_figures_are_still_printed(idmill):
 def test_the_table_has_the_figures_of_the_json(idmill, lab):
     result = idmill.run("db", "lab", *TELLING)
     reads = lab(*TELLING)["results"]["v4"]["page_reads"]
-    assert re.search(rf"^v4 +{reads:,}  █{{20}} ", result.stdout, re.MULTILINE)
+    assert re.search(rf"\nv4 +{reads:,}  █{{16}} +[\d,]+  [▁-▇]{{10}} ", result.stdout)
     assert re.search(r"^sqlserver\* +\d  ▏ ", result.stdout, re.MULTILINE)
     assert "* emulates SQL Server's order" in result.stdout
     assert max(map(len, result.stdout.splitlines())) <= 100

@@ -13,7 +13,7 @@ namespace {
 namespace lab = db::lab;
 
 std::string page_reads_bar(const lab::Report& report, const lab::Trial& trial) {
-  constexpr double width = 20;
+  constexpr double width = 16;
   constexpr std::array eighths{"▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
   constexpr std::array colours{Colour::blue, Colour::red, Colour::dim};
   const double most = std::max(largest(report, std::array{lab::Figure::page_reads}), 1.0);
@@ -25,6 +25,19 @@ std::string page_reads_bar(const lab::Report& report, const lab::Trial& trial) {
   }
   return paint(bar + eighths.at(last % 8),
                colours.at(static_cast<std::size_t>(behaviour_of(report, trial))));
+}
+
+/// The insert rate at every other step, against the key's own best.
+std::string rate_trend(const lab::Trial& trial) {
+  constexpr std::array levels{"▁", "▂", "▃", "▄", "▅", "▆", "▇"};
+  const double best =
+      std::ranges::max(trial.steps, {}, &lab::Step::rows_per_second).rows_per_second();
+  std::string trend;
+  for (std::size_t i = 0; i < trial.steps.size(); i += 2) {
+    const double share = trial.steps[i].rows_per_second() / best;
+    trend += levels.at(static_cast<std::size_t>(std::lround(share * (levels.size() - 1))));
+  }
+  return paint(trend, Colour::dim);
 }
 
 /// A row for each key, and a column for each of `wanted` that was measured.
@@ -49,6 +62,8 @@ std::string lab_table(const lab::Report& report, std::initializer_list<lab::Figu
                [&](const lab::Trial& trial) { return show(trial.figures, info.figure); });
     if (info.figure == lab::Figure::page_reads) {
       add_column("", 'l', [&](const lab::Trial& trial) { return page_reads_bar(report, trial); });
+    } else if (info.figure == lab::Figure::rows_per_second) {
+      add_column("Over time", 'l', rate_trend);
     }
   }
   return table(rows, alignment);

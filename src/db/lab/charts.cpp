@@ -101,7 +101,7 @@ std::string bar_chart(const Report& report, std::span<const Figure> figures,
 
 std::string page_reads_picture(const Report& report) {
   constexpr double width = 720;
-  constexpr std::string_view title = "Pages read to insert the same rows, by primary key";
+  constexpr std::string_view title = "Pages read to insert the same rows under each key";
   std::string body = label(0, 18, title, R"( font-size="17" font-weight="600")") +
                      label(0, 40, conditions(report)) +
                      bars(report, std::array{Figure::page_reads}, width, 54);

@@ -20,7 +20,7 @@ struct Look {
 
 Look look_of(Behaviour behaviour);
 
-/// A bar for each key. Figures after the first are stacked on it in a lighter shade.
+/// A bar for each key. Figures after the first are stacked on it in a fainter shade.
 std::string bar_chart(const Report& report, std::span<const Figure> figures,
                       std::string_view title);
 

@@ -38,7 +38,7 @@ std::string panels(const Report& report) {
                    fmt::group_digits(newest_rows(report.options))),
        {Figure::newest_page_reads}},
       {"Size",
-       "The table and, in a lighter shade, its separate indexes.",
+       "The table and, in a fainter shade, its separate indexes.",
        {Figure::table_bytes, Figure::index_bytes}},
       {"Leaf fill", "How full the leaves of the key's B-tree are.", {Figure::leaf_fill}},
       {"Write-ahead log", "Bytes of WAL or redo that the inserts wrote.", {Figure::wal_bytes}},
@@ -60,6 +60,7 @@ using StepMeasure = double (Step::*)() const noexcept;
 
 std::vector<double> curve(const Trial& trial, StepMeasure measure) {
   std::vector<double> values;
+  values.reserve(trial.steps.size());
   for (const Step& step : trial.steps) {
     values.push_back((step.*measure)());
   }

@@ -212,8 +212,8 @@ std::string verdict(const Report& report) {
   const Groups groups{having(report, Behaviour::local), having(report, Behaviour::scattered),
                       having(report, Behaviour::hidden)};
   std::vector<std::string> sentences;
-  for (const auto sentence : {on_cache, on_scattered, on_local, on_speed, on_flaws, on_size,
-                              on_misleading_size, on_choice}) {
+  for (const auto sentence : {on_cache, on_choice, on_scattered, on_local, on_speed, on_flaws,
+                              on_size, on_misleading_size}) {
     sentences.push_back(sentence(report, groups));
   }
   std::erase(sentences, "");
