@@ -97,6 +97,12 @@ TEST(LabVerdict, PassesOverKeysWhoseCostTheRateHides) {
               testing::IsSupersetOf({HasSubstr("try --rate 10/s"), HasSubstr("4.7 hours")}));
 }
 
+TEST(LabCharts, AStrayReadDoesNotFillABar) {
+  constexpr std::array reads{Figure::page_reads};
+  EXPECT_EQ(full_scale(report_of({{"v7", 1}, {"v4", 2}}), reads), 50'000);
+  EXPECT_EQ(full_scale(report_of({{"v7", 1}, {"v4", 900'000}}), reads), 900'000);
+}
+
 TEST(LabHtml, KeepsTheServersTextAsText) {
   const std::string markup = "<b a=\"{}\">&";
   Report report = report_of({{"v7"}});

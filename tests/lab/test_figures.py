@@ -1,5 +1,7 @@
 """What the lab measures on each engine."""
 
+import re
+
 import pytest
 
 ORDERED = ["bigint", "v7", "v7-unordered", "ulid", "ulid-text", "v7-text", "sqlserver"]
@@ -106,7 +108,9 @@ def test_wal_differs_across_checkpoints_and_only_when_asked(lab, private_server)
     assert v7["wal_bytes"] > 40_000 * 100
     assert v4["wal_bytes"] == pytest.approx(v7["wal_bytes"], rel=0.15)
 
-    v4, v7 = lab(*options, "--checkpoint-every", 5000)["results"].values()
+    report = lab(*options, "--checkpoint-every", 5000)
+    v4, v7 = report["results"].values()
+    assert re.search(r"WAL ran from .* \(v7\) to .* \(v4\)", report["verdict"])
     assert checkpoint() != before
     assert v4["wal_bytes"] > 1.4 * v7["wal_bytes"]
 

@@ -16,7 +16,7 @@ std::string page_reads_bar(const lab::Report& report, const lab::Trial& trial) {
   constexpr double width = 16;
   constexpr std::array eighths{"▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
   constexpr std::array colours{Colour::blue, Colour::red, Colour::dim};
-  const double most = std::max(largest(report, std::array{lab::Figure::page_reads}), 1.0);
+  const double most = full_scale(report, std::array{lab::Figure::page_reads});
   const double length = trial.figures[lab::Figure::page_reads] / most * width * 8;
   const std::size_t last = std::max<std::size_t>(static_cast<std::size_t>(length), 1) - 1;
   std::string bar;

@@ -48,8 +48,7 @@ double bars_height(const Report& report) {
 
 std::string bars(const Report& report, std::span<const Figure> figures, double width, double y) {
   const Unit unit = info_of(figures.front()).unit;
-  const double most = unit == Unit::share ? 1 : largest(report, figures);
-  const double scale = most > 0 ? (width - name_width - value_width) / most : 0;
+  const double scale = (width - name_width - value_width) / full_scale(report, figures);
   std::string body;
   for (const Trial& trial : report.trials) {
     const std::string_view colour = look_of(behaviour_of(report, trial)).colour;

@@ -19,6 +19,17 @@ constexpr double burst_rate = 1000;
 /// .NET's order starts with bits 16 to 23 of the millisecond.
 constexpr double dotnet_cycle_seconds = (1 << 24) / 1000.0;
 
+double least_full_scale(const Options& options, Figure figure) {
+  switch (figure) {
+    case Figure::page_reads:
+      return std::max(100.0, scattered_reads_per_row * static_cast<double>(options.rows));
+    case Figure::newest_page_reads:
+      return 100;
+    default:
+      return 1;
+  }
+}
+
 }  // namespace
 
 Step Trial::ending() const {
@@ -62,8 +73,8 @@ bool fits_in_cache(const Report& report) {
   });
 }
 
-double largest(const Report& report, std::span<const Figure> figures) {
-  double most = 0;
+double full_scale(const Report& report, std::span<const Figure> figures) {
+  double most = least_full_scale(report.options, figures.front());
   for (const Trial& trial : report.trials) {
     double sum = 0;
     for (const Figure figure : figures) {

@@ -100,8 +100,9 @@ bool any_emulated(const Report& report);
 /// Whether no key's B-tree is larger than the cache.
 bool fits_in_cache(const Report& report);
 
-/// The largest sum of `figures` that any key has.
-double largest(const Report& report, std::span<const Figure> figures);
+/// What a full bar stands for: the largest sum of `figures` that any key has, but for page reads
+/// never so few that a stray one would look like a cost.
+double full_scale(const Report& report, std::span<const Figure> figures);
 
 /// The figures that any key has.
 std::vector<FigureInfo> measured_figures(const Report& report);

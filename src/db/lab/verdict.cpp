@@ -10,7 +10,7 @@
 namespace idmill::db::lab {
 namespace {
 
-/// Timings closer than this ratio may be noise.
+/// Timings and WAL closer than this ratio may be noise.
 constexpr double notable_ratio = 1.3;
 constexpr double loose_leaf_fill = 0.65;
 /// Sizes closer than this ratio count as one.
@@ -144,15 +144,25 @@ std::string on_speed(const Report& /*report*/, const Groups& groups) {
       count_range(groups.scattered, Figure::newest_page_reads));
 }
 
-std::string on_size(const Report& report, const Groups& /*groups*/) {
-  const auto [smallest, biggest] = std::ranges::minmax_element(
-      report.trials, {}, [](const Trial& trial) { return total_bytes(&trial); });
-  if (total_bytes(&*biggest) < same_size_ratio * total_bytes(&*smallest)) {
+/// The extremes of a number of bytes, when they are more than `ratio` apart.
+template <class Measure>
+std::string spread(const Report& report, std::string_view subject, double ratio, Measure bytes) {
+  const auto [least, most] = std::ranges::minmax_element(report.trials, {}, bytes);
+  if (bytes(*most) <= ratio * bytes(*least)) {
     return {};
   }
-  return fmt::format("Size ran from {} ({}) to {} ({}).",
-                     show(total_bytes(&*smallest), Unit::bytes), smallest->key->name,
-                     show(total_bytes(&*biggest), Unit::bytes), biggest->key->name);
+  return fmt::format("{} ran from {} ({}) to {} ({}).", subject, show(bytes(*least), Unit::bytes),
+                     least->key->name, show(bytes(*most), Unit::bytes), most->key->name);
+}
+
+std::string on_wal(const Report& report, const Groups& /*groups*/) {
+  return spread(report, "WAL", notable_ratio,
+                [](const Trial& trial) { return trial.figures[Figure::wal_bytes]; });
+}
+
+std::string on_size(const Report& report, const Groups& /*groups*/) {
+  return spread(report, "Size", same_size_ratio,
+                [](const Trial& trial) { return total_bytes(&trial); });
 }
 
 std::string on_misleading_size(const Report& /*report*/, const Groups& groups) {
@@ -213,7 +223,7 @@ std::string verdict(const Report& report) {
                       having(report, Behaviour::hidden)};
   std::vector<std::string> sentences;
   for (const auto sentence : {on_cache, on_choice, on_scattered, on_local, on_speed, on_flaws,
-                              on_size, on_misleading_size}) {
+                              on_wal, on_size, on_misleading_size}) {
     sentences.push_back(sentence(report, groups));
   }
   std::erase(sentences, "");
