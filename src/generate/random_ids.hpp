@@ -19,7 +19,7 @@ template <class Id>
 Errc fill_random_now(Sources& sources, std::span<Id> ids);
 
 /// Sets bits in an id whose others are random. It works on bytes in memory order, which saves
-/// swapping them and lets a loop be vectorised.
+/// swapping them.
 class BitPattern {
  public:
   constexpr BitPattern(Words mask, Words bits) noexcept
@@ -31,6 +31,9 @@ class BitPattern {
     return std::bit_cast<Bytes>(
         Words{(raw.high & keep_.high) | set_.high, (raw.low & keep_.low) | set_.low});
   }
+
+  /// The same in place, for ids that lie side by side.
+  void over_each(std::span<std::uint8_t> ids) const noexcept;
 
  private:
   Words keep_;

@@ -77,25 +77,24 @@ const EVP_CIPHER* keystream_cipher() noexcept {
   return stops_at_exit ? cipher : nullptr;
 }
 
-/// Fills `out`, whose size fits an int, from as many bytes of `in`.
-bool run_cipher(EVP_CIPHER_CTX* context, const std::uint8_t* in,
-                std::span<std::uint8_t> out) noexcept {
-  const auto size = static_cast<int>(out.size());
-  int written = 0;
-  return EVP_CipherUpdate(context, out.data(), &written, in, size) == 1 && written == size;
+/// Works in place. A context that has its key takes no lock, so this needs no ForkBarrier.
+bool run_cipher(EVP_CIPHER_CTX* context, std::span<std::uint8_t> bytes) noexcept {
+  constexpr std::size_t most_at_once = 1 << 30;
+  while (!bytes.empty()) {
+    const auto size = static_cast<int>(std::min(bytes.size(), most_at_once));
+    int written = 0;
+    if (EVP_CipherUpdate(context, bytes.data(), &written, bytes.data(), size) != 1 ||
+        written != size) {
+      return false;
+    }
+    bytes = bytes.subspan(static_cast<std::size_t>(size));
+  }
+  return true;
 }
 
 bool run_on_blocks(EVP_CIPHER_CTX* context, std::span<Bytes> blocks) noexcept {
-  // A context that has its key takes no lock, so this needs no ForkBarrier.
-  constexpr std::size_t most_at_once = 1 << 20;
-  for (std::size_t done = 0; done < blocks.size(); done += most_at_once) {
-    auto* bytes = reinterpret_cast<std::uint8_t*>(&blocks[done]);
-    const std::size_t size = std::min(blocks.size() - done, most_at_once) * sizeof(Bytes);
-    if (!run_cipher(context, bytes, {bytes, size})) {
-      return false;
-    }
-  }
-  return true;
+  return openssl_ready() &&
+         run_cipher(context, {reinterpret_cast<std::uint8_t*>(blocks.data()), blocks.size_bytes()});
 }
 
 }  // namespace
@@ -130,10 +129,7 @@ bool hmac_sha256(std::span<const std::uint8_t> key, std::string_view message,
                    mac.data(), mac.size(), nullptr) != nullptr;
 }
 
-bool aes_keystream(const Key256& key, std::span<std::uint8_t> bytes) noexcept {
-  // Never written, and not const so that it takes no room in the file.
-  static constinit std::array<std::uint8_t, 16384> zeros{};
-
+bool add_aes_keystream(const Key256& key, std::span<std::uint8_t> bytes) noexcept {
   const ForkBarrier barrier(std::try_to_lock);
   const EVP_CIPHER* cipher = barrier ? keystream_cipher() : nullptr;
   if (!cipher) {
@@ -141,14 +137,11 @@ bool aes_keystream(const Key256& key, std::span<std::uint8_t> bytes) noexcept {
   }
   const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> context(
       EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
-  bool good =
-      context && EVP_EncryptInit_ex2(context.get(), cipher, key.data(), zeros.data(), nullptr) == 1;
-  while (good && !bytes.empty()) {
-    const auto part = bytes.first(std::min(bytes.size(), zeros.size()));
-    good = run_cipher(context.get(), zeros.data(), part);
-    bytes = bytes.subspan(part.size());
-  }
-  return good;
+  constexpr Bytes first_counter{};
+  return context &&
+         EVP_EncryptInit_ex2(context.get(), cipher, key.data(), first_counter.data(), nullptr) ==
+             1 &&
+         run_cipher(context.get(), bytes);
 }
 
 void wipe(void* secret, std::size_t size) noexcept { OPENSSL_cleanse(secret, size); }
@@ -171,11 +164,11 @@ std::optional<BlockCipher> BlockCipher::make(const Key256& key) noexcept {
 }
 
 bool BlockCipher::encrypt(std::span<Bytes> blocks) noexcept {
-  return openssl_ready() && run_on_blocks(encryption_.get(), blocks);
+  return run_on_blocks(encryption_.get(), blocks);
 }
 
 bool BlockCipher::decrypt(std::span<Bytes> blocks) noexcept {
-  return openssl_ready() && run_on_blocks(decryption_.get(), blocks);
+  return run_on_blocks(decryption_.get(), blocks);
 }
 
 void BlockCipher::Free::operator()(evp_cipher_ctx_st* context) const noexcept {

@@ -29,9 +29,9 @@ std::optional<Bytes> truncated_digest(Digest digest, const Bytes& prefix,
 [[nodiscard]] bool hmac_sha256(std::span<const std::uint8_t> key, std::string_view message,
                                Key256& mac) noexcept;
 
-/// Overwrites `bytes` with AES-256-CTR's output under a key that must be used only once. It
-/// declines whenever OpenSSL might block or crash: during a fork, and once exit has begun.
-[[nodiscard]] bool aes_keystream(const Key256& key, std::span<std::uint8_t> bytes) noexcept;
+/// Encrypts `bytes` with AES-256-CTR, which under a fresh key makes them random whatever they were.
+/// It declines whenever OpenSSL might block or crash: during a fork, and once exit has begun.
+[[nodiscard]] bool add_aes_keystream(const Key256& key, std::span<std::uint8_t> bytes) noexcept;
 
 /// Zeroes a secret, in a way that the compiler cannot leave out.
 void wipe(void* secret, std::size_t size) noexcept;

@@ -52,7 +52,7 @@ class PoolStorage {
     std::array<std::uint8_t, entropy_pool_size> bytes;
   };
 
-  std::unique_ptr<Block> block_{new (std::nothrow) Block};
+  std::unique_ptr<Block> block_{new (std::nothrow) Block{}};
 };
 
 /// This thread's pool, or nothing if the kernel should serve a request of `size` bytes.
@@ -77,7 +77,7 @@ bool stretch_entropy(std::span<std::uint8_t> bytes) noexcept {
   if (!kernel_entropy(key)) {
     return false;
   }
-  const bool stretched = aes_keystream(key, bytes);
+  const bool stretched = add_aes_keystream(key, bytes);
   wipe(key.data(), key.size());
   return stretched || kernel_entropy(bytes);
 }

@@ -123,6 +123,17 @@ TEST(Uuid4Generator, GivesTheExampleOfRfc9562AndHasNoTime) {
   EXPECT_EQ(error_of([&] { generator.next_at(at_ms(5)); }), Errc::invalid_argument);
 }
 
+TEST(Uuid4Generator, StampsEveryIdOfABatchAndNoOther) {
+  Uuid4Generator generator({every_byte(0xff)});
+  for (const std::size_t count : {0U, 1U, 2U, 3U, 8U, 9U, 8192U, 8195U}) {
+    std::vector expected(count + 2, "ffffffff-ffff-4fff-bfff-ffffffffffff"_uuid);
+    expected.front() = expected.back() = Uuid::nil();
+    std::vector<Uuid> ids(count + 2);
+    generator.fill(std::span(ids).subspan(1, count));
+    EXPECT_EQ(ids, expected);
+  }
+}
+
 TEST(SeededEntropy, IsTheStandardsMersenneTwisterFromTheLowByteUp) {
   const Entropy entropy = seeded_entropy(5489);
   std::vector<std::uint8_t> skipped(9999 * 8 - 3);

@@ -51,10 +51,10 @@ TEST(BlockCipher, GivesTheExampleOfFips197ForEachBlockByItself) {
   EXPECT_EQ(blocks, std::vector(3, plain));
 }
 
-TEST(Keystream, IsTheEncryptedCounterWhateverTheBufferHeld) {
+TEST(Keystream, IsTheEncryptedCounter) {
   constexpr std::size_t blocks = 3000;
-  std::vector<std::uint8_t> stream(blocks * sizeof(Bytes) + 5, 0xaa);
-  ASSERT_TRUE(aes_keystream(counting_key(), stream));
+  std::vector<std::uint8_t> stream(blocks * sizeof(Bytes) + 5);
+  ASSERT_TRUE(add_aes_keystream(counting_key(), stream));
   BlockCipher cipher = counting_cipher();
   for (std::size_t i = 0; i < blocks; ++i) {
     Bytes counter = bytes_of({0, i});
