@@ -33,8 +33,8 @@ MaybeVerdict judge_absence(const ScanEvidence& seen) {
   }
   return ScanVerdict{
       "none of " + std::to_string(seen.report.lines) + " lines holds an id",
-      "Export the column as UUID, hex or ULID text, in UTF-8. For base64, base58 or 128-bit "
-      "numbers, run `idmill convert --from FORM --to uuid` first."};
+      "Export UUIDs, hex or ULIDs as UTF-8 text, and Nano IDs or integers alone on their lines. "
+      "For base64, base58 or 128-bit numbers, run `idmill convert --from FORM --to uuid` first."};
 }
 
 MaybeVerdict judge_duplicates(const ScanEvidence& seen) {
