@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import in_process
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/bench"
+IDMILL = ROOT / "build/release/bin/idmill"
 START, END = "<!-- scripts/bench --publish writes from here -->", "<!-- to here -->"
 
 
@@ -28,9 +30,9 @@ def machine() -> str:
             "† marks a figure that falls short of its aim.")
 
 
-def command_tables() -> dict[str, str]:
+def command_table() -> str:
     programs = {name: BUILD / "peers/bin" / name for name in ["uuidgen", "uuidparse"]}
-    programs["idmill"] = ROOT / "build/release/bin/idmill"
+    programs["idmill"] = IDMILL
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
         return commands.report(commands.Runner(programs, Path(folder)))
 
@@ -55,11 +57,14 @@ def main() -> None:
         times = in_process.measure(BUILD)
         tables |= in_process.report(times)
     if options.only != "library":
-        tables |= command_tables()
+        tables["The command line"] = command_table()
     figures = "\n\n".join([machine(), *(f"### {name}\n\n{rows}" for name, rows in tables.items())])
-    print(figures)
+    print(figures, flush=True)
     if options.publish:
         publish(figures, chart.draw(*next(iter(times.items()))))
+    if options.only != "library":
+        print("\n### Logs and exported columns\n", flush=True)
+        subprocess.run([sys.executable, ROOT / "bench/reading.py", IDMILL], check=True)
 
 
 if __name__ == "__main__":

@@ -30,3 +30,5 @@ find_package(rapidcheck REQUIRED)
 file(GLOB text_tests CONFIGURE_DEPENDS ../text/*.cpp)
 add_arm_test(text ${text_tests})
 target_link_libraries(text PRIVATE rapidcheck)
+
+add_arm_test(fork ../stress/fork_test.cpp)
