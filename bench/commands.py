@@ -55,7 +55,7 @@ def report(runner: Runner) -> str:
     ]:
         rounds = [(runner.seconds(row.subject, runs), runner.seconds(row.peer, peer_runs))
                   for _ in range(ROUNDS)]
-        ours, theirs = map(min, zip(*rounds))
+        ours, theirs = (min(times) for times in zip(*rounds))
         rows.append([f"`{row.subject}`", time_text(ours), runner.memory_text(row.subject),
                      f"`{row.peer}`", time_text(theirs),
                      row.target_text(), row.ratio_text(theirs / ours)])
