@@ -111,8 +111,9 @@ static void remember_source(FunctionCallInfo fcinfo, Cache* cache, int index) {
     return;
   }
   clear_cache(cache);
-  text* copy = MemoryContextAlloc(fcinfo->flinfo->fn_mcxt, VARSIZE_ANY(given));
-  cache->sources[index] = memcpy(copy, given, VARSIZE_ANY(given));
+  MemoryContext for_row = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
+  cache->sources[index] = PG_GETARG_TEXT_P_COPY(index + 1);
+  MemoryContextSwitchTo(for_row);
   if (kept) {
     pfree(kept);
   }

@@ -17,7 +17,7 @@ void describe_into(idmill_error* error, std::string_view message,
   while (size > 0 && size < message.size() && (message[size] & 0xc0) == 0x80) {
     --size;
   }
-  *std::copy_n(message.data(), size, error->message) = '\0';
+  error->message[message.copy(error->message, size)] = '\0';
   error->offset = offset;
 }
 

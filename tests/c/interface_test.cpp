@@ -170,7 +170,8 @@ TEST(CInterface, EveryFormFitsAndComesBack) {
     EXPECT_EQ(idmill_encode(&largest, form.c_str(), text.data(), size), IDMILL_BUFFER_TOO_SMALL);
   }
   idmill_id guessed{};
-  ASSERT_EQ(idmill_decode(v7_as_ulid.data(), 26, nullptr, &guessed, nullptr), IDMILL_OK);
+  ASSERT_EQ(idmill_decode(v7_as_ulid.data(), v7_as_ulid.size(), nullptr, &guessed, nullptr),
+            IDMILL_OK);
   EXPECT_EQ(text_from(guessed), v7_text);
 }
 
@@ -226,8 +227,7 @@ TEST(CInterface, MasksAnInteger) {
   EXPECT_EQ(idmill_mask_integer(masker.get(), -1, &masked, nullptr), IDMILL_INVALID_ARGUMENT);
 
   idmill_masker* none = nullptr;
-  EXPECT_EQ(idmill_masker_new(mask_key.data(), 62, nullptr, 0, &none, nullptr),
-            IDMILL_INVALID_ARGUMENT);
+  EXPECT_EQ(idmill_masker_new("0001", 4, nullptr, 0, &none, nullptr), IDMILL_INVALID_ARGUMENT);
   EXPECT_EQ(none, nullptr);
 }
 
@@ -235,21 +235,22 @@ TEST(CInterface, ANullPointerIsAStatus) {
   idmill_id id = id_from(v7_text);
   std::array<char, IDMILL_MAX_TEXT_SIZE> text{};
   std::int64_t time = 0;
-  const std::vector statuses{idmill_uuid7(nullptr),
-                             idmill_fill_uuid4(nullptr, 1),
-                             idmill_ulid_at(0, nullptr),
-                             idmill_uuid5(nullptr, "", 0, &id),
-                             idmill_alphabet_new("ab", 2, nullptr, nullptr),
-                             idmill_nanoid(1, nullptr, nullptr, 9),
-                             idmill_parse_uuid(nullptr, 36, &id, nullptr),
-                             idmill_parse_uuid(v7_text.data(), 36, nullptr, nullptr),
-                             idmill_format_uuid(nullptr, text.data(), text.size()),
-                             idmill_format_ulid(&id, nullptr, 27),
-                             idmill_encode(&id, nullptr, text.data(), text.size()),
-                             idmill_uuid_time(&id, nullptr),
-                             idmill_ulid_time(nullptr, &time),
-                             idmill_masker_new(mask_key.data(), 64, "", 0, nullptr, nullptr),
-                             idmill_mask(nullptr, &id, &id, nullptr)};
+  const std::vector statuses{
+      idmill_uuid7(nullptr),
+      idmill_fill_uuid4(nullptr, 1),
+      idmill_ulid_at(0, nullptr),
+      idmill_uuid5(nullptr, "", 0, &id),
+      idmill_alphabet_new("ab", 2, nullptr, nullptr),
+      idmill_nanoid(1, nullptr, nullptr, 9),
+      idmill_parse_uuid(nullptr, 36, &id, nullptr),
+      idmill_parse_uuid(v7_text.data(), v7_text.size(), nullptr, nullptr),
+      idmill_format_uuid(nullptr, text.data(), text.size()),
+      idmill_format_ulid(&id, nullptr, 27),
+      idmill_encode(&id, nullptr, text.data(), text.size()),
+      idmill_uuid_time(&id, nullptr),
+      idmill_ulid_time(nullptr, &time),
+      idmill_masker_new(mask_key.data(), mask_key.size(), "", 0, nullptr, nullptr),
+      idmill_mask(nullptr, &id, &id, nullptr)};
   EXPECT_THAT(statuses, testing::Each(IDMILL_INVALID_ARGUMENT));
   EXPECT_EQ(idmill_uuid_version(nullptr), 0);
   idmill_alphabet_free(nullptr);
