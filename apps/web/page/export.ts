@@ -1,0 +1,45 @@
+// The ways in which a result leaves the page: the clipboard, a file, or a command to run.
+
+import { button, byId, el, fill, withAttributes } from "./dom";
+
+const TOAST_MS = 2500;
+let toastTimer = 0;
+
+function toast(text: string): void {
+  const element = byId("toast", HTMLElement);
+  element.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => {
+    element.textContent = "";
+  }, TOAST_MS);
+}
+
+export async function copy(text: string, what: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast(`Copied ${what}`);
+  } catch {
+    toast("The browser refused the clipboard. Select the text, and copy it yourself.");
+  }
+}
+
+export function copyButton(text: string, what: string): HTMLElement {
+  const element = button("button.small", () => void copy(text, what), "Copy");
+  return withAttributes(element, { "aria-label": `Copy ${what}` });
+}
+
+export function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  withAttributes(el("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+function shellWord(word: string): string {
+  return /^[\w/.:=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** Shows, at the foot of a panel, the command that gives the same result. */
+export function showCommand(id: string, words: string[]): void {
+  const command = ["idmill", ...words].map(shellWord).join(" ");
+  fill(id, el("span", "In a terminal"), el("code", command), copyButton(command, "the command"));
+}

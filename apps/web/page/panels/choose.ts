@@ -1,0 +1,68 @@
+import { Controls } from "../controls";
+import type { Core } from "../core";
+import { card, definitions, el, fill, table, tableRow, withAttributes } from "../dom";
+import { copyButton, showCommand } from "../export";
+import type { Advice, AdvisedColumn, Scheme } from "../protocol";
+
+const SCHEME_COLUMNS: [keyof Scheme, string][] = [
+  ["name", "Scheme"],
+  ["size", "Size"],
+  ["text_length", "Characters"],
+  ["order", "Order"],
+  ["case", "Case"],
+  ["url_safe", "URL-safe"],
+  ["leaks", "Leaks"],
+];
+
+function question({ flag, text }: { flag: string; text: string }): HTMLElement {
+  const box = withAttributes(el("input"), { type: "checkbox", name: "flag", value: flag });
+  return el("label.check", box, text);
+}
+
+function recipes({ name, recipes: list }: AdvisedColumn): HTMLElement {
+  const rows = definitions(
+    list.map(({ language, code, note }) => [language, el("code", code), el("small", note)]),
+  );
+  rows.classList.add("recipes");
+  return card(`Making ${name}`, rows);
+}
+
+function schemes({ schemes: list, title }: Advice): HTMLElement {
+  const rows = list.map((scheme) => {
+    const row = tableRow(SCHEME_COLUMNS.map(([key]) => scheme[key]));
+    row.ariaCurrent = title.includes(scheme.name) ? "true" : null;
+    return row;
+  });
+  return table(
+    "The schemes",
+    SCHEME_COLUMNS.map(([, heading]) => heading),
+    rows,
+  );
+}
+
+function showAdvice(advice: Advice): void {
+  fill("choose-title", `Use ${advice.title}`);
+  fill("choose-reason", advice.reason);
+  fill("choose-runner-up", advice.runner_up);
+  fill(
+    "choose-definition",
+    el("pre", advice.definition),
+    copyButton(advice.definition, "the table"),
+  );
+  fill("choose-traps", ...advice.traps.map((trap) => el("li", trap)));
+  fill("choose-recipes", ...advice.columns.map(recipes));
+  fill("choose-schemes", schemes(advice));
+  fill("choose-caution", advice.caution);
+}
+
+export function startChoose(core: Core): void {
+  const controls = new Controls("choose-form");
+  fill("choose-questions", ...core.catalog.questions.map(question));
+  fill("choose-engine", ...core.catalog.engines.map(({ name, title }) => new Option(title, name)));
+  controls.watch(() => {
+    const flags = controls.all("flag");
+    const engine = controls.text("engine");
+    showAdvice(core.ask("advise", { flags, engine }));
+    showCommand("choose-command", ["advise", ...flags, "--engine", engine]);
+  });
+}

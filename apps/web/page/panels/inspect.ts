@@ -1,0 +1,162 @@
+import { bitMap, facts, paintedId } from "../anatomy";
+import { addOptions, Controls } from "../controls";
+import type { Core } from "../core";
+import {
+  button,
+  byId,
+  card,
+  definitions,
+  el,
+  fill,
+  grouped,
+  sentence,
+  show,
+  table,
+  tableRow,
+  withAttributes,
+} from "../dom";
+import { copyButton, showCommand } from "../export";
+import type { Fault, IdentifiedLine, Inspection, ReadOptions } from "../protocol";
+
+const MOST_CHARACTERS = 100_000;
+const MOST_LINES = 500;
+
+function readOptions(controls: Controls): ReadOptions {
+  return {
+    form: controls.text("form"),
+    layout: controls.text("layout"),
+    lenient: controls.text("lenient") !== "",
+  };
+}
+
+function commandFor(text: string, { form, layout, lenient }: ReadOptions): string[] {
+  return [
+    "inspect",
+    ...(form ? ["--from", form] : []),
+    ...(layout === "rfc" ? [] : ["--from-layout", layout]),
+    ...(lenient ? ["--lenient"] : []),
+    ...(text.startsWith("-") ? ["--"] : []),
+    text,
+  ];
+}
+
+function spellings(title: string, noun: string, texts: Record<string, string>): HTMLElement[] {
+  const rows = definitions(
+    Object.entries(texts).map(([name, text]) => [
+      name,
+      el("code", text),
+      copyButton(text, `the ${name} ${noun}`),
+    ]),
+  );
+  rows.classList.add("spellings");
+  return rows.hasChildNodes() ? [card(title, rows)] : [];
+}
+
+function inspectionView(inspection: Inspection): HTMLElement[] {
+  return [
+    el("section.card.stage", el("p.id", ...paintedId(inspection)), ...bitMap(inspection)),
+    el(
+      "div.columns",
+      el(
+        "div.stack",
+        card("What it says", ...facts(inspection)),
+        ...spellings("In other layouts", "layout", inspection.layouts),
+      ),
+      ...spellings("In every form", "form", inspection.forms),
+    ),
+  ];
+}
+
+function faultView({ error, place, within }: Fault, inspect: (id: string) => void): HTMLElement[] {
+  const view = el("section.card.stage.fault", el("h2", "Not an id"));
+  if (place) {
+    view.append(el("p.id", place.before, el("mark", place.at), place.after));
+  }
+  view.append(el("p.error", sentence(place ? `character ${place.column}: ${error}` : error)));
+  if (within.length === 0) {
+    return [view];
+  }
+  const choices = within.map((id) =>
+    button(
+      "button.small",
+      () => {
+        inspect(id);
+      },
+      el("code", id),
+    ),
+  );
+  return [card("Ids in this text", el("div.actions", ...choices)), view];
+}
+
+function lineTable(lines: IdentifiedLine[], choose: (line: IdentifiedLine) => void): HTMLElement {
+  const rows = lines.slice(0, MOST_LINES).map((line, i) => {
+    const pick = (): void => {
+      for (const other of rows) {
+        other.ariaCurrent = other === row ? "true" : null;
+      }
+      choose(line);
+    };
+    const row: HTMLElement = tableRow([
+      button("button.link", pick, el("code", line.text)),
+      line.kind ?? el("span.error", "not an id"),
+      el("code", line.time ?? ""),
+    ]);
+    return i === 0 ? withAttributes(row, { "aria-current": "true" }) : row;
+  });
+  const bad = lines.filter((line) => line.kind === undefined).length;
+  const cut = lines.length > MOST_LINES ? ` The first ${MOST_LINES} are listed.` : "";
+  const title = `${grouped(lines.length)} lines, ${bad === 0 ? "all ids" : `${grouped(bad)} bad`}.`;
+  return card(title + cut, table("The pasted lines", ["Id", "Kind", "Time"], rows));
+}
+
+/** Returns a function that opens this panel on an id. */
+export function startInspect(core: Core): (text: string, form: string) => void {
+  const controls = new Controls("inspect-form");
+  const input = byId("inspect-text", HTMLTextAreaElement);
+  addOptions("inspect-from", core.catalog.forms);
+  addOptions("inspect-layout", core.catalog.layouts);
+
+  const showLine = ({ line, text }: IdentifiedLine): void => {
+    const options = readOptions(controls);
+    const reply = core.ask("inspect", { ...options, text: line });
+    const failed = "error" in reply;
+    fill("inspect-result", ...(failed ? faultView(reply, open) : inspectionView(reply)));
+    fill("inspect-status", failed ? `Not an id: ${reply.error}` : reply.title);
+    showCommand("inspect-command", commandFor(text, options));
+    show("inspect-command", !failed);
+  };
+
+  const update = (): void => {
+    const tooLong = input.value.length > MOST_CHARACTERS;
+    const pasted = tooLong
+      ? []
+      : input.value.split("\n").map((line) => line.replace(/^\uFEFF/, ""));
+    const lines = core.ask("identify", { ...readOptions(controls), lines: pasted });
+    const limit = `The page reads up to ${grouped(MOST_CHARACTERS)} characters. For more, use idmill scan.`;
+    fill("inspect-error", tooLong ? limit : "");
+    fill("inspect-lines", ...(lines.length > 1 ? [lineTable(lines, showLine)] : []));
+    show("inspect-empty", lines.length === 0 && !tooLong);
+    show("inspect-output", lines.length > 0);
+    if (lines[0]) {
+      showLine(lines[0]);
+    }
+  };
+
+  const open = (text: string, form = ""): void => {
+    controls.form.reset();
+    input.value = text;
+    byId("inspect-from", HTMLSelectElement).value = form;
+    update();
+    show("inspect-panel", true);
+    location.hash = "inspect";
+    input.focus();
+  };
+
+  for (const example of controls.form.querySelectorAll("button")) {
+    example.addEventListener("click", () => {
+      open(example.value);
+    });
+  }
+  controls.watch(update);
+  return open;
+}
