@@ -83,8 +83,8 @@ void NanoidWriter::spell(std::string_view drawn, std::string_view terminator,
   const std::size_t start = text.size();
   text.resize(start + drawn.size() / length_ * (length_ + terminator.size()));
   for (char* out = &text[start]; !drawn.empty(); drawn.remove_prefix(length_)) {
-    out = std::copy_n(drawn.data(), length_, out);
-    out = std::copy(terminator.begin(), terminator.end(), out);
+    out = std::copy_n(drawn.begin(), length_, out);
+    out = std::ranges::copy(terminator, out).out;
   }
 }
 

@@ -26,12 +26,12 @@ class Plugin {
   /// Enough that the calling thread gets a pool.
   bool makes_ids() const {
     using MakeIds = bool(std::size_t);
-    return handle_ && reinterpret_cast<MakeIds*>(dlsym(handle_, "make_ids"))(300);
+    return handle_ != nullptr && reinterpret_cast<MakeIds*>(dlsym(handle_, "make_ids"))(300);
   }
 
   static bool is_loaded() {
     void* handle = dlopen(IDMILL_PLUGIN, RTLD_NOW | RTLD_NOLOAD);
-    return handle && dlclose(handle) == 0;
+    return handle != nullptr && dlclose(handle) == 0;
   }
 
  private:
