@@ -24,9 +24,11 @@ class Crowd {
   std::size_t run() {
     std::vector<std::thread> threads;
     threads.reserve(crowd_threads);
-    for (std::size_t thread = 0; thread < crowd_threads; ++thread) {
+    for (std::size_t thread = 1; thread < crowd_threads; ++thread) {
       threads.emplace_back(&Crowd::work, this, thread);
     }
+    // After a fork only this thread has a pool from before it, so it must take part.
+    work(0);
     for (std::thread& thread : threads) {
       thread.join();
     }
