@@ -18,9 +18,9 @@ from tests.support.server_process import MysqlProcess, PostgresqlProcess
 from tests.support.staged_postgresql import staged_postgresql
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "extensions" / "sql"
-ROUNDS = 9
+ROUNDS = 25
 # The plain functions are slow enough to show in fewer rows.
-MANY_ROWS, FEW_ROWS = 300_000, 5_000
+MANY_ROWS, FEW_ROWS = 100_000, 2_000
 
 FUNCTIONS = {
     "uuid7()": "uuid7()",
