@@ -54,6 +54,9 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   install(FILES README.md LICENSE TYPE DOC)
+  if(IDMILL_STATIC_RUNTIME)
+    install(FILES /usr/share/common-licenses/Apache-2.0 TYPE DOC RENAME LICENSE.OpenSSL OPTIONAL)
+  endif()
   install(DIRECTORY docs examples TYPE DOC)
   # scripts/web builds the page, with a compiler of its own.
   install(FILES build/web/idmill.html DESTINATION "${CMAKE_INSTALL_DATADIR}/idmill" OPTIONAL)

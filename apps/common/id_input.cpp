@@ -4,7 +4,6 @@
 
 #include "common/output.hpp"
 #include "core/utf8.hpp"
-#include "text/trim.hpp"
 
 namespace idmill::app {
 namespace {
@@ -40,25 +39,6 @@ IdInput::IdInput(const Arguments& arguments) : arguments_(arguments.list("ID")) 
   if (arguments_.empty()) {
     lines_.emplace("-", arguments.text("--encoding"));
   }
-}
-
-std::optional<std::string_view> IdInput::next() {
-  if (!lines_) {
-    if (ids_read_ == arguments_.size()) {
-      return std::nullopt;
-    }
-    line_ = arguments_[ids_read_++];
-    return id_ = detail::trim_id(line_);
-  }
-  while (const auto line = lines_->next()) {
-    line_ = *line;
-    id_ = detail::trim_id(line_);
-    if (!id_.empty()) {
-      ++ids_read_;
-      return id_;
-    }
-  }
-  return std::nullopt;
 }
 
 void IdInput::reject(const Failure& failure) {

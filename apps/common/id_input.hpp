@@ -8,6 +8,7 @@
 #include "common/input.hpp"
 #include "idmill/error.hpp"
 #include "idmill/form.hpp"
+#include "text/trim.hpp"
 
 namespace idmill::app {
 
@@ -24,7 +25,18 @@ class IdInput {
   explicit IdInput(const Arguments& arguments);
 
   /// The view lasts until the next call.
-  std::optional<std::string_view> next();
+  std::optional<std::string_view> next() {
+    while (const auto line = lines_ ? lines_->next() : next_argument()) {
+      const std::string_view id = detail::trim_id(*line);
+      if (!id.empty() || !lines_) {
+        line_ = *line;
+        id_ = id;
+        ++ids_read_;
+        return id;
+      }
+    }
+    return std::nullopt;
+  }
 
   /// Reports that the id last returned is bad, with its line, column and reason.
   void reject(const Failure& failure);
@@ -33,6 +45,11 @@ class IdInput {
   int exit_status() const noexcept { return rejected_ ? exit_failure : exit_ok; }
 
  private:
+  std::optional<std::string_view> next_argument() const {
+    return ids_read_ < arguments_.size() ? std::optional<std::string_view>(arguments_[ids_read_])
+                                         : std::nullopt;
+  }
+
   const std::vector<std::string>& arguments_;
   std::optional<LineReader> lines_;
   std::string_view line_;

@@ -150,14 +150,14 @@ bool LineReader::refill() {
   return !at_end_;
 }
 
-std::optional<std::string_view> LineReader::next() {
+std::string_view LineReader::read_line() {
   if (begin_ == end_ && !refill()) {
-    return std::nullopt;
+    return {};
   }
   if (std::exchange(after_carriage_return_, false) && buffer_[begin_] == '\n') {
     ++begin_;
     if (begin_ == end_ && !refill()) {
-      return std::nullopt;
+      return {};
     }
   }
   ++line_number_;

@@ -40,13 +40,18 @@ class LineReader {
  public:
   LineReader(const std::string& path, const std::optional<std::string>& encoding);
 
-  /// The view lasts until the next call.
-  std::optional<std::string_view> next();
+  /// The view lasts until the next call. Inline, which keeps the optional in registers.
+  std::optional<std::string_view> next() {
+    const std::string_view line = read_line();
+    return line.data() == nullptr ? std::nullopt : std::optional(line);
+  }
 
   /// The number of the line last returned, from 1.
   std::size_t line_number() const noexcept { return line_number_; }
 
  private:
+  /// A null view at the end.
+  std::string_view read_line();
   bool refill();
 
   Source source_;

@@ -13,7 +13,16 @@ namespace idmill::app {
 /// Text from users or databases goes through this on its way to standard output.
 using detail::printable;
 
-enum class Colour { bold = 1, dim = 2, red = 31, green, yellow, blue, magenta, cyan };
+enum class Colour {
+  bold = 1,
+  dim = 2,
+  red = 31,
+  green = 32,
+  yellow = 33,
+  blue = 34,
+  magenta = 35,
+  cyan = 36
+};
 
 /// Coloured when standard output is a terminal and NO_COLOR is not set; otherwise as it is.
 std::string paint(std::string_view text, Colour colour);

@@ -10,7 +10,8 @@ namespace idmill::detail {
 inline constexpr std::size_t max_iso8601_size = 31;
 
 /// Writes UTC, such as 2022-02-22T19:22:22.000Z, with 0 to 7 decimals, and returns the end. Years
-/// past 9999 take the expanded form that JavaScript reads: +010889. The year is at least 0.
+/// past 9999 take the expanded form that JavaScript reads: +010889. The year is at least 0, and
+/// `out` has room for `max_iso8601_size` bytes.
 char* write_iso8601(PreciseTime time, int decimals, char* out) noexcept;
 
 std::string to_iso8601(PreciseTime time, int decimals = 3);

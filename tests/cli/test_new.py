@@ -40,7 +40,8 @@ def test_ten_million_ids_stream_in_order(idmill, sanitized):
     count = 300_000 if sanitized else 10_000_000
     result = subprocess.run(
         ["bash", "-o", "pipefail", "-c",
-         'exec 3>&1; /usr/bin/time -f %M "$0" new v7 -n "$1" | tee >(wc -l >&3) | LC_ALL=C sort -cu',
+         'exec 3>&1; /usr/bin/time -f %M "$0" new v7 -n "$1" |'
+         'tee >(wc -l >&3) | LC_ALL=C sort -cu',
          idmill.path, str(count)], capture_output=True, text=True, check=True)
     assert int(result.stdout) == count
     assert sanitized or int(result.stderr) < 20_000

@@ -65,8 +65,8 @@ def test_a_key_file_may_be_saved_by_any_editor(idmill, key_file, orders, saved):
     assert idmill.lines("mask", V7, *orders) == [MASKED_V7]
 
 
-@pytest.mark.parametrize("saved", ["", KEY[:-1], KEY + "0", f"{KEY}\n{KEY}", KEY + " " * 2000 + "1"],
-                         ids=range(5))
+@pytest.mark.parametrize("saved", [
+    "", KEY[:-1], KEY + "0", f"{KEY}\n{KEY}", KEY + " " * 2000 + "1"], ids=range(5))
 def test_a_bad_key_file_is_refused_and_not_quoted(idmill, key_file, orders, saved):
     key_file.write_text(saved)
     message = idmill.fails(1, "mask", V7, *orders)

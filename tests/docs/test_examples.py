@@ -38,8 +38,9 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
     for comments, block in blocks(page, "console"):
         statuses = [0]
         for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
-            result = subprocess.run(["bash", "-c", command], cwd=tmp_path, env=environment, input="",
-                                    stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+            result = subprocess.run(["bash", "-c", command], cwd=tmp_path, env=environment,
+                                    input="", stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                    text=True)
             statuses.append(result.returncode)
             assert "output varies" in comments or matches(shown, result.stdout), (
                 f"$ {command}\n{result.stdout}")

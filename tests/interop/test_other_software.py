@@ -24,7 +24,8 @@ def node():
     def evaluate(expression, ids=()):
         script = f"""
             import * as uuid from "uuid"; import * as ulid from "ulid";
-            import {{ nanoid, urlAlphabet }} from "nanoid"; import {{ TypeID, typeid }} from "typeid-js";
+            import {{ nanoid, urlAlphabet }} from "nanoid";
+            import {{ TypeID, typeid }} from "typeid-js";
             const ids = {json.dumps(ids)};
             const many = (make) => Array.from({{ length: 200 }}, make);
             console.log(JSON.stringify({expression}));"""
