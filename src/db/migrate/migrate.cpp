@@ -53,20 +53,25 @@ Report run(Step step, std::string_view url, const Options& options, const Listen
   }
   std::optional<Wait> outage;
   while (true) {
+    bool connected = false;
     try {
       Session session(server, only_reads(step), options, listener);
-      outage.emplace(listener, Seconds::max());
+      connected = true;
       return run_in(session, step);
     } catch (const DatabaseError& error) {
-      // A first connection that fails is more likely a wrong URL than an outage.
-      if (!outage || !is_connection_failure(error)) {
+      // A first connection that fails is more likely a wrong URL than an outage. An index build
+      // can lose a deadlock to other slow work on its table, such as another migration's.
+      const bool deadlock = error.sqlstate() == "40P01";
+      if ((!connected && !outage) || (!is_connection_failure(error) && !deadlock)) {
         throw;
       }
-      if (error.sqlstate() != "08001") {
-        listener.note("lost the connection; resuming when the server answers");
+      if (connected) {
+        listener.note(deadlock ? "gave way in a deadlock; resuming"
+                               : "lost the connection; resuming when the server answers");
         outage.emplace(listener, options.patience);
       }
-      outage->pause(Seconds(0.25), [&] { return std::string("the server: ") + error.what(); });
+      outage->pause(Seconds(connected ? 0.05 : 1),
+                    [&] { return std::string("the server: ") + error.what(); });
     }
   }
 }

@@ -79,6 +79,8 @@ JOIN pg_attribute a ON a.attrelid = relid AND a.attname = $2
 JOIN pg_trigger t ON t.tgrelid = relid AND t.tgparentid = 0 AND NOT t.tgisinternal
 JOIN pg_proc p ON p.oid = t.tgfoid AND NOT starts_with(p.proname, 'idmill_migrate_'),
 LATERAL (VALUES
+  (p.prosrc ~* '\m(new|old)\.\*',
+   'trigger %I on %s uses NEW.* or OLD.*, which expand widens: make it name its columns first'),
   ($3 AND a.attnum = ANY (t.tgattr),
    'trigger %I on %s is for UPDATE OF %I, and will not fire when only the twin is set'),
   ($3 AND t.tgtype & 3 = 3 AND t.tgtype & 20 <> 0 AND strpos(lower(p.prosrc), lower($2)) > 0,

@@ -19,26 +19,6 @@ Value index_is_valid(Session& session, const Index& index) {
   return session.read_value("index_is_valid", {index.table.sql(), index.name});
 }
 
-/// False when it lost a deadlock, as it may to another build on the same table.
-bool try_to_build(Session& session, const Index& index) {
-  try {
-    if (!index_is_valid(session, index).is_null()) {
-      drop_index(session, index);
-    }
-    session.run(create_index(index));
-    return true;
-  } catch (const DatabaseError& error) {
-    if (error.sqlstate() == "40P01") {
-      return false;
-    }
-    // What a failed build leaves would slow every write, and may refuse some.
-    if (!is_connection_failure(error) && !index_is_valid(session, index).is_null()) {
-      drop_index(session, index);
-    }
-    throw;
-  }
-}
-
 }  // namespace
 
 std::string alter(const Table& table, const std::string& action) {
@@ -46,14 +26,23 @@ std::string alter(const Table& table, const std::string& action) {
 }
 
 void build_index(Session& session, const Index& index) {
-  if (index_is_valid(session, index).boolean()) {
+  const Value valid = index_is_valid(session, index);
+  if (valid.boolean()) {
     return;
+  }
+  if (!valid.is_null()) {
+    drop_index(session, index);
   }
   session.note("building an index on " + index.table.shown() + " " + index.shape);
   session.connection().execute("SET default_tablespace = " + literal(index.tablespace));
-  Wait wait(session.listener(), session.options().patience);
-  while (!try_to_build(session, index)) {
-    wait.pause(Seconds(1), [&] { return "other work on " + index.table.shown(); });
+  try {
+    session.run(create_index(index));
+  } catch (const DatabaseError& error) {
+    // What a failed build leaves would slow every write, and may refuse some.
+    if (!is_connection_failure(error) && !index_is_valid(session, index).is_null()) {
+      drop_index(session, index);
+    }
+    throw;
   }
   session.connection().execute("RESET default_tablespace");
 }

@@ -114,6 +114,9 @@ Strings survey_time(Session& session, State& state) {
   }
   const std::string name = state.parent.shown(state.created_at);
   const Column column = column_of(session, state.parent, state.created_at);
+  if (state.kind != Kind::v7) {
+    return {};
+  }
   if (column.generated) {
     return {name + " is generated, so a trigger cannot read it"};
   }
@@ -125,9 +128,6 @@ Strings survey_time(Session& session, State& state) {
     state.time_zone = zone_name(session, *zone);
   } else if (column.type != "timestamp with time zone") {
     return {name + " is " + column.type + ", not a timestamp or a date"};
-  }
-  if (state.kind != Kind::v7) {
-    return {};
   }
   const Words words{{"time", creation_time(state, "c")},
                     {"without_id", state.adopted ? "c." + quoted(state.id) + " IS NULL" : "true"}};
