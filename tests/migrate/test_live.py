@@ -23,9 +23,9 @@ class Writer(threading.Thread):
         self.start()
 
     def run(self):
+        actions = [self.insert, self.update, self.move, self.insert_child_first, self.delete]
         try:
             while not self.stopping.wait(0.004):
-                actions = [self.insert, self.update, self.move, self.insert_child_first, self.delete]
                 with self.connection.transaction():
                     self.random.choice(actions if len(self.orders) > 3 else actions[:1])()
                 self.writes += 1
@@ -42,7 +42,8 @@ class Writer(threading.Thread):
 
     def insert(self):
         tag = str(uuid4())
-        key = self.execute("INSERT INTO orders (tag) VALUES (%s) RETURNING {key}", tag).fetchone()[0]
+        (key,) = self.execute("INSERT INTO orders (tag) VALUES (%s) RETURNING {key}",
+                              tag).fetchone()
         self.orders[tag] = {"key": key, "total": 0}
         self.execute("INSERT INTO events (region, order_{key}, tag) VALUES (%s, %s, %s)",
                      self.writes % 2, key, tag)
@@ -66,7 +67,8 @@ class Writer(threading.Thread):
     def move(self):
         tag, key = self.pick()
         for item in list(self.items)[-1:]:
-            self.execute("UPDATE items SET order_{key} = %s, tag = %s WHERE id = %s", key, tag, item)
+            self.execute("UPDATE items SET order_{key} = %s, tag = %s WHERE id = %s",
+                         key, tag, item)
             self.items[item] = tag
 
     def delete(self):

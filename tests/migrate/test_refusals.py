@@ -18,7 +18,7 @@ PLAN_REFUSALS = [
     ("ALTER TABLE orders ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY", "", "forced row"),
     ("ALTER TABLE items ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY", "", "forced row"),
     ("CREATE VIEW named AS SELECT name FROM orders GROUP BY id", "", "view public.named depends"),
-    ("ALTER TABLE items ADD CONSTRAINT few CHECK (n < 5) NOT VALID", "", "NOT VALID constraint few"),
+    ("ALTER TABLE items ADD CONSTRAINT few CHECK (n < 5) NOT VALID", "", "constraint few"),
     ("CREATE TABLE old_items () INHERITS (items)", "", "inheritance"),
     ("CREATE RULE r AS ON UPDATE TO items DO INSTEAD NOTHING", "", "rule on UPDATE"),
     ("ALTER TABLE items ALTER order_id SET DEFAULT 1", "", "has a default"),

@@ -83,7 +83,8 @@ def test_switch_moves_the_key_with_its_properties(shop, db):
     assert db.rows("""
         SELECT pg_get_constraintdef(k.oid), reloptions, indisclustered, indisreplident,
           obj_description(k.oid, 'pg_constraint'), obj_description(c.oid, 'pg_class')
-        FROM pg_constraint k JOIN pg_index ON indexrelid = conindid JOIN pg_class c ON c.oid = conindid
+        FROM pg_constraint k JOIN pg_index ON indexrelid = conindid
+        JOIN pg_class c ON c.oid = conindid
         WHERE conrelid = 'orders'::regclass AND contype = 'p'""") == [
         ("PRIMARY KEY (uid)", ["fillfactor=80"], True, True, "the key", "the key's index")]
     assert definitions(db, "orders")["orders_pkey"] == "UNIQUE (id)"
@@ -118,9 +119,8 @@ def test_contract_rebuilds_what_contained_an_integer(shop, db):
     assert definitions(db, LABELS)['Order "Labels"_pkey'] == 'PRIMARY KEY ("orderUid", label)'
     for table in ["events", "events_0", "events_1"]:
         assert definitions(db, table)[f"{table}_pkey"] == "PRIMARY KEY (order_uid, region, serial)"
-    assert db.column("""SELECT attname FROM pg_attribute
-                        WHERE attrelid = 'items'::regclass AND attname ~ 'uid' AND attnotnull""") == [
-        "order_uid"]
+    assert db.column("SELECT attname FROM pg_attribute WHERE attrelid = 'items'::regclass "
+                     "AND attname ~ 'uid' AND attnotnull") == ["order_uid"]
     assert db.rows("SELECT proname FROM pg_proc WHERE proname ~ 'idmill'") == []
     assert db.rows("SELECT relname FROM pg_class WHERE relname ~ '^idmill_[0-9a-f]{12}'") == []
     assert db.value("INSERT INTO orders (tag) VALUES ('after') RETURNING uid").version == 7
@@ -205,7 +205,8 @@ def test_adopt_keeps_the_ids_that_exist(idmill, small, db, declaration):
 def test_each_v7_carries_its_creation_millisecond_in_any_zone(shop, db, zone):
     db.execute(f"ALTER ROLE CURRENT_USER SET timezone = '{zone}'", f"SET timezone = '{zone}'")
     edges = "('1970-01-01 00:00Z'), ('2021-10-31 00:59:59.9999Z'), ('10889-08-02 05:31:50.655Z')"
-    insert = f"INSERT INTO orders (tag, created_at) SELECT '', t::timestamptz FROM (VALUES {edges}) v(t)"
+    insert = ("INSERT INTO orders (tag, created_at) "
+              f"SELECT '', t::timestamptz FROM (VALUES {edges}) v (t)")
     db.execute(insert)
     shop.through("backfill")
     db.execute(insert)

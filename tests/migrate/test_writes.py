@@ -41,7 +41,8 @@ def test_new_style_writes_fill_the_integers(shop, db, last):
         f"VALUES ('{first}', 'forward', '{second}', 'later'), ('{second}', 'later', NULL, NULL)",
         f'BEGIN; INSERT INTO {LABELS} ("orderUid", label, tag) '
         f"VALUES ('{third}', 'a', 'third'), ('{fourth}', 'a', 'fourth');"
-        f"INSERT INTO orders (uid, tag) VALUES ('{third}', 'third'), ('{fourth}', 'fourth'); COMMIT",
+        f"INSERT INTO orders (uid, tag) VALUES ('{third}', 'third'), ('{fourth}', 'fourth');"
+        "COMMIT",
         f"INSERT INTO events (region, order_uid, tag) VALUES (1, '{first}', 'forward')",
         f"UPDATE items SET order_uid = {UID('o9')}, tag = 'o9', gift_order_uid = NULL, "
         "gift_tag = NULL WHERE tag = 'o8'",
@@ -93,7 +94,7 @@ def test_a_replaced_parent_keeps_its_children(small, db, last):
     db.execute("ALTER TABLE items ALTER CONSTRAINT items_order_id_fkey INITIALLY DEFERRED")
     small.through(last)
     db.execute("DELETE FROM orders WHERE id = 3; INSERT INTO orders VALUES (3, 'heir')")
-    assert db.column("SELECT n FROM items JOIN orders ON uid = order_uid WHERE name = 'heir'") == [3]
+    assert db.value("SELECT name FROM items JOIN orders ON uid = order_uid WHERE n = 3") == "heir"
 
 
 def test_a_key_deferred_by_name_still_takes_the_child_first(small, db):
@@ -121,7 +122,8 @@ def test_roles_with_few_privileges_can_write(small, db, postgresql):
 
 
 def test_a_link_without_a_foreign_key(small, db):
-    db.execute("CREATE TABLE notes (subject int)", "INSERT INTO notes VALUES (1), (2), (404), (NULL)")
+    db.execute("CREATE TABLE notes (subject int)",
+               "INSERT INTO notes VALUES (1), (2), (404), (NULL)")
     small("expand", "--references", "notes.subject")
     db.execute("INSERT INTO notes VALUES (3), (405)")
     small("backfill")
