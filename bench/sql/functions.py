@@ -1,9 +1,11 @@
 """Times each SQL function on throw-away servers, in nanoseconds a row. Run it as scripts/bench-sql.
 
-A figure is the fastest of several runs of `SELECT count(expression) FROM ids`, less the fastest of
-`SELECT count(1) FROM ids`, the empty loop.
+A figure is the engine's CPU time for `SELECT count(expression) FROM ids`, less that of the empty
+loop, `SELECT count(1) FROM ids`: each the fastest of several runs.
 """
 
+import ctypes
+import os
 import sqlite3
 import subprocess
 import sys
@@ -18,7 +20,7 @@ from tests.support.server_process import MysqlProcess, PostgresqlProcess
 from tests.support.staged_postgresql import staged_postgresql
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "extensions" / "sql"
-ROUNDS = 25
+ROUNDS = 9
 # The plain functions are slow enough to show in fewer rows.
 MANY_ROWS, FEW_ROWS = 100_000, 2_000
 
@@ -41,15 +43,27 @@ FILL = ("CREATE TABLE ids AS SELECT id, uuid_to_ulid(id) AS code, uuid7_time(id)
 Figures = dict[str, float]
 
 
-def measure(run: Callable[[str], object], expressions: dict[str, str], rows: int) -> Figures:
+def cpu_clock(pid: int) -> int:
+    """Unlike the wall clock, it leaves out the client and the machine's other work."""
+    clock = ctypes.c_int()
+    if error := ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)):
+        raise OSError(error, os.strerror(error))
+    return clock.value
+
+
+def measure(pid: int, run: Callable[[str], object], expressions: dict[str, str],
+            rows: int) -> Figures:
+    clock = cpu_clock(pid)
     expressions = {"empty": "1", **expressions}
     fastest = dict.fromkeys(expressions, float("inf"))
     # Taking turns spreads any disturbance over all of them.
     for _ in range(ROUNDS):
         for name, expression in expressions.items():
-            start = time.perf_counter_ns()
+            start = time.clock_gettime_ns(clock)
             run(f"SELECT count({expression}) FROM ids")
-            fastest[name] = min(fastest[name], time.perf_counter_ns() - start)
+            # Another process's clock is up to date only once it has left the CPU.
+            time.sleep(0.01)
+            fastest[name] = min(fastest[name], time.clock_gettime_ns(clock) - start)
     empty = fastest.pop("empty")
     return {name: (total - empty) / rows for name, total in fastest.items()}
 
@@ -68,14 +82,15 @@ def on_postgresql(build: Path) -> dict[str, Figures]:
                             FILL.format(f"generate_series(1, {rows})", rows), "VACUUM FREEZE ids"):
                     run(sql)
 
+            pid = connection.info.backend_pid
             version = connection.info.server_version // 10_000
             print(f"PostgreSQL {connection.info.parameter_status('server_version')}")
             prepare("extension", "CREATE EXTENSION idmill", MANY_ROWS)
-            columns = {"extension": measure(run, FUNCTIONS | MASKING, MANY_ROWS)}
+            columns = {"extension": measure(pid, run, FUNCTIONS | MASKING, MANY_ROWS)}
             if version >= 18:
-                columns["built in"] = measure(run, BUILT_IN, MANY_ROWS)
+                columns["built in"] = measure(pid, run, BUILT_IN, MANY_ROWS)
             prepare("plain", (SCRIPTS / "postgresql.sql").read_text(), FEW_ROWS)
-            return columns | {"plain SQL": measure(run, FUNCTIONS, FEW_ROWS)}
+            return columns | {"plain SQL": measure(pid, run, FUNCTIONS, FEW_ROWS)}
 
 
 def on_sqlite(build: Path) -> Figures:
@@ -85,7 +100,7 @@ def on_sqlite(build: Path) -> Figures:
         connection.load_extension(str(build / "extensions" / "sqlite" / "idmill.so"))
         series = "(WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT 1 FROM s) SELECT n FROM s)"
         connection.execute(FILL.format(series, MANY_ROWS))
-        return measure(connection.execute, FUNCTIONS | MASKING, MANY_ROWS)
+        return measure(os.getpid(), connection.execute, FUNCTIONS | MASKING, MANY_ROWS)
 
 
 def on_mariadb() -> Figures:
@@ -102,7 +117,8 @@ def on_mariadb() -> Figures:
         print(run("SELECT version()").strip())
         run((SCRIPTS / "mysql.sql").read_text())
         run(FILL.format(f"seq_1_to_{FEW_ROWS}", FEW_ROWS))
-        return measure(run, FUNCTIONS, FEW_ROWS)
+        assert server.process
+        return measure(server.process.pid, run, FUNCTIONS, FEW_ROWS)
 
 
 def print_row(cells: Iterable[str]) -> None:
