@@ -252,7 +252,7 @@ def test_contract_notices_an_index_made_while_it_prepared(small, db):
 
     def make_index_late():
         if db.value("SELECT to_regclass('sudden') IS NULL "
-                    "AND EXISTS (SELECT FROM pg_constraint WHERE conname ~ '^idmill')"):
+                    "AND EXISTS (SELECT FROM pg_constraint WHERE conname ~ '^idmill_.{12}_')"):
             db.execute("CREATE INDEX sudden ON items (n, order_id)")
 
     direct, small.url = small.url, Tripwire(db, make_index_late).url

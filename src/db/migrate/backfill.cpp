@@ -39,8 +39,8 @@ bool id_is_unique(Migration& migration) {
 
 Words parent_fill(Migration& migration) {
   const State& state = migration.state;
-  const std::string unfilled = "c." + quoted(state.id) + " IS NULL";
-  return {{"assignments", quoted(state.id) + " = " + new_id(state, "c")},
+  const std::string unfilled = "c." + quote(state.id) + " IS NULL";
+  return {{"assignments", quote(state.id) + " = " + new_id(state, "c")},
           {"unfilled", unfilled},
           {"unfilled_row", unfilled},
           // Setting a unique column takes the stronger lock anyway, and must not wait for it.
@@ -85,7 +85,7 @@ void wait_out_older_transactions(Session& session) {
 void analyze(Session& session, const Table& table, const Strings& columns) {
   Strings list;
   std::ranges::transform(columns, std::back_inserter(list),
-                         [](const std::string& column) { return quoted(column); });
+                         [](const std::string& column) { return quote(column); });
   session.run("ANALYZE " + table.sql() + " (" + join(list, ", ") + ")");
 }
 

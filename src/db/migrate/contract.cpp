@@ -74,7 +74,7 @@ Strings final_statements(Migration& migration, const Rebuild& rebuild) {
   }
   if (!find_column(migration.session, state.parent, state.id).value_or(Column()).has_default) {
     statements.push_back(
-        alter(state.parent, "ALTER " + quoted(state.id) + " SET DEFAULT " + new_id(state)));
+        alter(state.parent, "ALTER " + quote(state.id) + " SET DEFAULT " + new_id(state)));
   }
   append(statements, rebuild.replace_integers());
   return statements;

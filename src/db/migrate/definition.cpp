@@ -77,7 +77,7 @@ class ColumnUses {
       return nullptr;
     }
     for (const auto& [column, twin] : twins_) {
-      if (at(i) == quoted(column) || at(i) == shown(column)) {
+      if (at(i) == quote(column) || at(i) == shown(column)) {
         return &twin;
       }
     }
@@ -143,7 +143,7 @@ std::optional<std::string> on_twins(std::string_view definition, const Words& tw
       return std::nullopt;
     }
     const std::size_t start = offset_in(definition, uses.at(i));
-    rewritten.append(definition.substr(copied, start - copied)).append(quoted(*twin));
+    rewritten.append(definition.substr(copied, start - copied)).append(quote(*twin));
     copied = start + uses.at(i).size();
   }
   return rewritten.append(definition.substr(copied));
@@ -152,8 +152,8 @@ std::optional<std::string> on_twins(std::string_view definition, const Words& tw
 std::string foreign_key_between(std::string_view definition, std::string_view column,
                                 const Table& parent, std::string_view parent_column) {
   const Tokens tokens = tokenize(definition.substr(find_keyword(definition, "REFERENCES")));
-  std::string rewritten = "FOREIGN KEY (" + quoted(column) + ") REFERENCES " + parent.sql() + " (" +
-                          quoted(parent_column) + ")";
+  std::string rewritten = "FOREIGN KEY (" + quote(column) + ") REFERENCES " + parent.sql() + " (" +
+                          quote(parent_column) + ")";
   // Only keywords follow, but for the column of ON DELETE SET NULL (column), which is implied.
   for (auto token = std::ranges::find(tokens, ")") + 1; token < tokens.end(); ++token) {
     if (*token == "(") {

@@ -12,7 +12,7 @@ namespace {
 /// With no default, this touches no row.
 Strings add_uuid_column(Session& session, const Table& table, const std::string& integer,
                         const std::string& name) {
-  Strings statements{alter(table, "ADD COLUMN " + quoted(name) + " uuid")};
+  Strings statements{alter(table, "ADD COLUMN " + quote(name) + " uuid")};
   append(statements, session.read_list("column_grants", {table.sql(), integer, name}));
   return statements;
 }
@@ -42,7 +42,7 @@ void expand_link(Migration& migration, Link& link) {
     if (owner != migration.state.owner) {
       statements.push_back(fill("GRANT EXECUTE ON FUNCTION {sync}(), {settle}() TO ",
                                 words_of(migration.state, link)) +
-                           quoted(owner));
+                           quote(owner));
     }
     return statements;
   });

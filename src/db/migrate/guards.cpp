@@ -37,7 +37,7 @@ Strings redefinitions(Migration& migration, const Table& table, bool guarded) {
       continue;
     }
     // A constraint trigger cannot be replaced in place.
-    const std::string name = quoted(trigger.name) + " ON " + trigger.table.sql();
+    const std::string name = quote(trigger.name) + " ON " + trigger.table.sql();
     statements.push_back("DROP TRIGGER " + name);
     statements.push_back(original.value_or(with_condition(trigger.definition, guard)));
     if (!trigger.enabling.empty()) {

@@ -12,7 +12,7 @@ namespace idmill::db::migrate {
 namespace {
 
 std::string add_foreign_key(const Table& table, const ForeignKey& key) {
-  return alter(table, "ADD CONSTRAINT " + quoted(key.name) + " " + key.definition);
+  return alter(table, "ADD CONSTRAINT " + quote(key.name) + " " + key.definition);
 }
 
 /// Before PostgreSQL 18 a partitioned table takes no NOT VALID key, so its partitions get it first.
@@ -33,7 +33,7 @@ Strings between_foreign_keys(Migration& migration, const std::vector<ForeignKey>
                              const Strings& middle, const std::vector<ForeignKey>& new_keys) {
   Strings statements;
   for (const ForeignKey& key : old_keys) {
-    statements.push_back(alter(key.table, "DROP CONSTRAINT " + quoted(key.name)));
+    statements.push_back(alter(key.table, "DROP CONSTRAINT " + quote(key.name)));
   }
   append(statements, middle);
   migration.state.unfinished_keys.clear();
@@ -54,9 +54,8 @@ Strings between_foreign_keys(Migration& migration, const std::vector<ForeignKey>
 Strings promote(const std::string& index, std::string_view kind, const std::string& name,
                 Index replaced) {
   replaced.name = name;
-  Strings statements{alter(replaced.table, "ADD CONSTRAINT " + quoted(name) + " " +
-                                               std::string(kind) + " USING INDEX " +
-                                               quoted(index))};
+  Strings statements{alter(replaced.table, "ADD CONSTRAINT " + quote(name) + " " +
+                                               std::string(kind) + " USING INDEX " + quote(index))};
   append(statements, index_properties(replaced));
   return statements;
 }
@@ -70,7 +69,7 @@ Strings keys_on_uuid(const State& state, const Index& old_key) {
   Index integer_key = old_key;
   integer_key.clustered = integer_key.replica_identity = false;
   Strings statements = set_not_null(state, state.parent, state.id);
-  statements.push_back(alter(state.parent, "DROP CONSTRAINT " + quoted(old_key.name)));
+  statements.push_back(alter(state.parent, "DROP CONSTRAINT " + quote(old_key.name)));
   append(statements, promote(spare_index_name(state), "UNIQUE", old_key.name, integer_key));
   append(statements, promote(uuid_index_name(state.parent, state.id), "PRIMARY KEY",
                              uuid_key_name(state), old_key));
@@ -78,12 +77,12 @@ Strings keys_on_uuid(const State& state, const Index& old_key) {
 }
 
 Strings keys_on_integer(const State& state, const Index& uuid_key) {
-  Strings statements{alter(state.parent, "DROP CONSTRAINT " + quoted(uuid_key.name)),
-                     alter(state.parent, "DROP CONSTRAINT " + quoted(state.key_constraint))};
+  Strings statements{alter(state.parent, "DROP CONSTRAINT " + quote(uuid_key.name)),
+                     alter(state.parent, "DROP CONSTRAINT " + quote(state.key_constraint))};
   append(statements,
          promote(spare_index_name(state), "PRIMARY KEY", state.key_constraint, uuid_key));
   if (!state.id_was_not_null) {
-    statements.push_back(alter(state.parent, "ALTER " + quoted(state.id) + " DROP NOT NULL"));
+    statements.push_back(alter(state.parent, "ALTER " + quote(state.id) + " DROP NOT NULL"));
   }
   return statements;
 }
@@ -112,7 +111,7 @@ Strings drop_uuid_foreign_keys(Session& session, const std::vector<Link>& links)
     if (!link.enforced) {
       continue;
     }
-    const std::string drop = "DROP CONSTRAINT IF EXISTS " + quoted(uuid_foreign_key_name(link));
+    const std::string drop = "DROP CONSTRAINT IF EXISTS " + quote(uuid_foreign_key_name(link));
     statements.push_back(alter(link.table, drop));
     // An unfinished switch leaves them on the partitions alone.
     for (const Table& leaf : leaves_of(session, link.table)) {
@@ -134,7 +133,7 @@ void validate_foreign_key(Migration& migration, const ForeignKey& key) {
       session.change({{migration.state.parent, leaf}, "SHARE ROW EXCLUSIVE"},
                      [&] { return Strings{add_foreign_key(leaf, key) + " NOT VALID"}; });
     }
-    session.run(alter(leaf, "VALIDATE CONSTRAINT " + quoted(key.name)));
+    session.run(alter(leaf, "VALIDATE CONSTRAINT " + quote(key.name)));
   }
 }
 

@@ -98,30 +98,30 @@ std::string map_trigger(const State& state) { return fit("~idmill 4 " + state.id
 
 Words words_of(const State& state) {
   return {{"parent", state.parent.sql()},
-          {"key", quoted(state.key)},
-          {"id", quoted(state.id)},
-          {"owner", quoted(state.owner)},
+          {"key", quote(state.key)},
+          {"id", quote(state.id)},
+          {"owner", quote(state.owner)},
           {"state", state_table(state.parent).sql()},
           {"map", map_table(state).sql()},
-          {"map_key", quoted(fit(map_table(state).name, "_pkey"))},
+          {"map_key", quote(fit(map_table(state).name, "_pkey"))},
           {"mint", function_name(state, "_mint")},
           {"relink", function_name(state, "_relink")},
           {"remember", function_name(state, "_remember")},
-          {"mint_trigger", quoted(mint_trigger(state))},
-          {"relink_trigger", quoted(relink_trigger(state))},
-          {"remember_trigger", quoted(map_trigger(state))}};
+          {"mint_trigger", quote(mint_trigger(state))},
+          {"relink_trigger", quote(relink_trigger(state))},
+          {"remember_trigger", quote(map_trigger(state))}};
 }
 
 Words words_of(const State& state, const Link& link) {
   const std::string tag = digest(link.table.sql() + link.column);
   return words_of(state) + Words{{"child", link.table.sql()},
-                                 {"old", quoted(link.column)},
-                                 {"twin", quoted(link.twin)},
+                                 {"old", quote(link.column)},
+                                 {"twin", quote(link.twin)},
                                  {"sync", function_name(state, "_sync_" + tag)},
                                  {"settle", function_name(state, "_settle_" + tag)},
-                                 {"sync_trigger", quoted(sync_trigger(link))},
-                                 {"early_trigger", quoted(early_trigger(link))},
-                                 {"late_trigger", quoted(late_trigger(link))}};
+                                 {"sync_trigger", quote(sync_trigger(link))},
+                                 {"early_trigger", quote(early_trigger(link))},
+                                 {"late_trigger", quote(late_trigger(link))}};
 }
 
 }  // namespace idmill::db::migrate

@@ -7,7 +7,7 @@ namespace {
 
 std::string create_index(const Index& index) {
   return std::string(index.unique ? "CREATE UNIQUE INDEX " : "CREATE INDEX ") +
-         (index.partitioned ? "" : "CONCURRENTLY ") + quoted(index.name) + " ON " +
+         (index.partitioned ? "" : "CONCURRENTLY ") + quote(index.name) + " ON " +
          index.table.sql() + " " + index.shape;
 }
 
@@ -50,14 +50,14 @@ void build_index(Session& session, const Index& index) {
 Index twin_index(const Table& table, const Link& link) {
   return {.table = table,
           .name = uuid_index_name(table, link.twin),
-          .shape = "USING btree (" + quoted(link.twin) + ")"};
+          .shape = "USING btree (" + quote(link.twin) + ")"};
 }
 
 Strings create_partitioned_index(const Index& index) {
   return {"SET LOCAL default_tablespace = " + literal(index.tablespace),
-          index.constraint.empty() ? create_index(index)
-                                   : alter(index.table, "ADD CONSTRAINT " + quoted(index.name) +
-                                                            " " + index.constraint)};
+          index.constraint.empty()
+              ? create_index(index)
+              : alter(index.table, "ADD CONSTRAINT " + quote(index.name) + " " + index.constraint)};
 }
 
 Strings index_properties(const Index& index) {
@@ -67,16 +67,16 @@ Strings index_properties(const Index& index) {
                          literal(index.comment));
   }
   if (index.clustered) {
-    statements.push_back(alter(index.table, "CLUSTER ON " + quoted(index.name)));
+    statements.push_back(alter(index.table, "CLUSTER ON " + quote(index.name)));
   }
   if (index.replica_identity) {
-    statements.push_back(alter(index.table, "REPLICA IDENTITY USING INDEX " + quoted(index.name)));
+    statements.push_back(alter(index.table, "REPLICA IDENTITY USING INDEX " + quote(index.name)));
   }
   return statements;
 }
 
 void add_check(Session& session, const Check& check) {
-  const std::string constraint = " CONSTRAINT " + quoted(check.name);
+  const std::string constraint = " CONSTRAINT " + quote(check.name);
   const auto change = [&](const std::string& action) {
     session.change({{check.table}}, [&] { return Strings{alter(check.table, action)}; });
   };
@@ -98,13 +98,13 @@ void add_check(Session& session, const Check& check) {
 }
 
 Check not_null_proof(const State& state, const Table& table, const std::string& column) {
-  const std::string definition = "CHECK (" + quoted(column) + " IS NOT NULL)";
+  const std::string definition = "CHECK (" + quote(column) + " IS NOT NULL)";
   return {.table = table, .name = scratch_name(state, table, definition), .definition = definition};
 }
 
 Strings set_not_null(const State& state, const Table& table, const std::string& column) {
-  return {alter(table, "ALTER " + quoted(column) + " SET NOT NULL"),
-          alter(table, "DROP CONSTRAINT " + quoted(not_null_proof(state, table, column).name))};
+  return {alter(table, "ALTER " + quote(column) + " SET NOT NULL"),
+          alter(table, "DROP CONSTRAINT " + quote(not_null_proof(state, table, column).name))};
 }
 
 void drop_scratch(Migration& migration) {
@@ -127,7 +127,7 @@ Strings constraint_comment(const Table& table, const std::string& name,
   if (comment.empty()) {
     return {};
   }
-  return {"COMMENT ON CONSTRAINT " + quoted(name) + " ON " + table.sql() + " IS " +
+  return {"COMMENT ON CONSTRAINT " + quote(name) + " ON " + table.sql() + " IS " +
           literal(comment)};
 }
 

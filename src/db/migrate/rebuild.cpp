@@ -12,7 +12,7 @@ namespace {
 constexpr const char* not_for_uuids = "uses an integer in a way that a UUID has no match for: ";
 
 std::string rename_constraint(const Table& table, const std::string& from, const std::string& to) {
-  return alter(table, "RENAME CONSTRAINT " + quoted(from) + " TO " + quoted(to));
+  return alter(table, "RENAME CONSTRAINT " + quote(from) + " TO " + quote(to));
 }
 
 Strings install_index(Index index, const std::string& final_name) {
@@ -22,11 +22,11 @@ Strings install_index(Index index, const std::string& final_name) {
     statements = create_partitioned_index(index);
   } else if (index.constraint.empty()) {
     statements = {"ALTER INDEX " + index.table.sibling(scratch).sql() + " RENAME TO " +
-                  quoted(final_name)};
+                  quote(final_name)};
   } else {
-    statements = {alter(index.table, "ADD CONSTRAINT " + quoted(final_name) +
+    statements = {alter(index.table, "ADD CONSTRAINT " + quote(final_name) +
                                          (index.primary ? " PRIMARY KEY" : " UNIQUE") +
-                                         " USING INDEX " + quoted(scratch) + " " +
+                                         " USING INDEX " + quote(scratch) + " " +
                                          timing_clause(index.timing))};
   }
   append(statements, index_properties(index));
@@ -116,7 +116,7 @@ void Rebuild::add_columns(const Table& table, const Words& twins) {
   for (const auto& [integer, twin] : twins) {
     const std::string comment = column_of(session_, table, integer).comment;
     if (!comment.empty() && find_column(session_, table, twin).value_or(Column()).comment.empty()) {
-      extras_.push_back("COMMENT ON COLUMN " + table.sql() + "." + quoted(twin) + " IS " +
+      extras_.push_back("COMMENT ON COLUMN " + table.sql() + "." + quote(twin) + " IS " +
                         literal(comment));
     }
     if (state_.find_link(table, integer)) {
@@ -186,9 +186,9 @@ Strings Rebuild::replace_integers() const {
     append(statements, set_not_null(state_, table, name));
   }
   for (const Link& link : state_.links) {
-    statements.push_back(alter(link.table, "DROP COLUMN " + quoted(link.column)));
+    statements.push_back(alter(link.table, "DROP COLUMN " + quote(link.column)));
   }
-  statements.push_back(alter(state_.parent, "DROP COLUMN " + quoted(state_.key)));
+  statements.push_back(alter(state_.parent, "DROP COLUMN " + quote(state_.key)));
   append(statements, rename_keys());
   for (const auto& [index, final_name] : indexes_) {
     append(statements, install_index(index, final_name));

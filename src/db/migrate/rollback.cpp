@@ -40,7 +40,7 @@ void undo_parent_extras(Migration& migration) {
 
 void undo_link(Migration& migration, Link& link) {
   Strings statements = drop_link_triggers(migration.state, link);
-  statements.push_back(alter(link.table, "DROP COLUMN IF EXISTS " + quoted(link.twin)));
+  statements.push_back(alter(link.table, "DROP COLUMN IF EXISTS " + quote(link.twin)));
   link.expanded = false;
   migration.commit({{link.table}}, [&] { return statements; });
 }
@@ -50,9 +50,8 @@ void undo_parent(Migration& migration) {
   const Table index = state.parent.sibling(uuid_index_name(state.parent, state.id));
   migration.session.change({{state.parent}}, [&] {
     return Strings{drop_trigger_function(state, "mint"),
-                   state.adopted
-                       ? "DROP INDEX IF EXISTS " + index.sql()
-                       : alter(state.parent, "DROP COLUMN IF EXISTS " + quoted(state.id))};
+                   state.adopted ? "DROP INDEX IF EXISTS " + index.sql()
+                                 : alter(state.parent, "DROP COLUMN IF EXISTS " + quote(state.id))};
   });
 }
 

@@ -33,7 +33,7 @@ std::string_view find_statement(std::string_view name) {
 
 }  // namespace
 
-std::string quoted(std::string_view name) { return enclose(name, '"'); }
+std::string quote(std::string_view name) { return enclose(name, '"'); }
 
 // Every session sets standard_conforming_strings, but a function's body is parsed in the sessions
 // of the application. The E form means the same in all of them.
@@ -55,7 +55,7 @@ std::string shown(std::string_view name) {
   const bool plain =
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") == std::string_view::npos &&
       name.find_first_of("0123456789") != 0;
-  return plain ? std::string(name) : quoted(name);
+  return plain ? std::string(name) : quote(name);
 }
 
 std::string join(const Strings& parts, std::string_view separator) {

@@ -13,7 +13,7 @@ namespace idmill::db::migrate {
 using Strings = std::vector<std::string>;
 using Words = std::map<std::string, std::string, std::less<>>;
 
-std::string quoted(std::string_view name);
+std::string quote(std::string_view name);
 std::string literal(std::string_view text);
 /// For IN (…). It matches no name when the list is empty.
 std::string literals(const Strings& texts);
@@ -27,7 +27,7 @@ struct Table {
   std::string schema;
   std::string name;
 
-  std::string sql() const { return quoted(schema) + "." + quoted(name); }
+  std::string sql() const { return quote(schema) + "." + quote(name); }
   std::string shown() const { return migrate::shown(schema) + "." + migrate::shown(name); }
   std::string shown(std::string_view column) const {
     return shown() + "." + migrate::shown(column);

@@ -130,7 +130,7 @@ Strings survey_time(Session& session, State& state) {
     return {name + " is " + column.type + ", not a timestamp or a date"};
   }
   const Words words{{"time", creation_time(state, "c")},
-                    {"without_id", state.adopted ? "c." + quoted(state.id) + " IS NULL" : "true"}};
+                    {"without_id", state.adopted ? "c." + quote(state.id) + " IS NULL" : "true"}};
   return rows_at_fault(session, state, statement("times_out_of_range", words_of(state) + words),
                        name + " has times that a v7 cannot hold, before 1970 or after 10889: " +
                            "mend them, or leave out --created-at");

@@ -70,7 +70,7 @@ std::string drop_function(const std::string& name) {
 }  // namespace
 
 std::string creation_time(const State& state, std::string_view row) {
-  const std::string column = std::string(row) + "." + quoted(state.created_at);
+  const std::string column = std::string(row) + "." + quote(state.created_at);
   return state.time_zone.empty()
              ? column
              : "(" + column + "::timestamp AT TIME ZONE " + literal(state.time_zone) + ")";
@@ -103,9 +103,9 @@ Strings trigger_functions(const State& state) {
 }
 
 Strings create_mint_trigger(const State& state) {
-  std::string columns = "NEW." + quoted(state.id);
+  std::string columns = "NEW." + quote(state.id);
   if (state.kind == Kind::v7 && !state.created_at.empty()) {
-    columns += ", NEW." + quoted(state.created_at);
+    columns += ", NEW." + quote(state.created_at);
   }
   return {mint_function(state),
           statement("mint_trigger", words_of(state) + Words{{"columns", columns}})};
