@@ -163,10 +163,12 @@ class PostgresqlConnection final : public Connection {
     if (const char* detail = PQresultErrorField(reply, PG_DIAG_MESSAGE_DETAIL)) {
       message += std::string(": ") + detail;
     }
-    if (PQstatus(handle_.get()) != CONNECTION_OK) {
+    const char* sqlstate = PQresultErrorField(reply, PG_DIAG_SQLSTATE);
+    // After a failed write, libpq can still call the connection good.
+    if (PQstatus(handle_.get()) != CONNECTION_OK ||
+        (!sqlstate && PQresultStatus(reply) == PGRES_FATAL_ERROR)) {
       throw DatabaseError(message, "08006");
     }
-    const char* sqlstate = PQresultErrorField(reply, PG_DIAG_SQLSTATE);
     throw DatabaseError(message, sqlstate ? sqlstate : "");
   }
 

@@ -202,7 +202,7 @@ def main() -> int:
         command = stack.enter_context(subprocess.Popen(arguments.command))
         stack.callback(command.terminate)
         status = command.wait()
-        return status if status >= 0 else 128 - status
+    return status if status >= 0 else 128 - status
 
 
 if __name__ == "__main__":

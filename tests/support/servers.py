@@ -6,12 +6,20 @@ They use the servers of scripts/with-servers. Without those, they start what the
 import os
 import secrets
 import sqlite3
+import time
 from contextlib import ExitStack, closing
 from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 
 from support.server_process import MysqlProcess, PostgresqlProcess, mysql_program, postgresql_bin
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
 
 
 class Database:
@@ -62,7 +70,8 @@ class Database:
             self.rows(f"INSERT INTO {target} VALUES {marks}", [v for row in batch for v in row])
 
     def quote(self, name):
-        return self.quote_mark + name.replace(self.quote_mark, self.quote_mark * 2) + self.quote_mark
+        mark = self.quote_mark
+        return mark + name.replace(mark, mark * 2) + mark
 
 
 class SqliteDatabase(Database):
@@ -74,6 +83,7 @@ class SqliteDatabase(Database):
         super().__init__()
         self.path = path
         self.url = f"sqlite:{path}"
+        self.client = ["sqlite3", "-bail", "-init", os.devnull, str(path)]
         path.touch()
 
     def open(self):
@@ -126,6 +136,7 @@ class PostgresqlDatabase(ServerDatabase):
     url_form = "postgresql://{login}@/{name}?host={place}"
     create_user = "CREATE USER {} PASSWORD '{}'"
     drop_database = "DROP DATABASE {} WITH (FORCE)"
+    reading = ["pg_read_all_data"]
 
     @property
     def account(self):
@@ -162,6 +173,11 @@ class MysqlDatabase(ServerDatabase):
         return f"{self.user}@localhost"
 
     @property
+    def reading(self):
+        """The grants of a user who can read everything, and write nothing."""
+        return [f"SELECT ON {self.name}.*"]
+
+    @property
     def engine(self):
         return "mariadb" if "MariaDB" in self.connection.get_server_info() else "mysql"
 
@@ -176,7 +192,8 @@ class MysqlDatabase(ServerDatabase):
         import pymysql
 
         return pymysql.connect(unix_socket=self.place, user=self.user, password=self.password,
-                               database=self.name or None, autocommit=True, charset="utf8mb4")
+                               database=self.name or None, autocommit=True, charset="utf8mb4",
+                               binary_prefix=True)
 
     def owner(self):
         """This database as a new user with every privilege on it, and none on the server."""

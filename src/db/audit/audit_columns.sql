@@ -45,13 +45,15 @@ SELECT n.nspname, c.relname, c.relkind = 'p',
        CASE WHEN NOT l.collisdeterministic THEN coalesce(
          to_jsonb(l) ->> 'colllocale', to_jsonb(l) ->> 'colliculocale', l.collcollate) END,
        a.attnotnull, pg_get_expr(d.adbin, 0),
-       k.key, k.primary_place, k.sole, a.attcollation = ANY (k.index_collations)
+       k.key, k.primary_place, k.sole, a.attcollation = ANY (k.index_collations),
+       a.attgenerated <> '', a.attnum = ANY (p.partattrs)
 FROM keyed k
 JOIN pg_class c ON c.oid = k.relid
 JOIN pg_namespace n ON n.oid = c.relnamespace
 JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = k.attnum
 JOIN base_type b ON b.oid = a.atttypid
 JOIN pg_type t ON t.oid = b.base
+LEFT JOIN pg_partitioned_table p ON p.partrelid = c.oid
 LEFT JOIN pg_collation l ON l.oid = a.attcollation
 LEFT JOIN pg_attrdef d ON d.adrelid = c.oid AND d.adnum = a.attnum AND a.attgenerated = ''
 WHERE c.relkind IN ('r', 'p') AND n.nspname !~ '^pg_|^information_schema$'

@@ -45,6 +45,8 @@ void add_postgresql_column(const Connection& connection, Schema& schema, const R
     primary,
     unique,
     indexed,
+    generated,
+    partition_key,
   };
   Table& table = schema.add_table(connection, row[schema_name].text(), row[table_name].text());
   table.partitioned = row[partitioned].boolean();
@@ -62,6 +64,8 @@ void add_postgresql_column(const Connection& connection, Schema& schema, const R
   }
   column.nullable = !row[not_null].boolean();
   column.default_value = row[default_value].text();
+  column.generated = row[generated].boolean();
+  column.type_is_fixed = row[partition_key].boolean();
   column.key = row[key].boolean();
   column.primary = static_cast<std::size_t>(row[primary].integer());
   column.unique = row[unique].boolean();

@@ -86,7 +86,10 @@ void note_groups(Contents& contents, const Census& census, bool ordered_by_id) {
     const auto known = std::ranges::find_if(contents.present, [&](const IdGroup& each) {
       return each.kind == group.kind && each.layout == group.layout;
     });
-    const bool beyond_chance = !ordered_by_id || (group.share >= 0.4 && group.count >= 20);
+    // Other layouts keep the time's high bytes where the order does not pick them.
+    const bool time_is_evidence = group.kind == Kind::v7 && group.layout != Layout::rfc;
+    const bool beyond_chance = !ordered_by_id || (time_is_evidence && group.count >= 8) ||
+                               (group.share >= 0.4 && group.count >= 20);
     if (known != contents.present.end() && beyond_chance) {
       known->future = std::max(known->future, group.future);
       known->latest = std::max(known->latest, group.latest);

@@ -137,6 +137,35 @@ class ByteExpressions {
   const Column& column_;
 };
 
+std::vector<Layout> v7_layouts(const Contents& contents, std::vector<Layout> candidates) {
+  std::erase_if(candidates, [&](Layout layout) { return !contents.find(Kind::v7, layout); });
+  return candidates;
+}
+
+void reorder(Script& script, const ByteExpressions& bytes, const Column& column,
+             const std::vector<Layout>& layouts, Timestamp now) {
+  for (const Layout layout : layouts) {
+    if (layout == Layout::rfc) {
+      continue;
+    }
+    std::string otherwise;
+    for (const Layout other : layouts) {
+      // A swapped v7 starts with 7, and one in order with 0, so only .NET's passes for another.
+      if ((other == Layout::dotnet) != (layout == Layout::dotnet)) {
+        otherwise += (otherwise.empty() ? "" : "\n  OR ") + bytes.is_v7(other, now);
+      }
+    }
+    const std::string condition = bytes.is_v7(layout, now);
+    if (layout == Layout::dotnet && !otherwise.empty()) {
+      script.add_check(fmt::format("SELECT * FROM {}\nWHERE {}\n  AND ({})", column.table->sql,
+                                   condition, otherwise));
+    }
+    script.add(fmt::format("UPDATE {} SET {} =\n  {}\nWHERE {}{}", column.table->sql, column.sql,
+                           bytes.restored(layout), condition,
+                           otherwise.empty() ? "" : "\n  AND NOT (" + otherwise + ")"));
+  }
+}
+
 std::string writer_advice(const Contents& contents) {
   const auto has = [&](Layout layout) {
     return std::ranges::count(contents.present, layout, &IdGroup::layout) != 0;
@@ -208,21 +237,18 @@ std::string restore_byte_order(const Subject& subject) {
         "ids with: idmill convert --from-layout {} --to hex",
         advice, name_of(misplaced->layout)));
   }
-  const bool mixed = contents.find(Kind::v7) != nullptr;
   Script script(subject.connection, subject.column);
+  // In this order, no id that the first UPDATE restores can pass for one that the second must.
+  const auto layouts = v7_layouts(contents, {Layout::dotnet, Layout::mysql_swap, Layout::rfc});
   for (const Column* column : script.family()) {
-    const ByteExpressions bytes(subject.connection, *column);
-    for (const Layout layout : {Layout::mysql_swap, Layout::dotnet}) {
-      if (contents.find(Kind::v7, layout)) {
-        script.add(fmt::format(
-            "UPDATE {} SET {} =\n  {}\nWHERE {}{}", column->table->sql, column->sql,
-            bytes.restored(layout), bytes.is_v7(layout, subject.now),
-            mixed ? "\n  AND NOT (" + bytes.is_v7(Layout::rfc, subject.now) + ")" : ""));
-      }
-    }
+    reorder(script, ByteExpressions(subject.connection, *column), *column, layouts, subject.now);
   }
+  const bool ambiguous = layouts.size() > 1 && layouts[0] == Layout::dotnet;
   return script.text(advice + " Then run this once." + std::string(rewrite_warning) +
-                     (mixed ? " The rare id that reads well both ways is left as it is." : ""));
+                     (ambiguous
+                          ? " One id in 5,000 reads well in two layouts. The SELECT lists those, "
+                            "and they are left as they are: settle them by their rows' dates."
+                          : ""));
 }
 
 std::string compare_bytewise(const Subject& subject) {

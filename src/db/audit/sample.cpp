@@ -18,6 +18,8 @@ constexpr std::size_t end_rows = 200;
 constexpr int longest_value = 128;
 /// A minority of 5% that lies in one piece escapes this many pages once in 28,000 times.
 constexpr double sample_pages = 200;
+/// The first half of a v1 stored with the swap flag, in the year 2053.
+constexpr std::uint64_t latest_swapped_v1 = 0x1210'0000'0000'0000;
 constexpr int seek_count = 128;
 constexpr int rows_per_seek = 3;
 constexpr std::size_t most_rows_counted = 1'000'000;
@@ -191,10 +193,10 @@ class Sampler {
         return;
       }
     }
-    seek(nullptr, key, [&] { return fmt::format("{:.0f}", any_key()); });
+    seek({.from = Stretch::From::seeks}, key, [&] { return fmt::format("{:.0f}", any_key()); });
   }
 
-  void seek(const Column* by, const Index& index, const std::function<std::string()>& any_value) {
+  void seek(Stretch stretch, const Index& index, const std::function<std::string()>& any_value) {
     std::string sql;
     for (int i = 0; i < seek_count; ++i) {
       sql += fmt::format(
@@ -203,7 +205,8 @@ class Sampler {
           i == 0 ? "" : " UNION ALL ", fields_, source_, index.hint, index.order, any_value(),
           rows_per_seek);
     }
-    sample_.stretches.push_back({by, Stretch::From::seeks, connection_.query(sql)});
+    stretch.rows = connection_.query(sql);
+    sample_.stretches.push_back(std::move(stretch));
   }
 
   void sample_index(const Column& column, const Index& index) {
@@ -217,8 +220,15 @@ class Sampler {
     const auto field = static_cast<std::size_t>(std::ranges::find(sample_.columns, &column) -
                                                 sample_.columns.begin());
     if (const auto literal = id_writer(column, tail[0][field])) {
-      seek(&column, index, [&] { return literal(Uuid(detail::bytes_of({random_(), random_()}))); });
-      sample_present_time(column, index, literal);
+      const auto any_id = [&](std::uint64_t high) {
+        return literal(Uuid(detail::bytes_of({high, random_()})));
+      };
+      seek({&column, Stretch::From::seeks}, index, [&] { return any_id(random_()); });
+      // A swapped id starts with its version.
+      seek({&column, Stretch::From::aim}, index,
+           [&] { return any_id((std::uint64_t{7} << 60U) | (random_() >> 4U)); });
+      sample_crowd(column, index, any_id(latest_swapped_v1));
+      sample_crowd(column, index, literal(ceiling_of(detail::plausible_times(now_).last)));
     } else {
       seek_text(column, index, head, tail[0][field].text(), field);
     }
@@ -249,7 +259,7 @@ class Sampler {
     const std::string& first = head[0][field].text();
     const std::string prefix(first.begin(), std::ranges::mismatch(first, last).in1);
     std::size_t next = 0;
-    seek(&column, index, [&] {
+    seek({&column, Stretch::From::seeks}, index, [&] {
       const std::string& model = head[next++ % head.size()][field].text();
       std::string point = prefix + std::string(model.rbegin(), model.rend());
       std::erase_if(point, std::not_fn(is_symbol));
@@ -258,14 +268,12 @@ class Sampler {
   }
 
   /// Time-ordered ids crowd into 0.3% of the keys, which seeks miss when other ids are there too.
-  /// Steps of ten, back from today's keys, land in any crowd that is 5% of the table.
-  void sample_present_time(const Column& column, const Index& index,
-                           const std::function<std::string(const Uuid&)>& literal) {
-    const std::string latest = literal(ceiling_of(detail::plausible_times(now_).last));
+  /// Steps of ten, back from the latest key, land in any crowd that is 5% of the table.
+  void sample_crowd(const Column& column, const Index& index, const std::string& latest) {
     for (const int skipped : {0, 100, 1000, 10'000, 100'000}) {
       if (skipped < sample_.rows / 10) {
         sample_.stretches.push_back(
-            {&column, Stretch::From::present_time,
+            {&column, Stretch::From::aim,
              select(fmt::format("WHERE {0} <= {1} ORDER BY {0} DESC LIMIT 50 OFFSET {2}",
                                 index.order, latest, skipped),
                     index.hint)});

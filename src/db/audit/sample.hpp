@@ -15,7 +15,7 @@ inline constexpr std::size_t fewest_telling_rows = 100;
 
 /// Rows that were picked for their place. They show what is present, never a share.
 struct Stretch {
-  enum class From { end, seeks, present_time };
+  enum class From { end, seeks, aim };
 
   /// The column whose order picked them; null for the order of storage.
   const Column* by = nullptr;

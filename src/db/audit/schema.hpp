@@ -53,6 +53,8 @@ struct Column {
   bool ignores_case = false;
   bool nullable = true;
   bool generated = false;
+  /// True of a PostgreSQL partition key.
+  bool type_is_fixed = false;
   /// An SQL expression, or empty.
   std::string default_value;
   /// The rest of a MySQL definition, which MODIFY must repeat.

@@ -69,7 +69,11 @@ void Script::retype(const Column& column, const std::string& type) {
 
 void Script::retype(const Column& column, const std::string& type,
                     const std::string& default_value) {
-  if (connection_.engine() == Engine::postgresql) {
+  if (column.type_is_fixed) {
+    obstacle_ = title_of(column) +
+                " is a partition key, whose type cannot change. Make a new table in which it is " +
+                type.substr(0, type.find(" USING ")) + ", and move the rows.";
+  } else if (connection_.engine() == Engine::postgresql) {
     add(fmt::format("ALTER TABLE {} ALTER {} TYPE {}", column.table->sql, column.sql, type));
   } else {
     add(fmt::format("ALTER TABLE {} MODIFY {} {}{}{}{}", column.table->sql, column.sql, type,
@@ -85,8 +89,11 @@ std::string Script::text(std::string_view advice, bool keys_may_stay) const {
       generated != family_.end()) {
     return preface + comment(title_of(**generated) + " is generated: change its expression.");
   }
+  if (!obstacle_.empty()) {
+    return comment(obstacle_);
+  }
   if (engine == Engine::sqlite) {
-    return preface + "PRAGMA foreign_keys = OFF;\nBEGIN;\n" + steps_ +
+    return preface + checks_ + "PRAGMA foreign_keys = OFF;\nBEGIN;\n" + steps_ +
            "COMMIT;\nPRAGMA foreign_keys = ON;\n";
   }
   const bool postgresql = engine == Engine::postgresql;

@@ -43,6 +43,8 @@ class Script {
  private:
   const Connection& connection_;
   std::vector<const Column*> family_;
+  /// Why there is no SQL to give, or empty.
+  std::string obstacle_;
   std::string checks_;
   std::string steps_;
 };

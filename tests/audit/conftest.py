@@ -1,0 +1,44 @@
+import json
+import subprocess
+
+import pytest
+
+from support.program import BUILD
+
+
+class Audit:
+    def __init__(self, idmill):
+        self.idmill = idmill
+
+    def report(self, database, *options):
+        return json.loads(
+            self.idmill("db", "audit", database.url, "--json", "--fail-on", "never", *options))
+
+    def __call__(self, database):
+        """The findings of an audit that could read everything, under (rule, table, column)."""
+        report = self.report(database)
+        assert report["unread"] == []
+        return {(f["rule"], f["table"], f["column"]): f for f in report["findings"]}
+
+    def mend(self, database, findings):
+        """Runs each fix in the engine's own client, and returns what is found afterwards."""
+        for finding in findings.values():
+            result = self.run_sql(database, finding["fix"])
+            assert result.returncode == 0, (finding["fix"], result.stderr)
+        return self(database)
+
+    @staticmethod
+    def run_sql(database, sql):
+        return subprocess.run(database.client, input=sql, capture_output=True,
+                              encoding="utf-8", errors="replace")
+
+    def install_functions(self, database):
+        if database.engine == "sqlite":
+            database.client += ["-cmd", f".load '{BUILD}/extensions/sqlite/idmill'"]
+        else:
+            assert self.run_sql(database, self.idmill("sql", database.engine)).returncode == 0
+
+
+@pytest.fixture
+def audit(idmill):
+    return Audit(idmill)

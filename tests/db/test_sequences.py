@@ -1,0 +1,245 @@
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from support.program import BUILD, Program
+
+DRIVER = Program(BUILD / "bin" / "sequence_driver")
+INVALID_ARGUMENT, OVERFLOW, DATABASE_FAILURE = "error 6 ", "error 10 ", "error 15 "
+BIGINT_MAX = 2**63 - 1
+
+
+class Client:
+    """A process that holds a SequenceBlocks."""
+
+    def __init__(self, *arguments):
+        self.process = subprocess.Popen([DRIVER.path, *map(str, arguments)], text=True,
+                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def ask(self, verb, count):
+        print(verb, count, file=self.process.stdin, flush=True)
+        return self.process.stdout.readline()
+
+    def take(self, count, verb="next"):
+        answer = self.ask(verb, count)
+        assert "error" not in answer
+        return [int(word) for word in answer.split()]
+
+
+class Source:
+    """A sequence or a counter called `ids`."""
+
+    def __init__(self, database, kind, stack):
+        # MySQL has no sequences, so a run against it tests its counter twice.
+        self.kind = "counter" if database.engine == "mysql" else kind
+        self.database, self.stack = database, stack
+
+    def create(self, first=1, last=BIGINT_MAX - 1):
+        if self.kind == "counter":
+            assert DRIVER("create", self.database.url, "ids", first, last) == "1"
+        else:
+            self.database.execute(f"CREATE SEQUENCE ids START {first} MAXVALUE {last}")
+        return self
+
+    def client(self, block=10):
+        client = Client(self.kind, self.database.url, "ids", block)
+        self.stack.enter_context(client.process)
+        self.stack.callback(client.process.kill)
+        return client
+
+    def refusal(self, name="ids", block=10):
+        return DRIVER(self.kind, self.database.url, name, block)
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as processes:
+        yield processes
+
+
+@pytest.fixture(params=["postgresql-sequence", "mysql-sequence", "postgresql-counter",
+                        "mysql-counter", "sqlite-counter"])
+def source(request, stack):
+    engine, kind = request.param.split("-")
+    return Source(request.getfixturevalue(engine), kind, stack)
+
+
+def assert_distinct(ids, count):
+    assert len(ids) >= count
+    assert len(set(ids)) == len(ids)
+
+
+def test_ids_come_in_blocks(source):
+    source.create(first=100)
+    one, other = source.client(), source.client()
+    assert one.take(3) == [100, 101, 102]
+    assert other.take(1) == [110]
+    assert one.take(8) == [*range(103, 110), 120]
+    assert other.take(2500, "fill") == [*range(111, 120), *range(130, 2621)]
+
+
+def test_processes_and_threads_share_nothing(source):
+    source.create()
+    clients = [source.client(block) for block in (7, 10, 25)]
+    with ThreadPoolExecutor() as pool:
+        taken = pool.map(lambda client: client.take(50, "threads"), clients)
+        assert_distinct([id for ids in taken for id in ids], 600)
+
+
+def test_ordinary_inserts_share_a_sequence(stack, database):
+    source = Source(database, "counter" if database.engine == "sqlite" else "sequence", stack)
+    source.create()
+    if source.kind == "counter":
+        assert "has no sequences" in DRIVER("sequence", database.url, "ids", 10)
+        return
+    default = "nextval('ids')" if database.engine == "postgresql" else "nextval(ids)"
+    database.execute(f"CREATE TABLE t (id BIGINT PRIMARY KEY DEFAULT {default}, n INT)")
+    client, inserted = source.client(50), 0
+    with ThreadPoolExecutor() as pool:
+        reserved = pool.submit(client.take, 3000)
+        while not reserved.done() or inserted == 0:
+            database.insert("t (n)", [(0,)] * 20)
+            inserted += 20
+    assert_distinct(reserved.result() + database.column("SELECT id FROM t"), 3000 + inserted)
+
+
+def test_a_child_leaves_its_parents_block_and_connection_alone(source):
+    client = source.create().client()
+    assert client.take(1) == [1]
+    assert client.take(2, "child") == [11, 12]
+    assert client.take(0, "child") == []
+    assert client.take(10) == [*range(2, 11), 21]
+
+
+def test_a_fork_while_another_thread_reserves(source):
+    client = source.create().client(3)
+    assert_distinct(client.take(8, "busy-fork"), 40)
+
+
+def test_reseed_drops_the_block(source):
+    client = source.create().client()
+    assert client.take(1) + client.take(1, "reseed") == [1, 11]
+
+
+def test_a_rollback_returns_nothing(source, tmp_path):
+    application = source.create().database
+    if application.engine == "sqlite":
+        application = type(application)(tmp_path / "application.db")
+    application.execute("CREATE TABLE t (id BIGINT)", "BEGIN", "INSERT INTO t VALUES (0)")
+    during = source.client().take(15)
+    application.insert("t", [(id,) for id in during])
+    application.execute("ROLLBACK")
+    assert_distinct(during + source.client().take(15), 30)
+
+
+def test_a_killed_process_leaves_only_a_gap(source):
+    source.create()
+    ids = []
+    for lines in (1, 4, 9, 30):
+        client = source.client(3)
+        ids.append(int(client.ask("stream", 10**9)))
+        ids += [int(client.process.stdout.readline()) for _ in range(lines)]
+        client.process.kill()
+        ids += map(int, client.process.stdout.read().split())
+    assert_distinct(ids + source.client().take(10), 58)
+
+
+@pytest.mark.parametrize("engine, settings", [
+    # Nothing reaches the log unless a commit of ours takes it there.
+    ("postgresql", {"synchronous_commit": "off", "wal_writer_delay": "10s", "autovacuum": "off"}),
+    ("mysql", {"innodb_flush_log_at_timeout": 2700}),
+])
+def test_a_server_that_restarts_or_crashes_repeats_nothing(private_server, stack, engine, settings):
+    database = private_server(engine, **settings)
+    sources = {source.kind: source for source in
+               (Source(database, kind, stack) for kind in ("sequence", "counter"))}
+    clients = [source.create().client(5) for source in sources.values()]
+    taken = [client.take(5) for client in clients]
+
+    database.process.stop()
+    for client in clients:
+        assert client.ask("next", 1).startswith(DATABASE_FAILURE)
+    database.restart()
+    for client, ids in zip(clients, taken):
+        ids += client.take(5)
+
+    if engine == "postgresql":
+        # An open transaction logs the values that the next block will take.
+        database.execute("CHECKPOINT", "BEGIN", "SELECT nextval('ids') FROM generate_series(1, 34)")
+    # The sequence goes last, so that no other commit covers for it.
+    for client, ids in reversed(list(zip(clients, taken))):
+        ids += client.take(5)
+    database.restart(crash=True)
+    for client, ids in zip(clients, taken):
+        assert_distinct(ids + client.take(100), 115)
+
+
+@pytest.mark.parametrize("last", [25, BIGINT_MAX - 1])
+def test_every_value_is_used_and_then_it_is_an_error(source, last):
+    client = source.create(last - 24, last).client()
+    assert client.take(25) == list(range(last - 24, last + 1))
+    for _ in range(2):
+        assert client.ask("next", 1).startswith(OVERFLOW)
+
+
+def test_a_missing_source_is_never_made_up(source):
+    assert source.refusal().startswith(INVALID_ARGUMENT)
+    source.create()
+    for name in ("other", "ids; DROP TABLE t", "ids'", "ids`"):
+        assert source.refusal(name).startswith("error")
+    for block in (0, 100_001):
+        assert source.refusal(block=block).startswith(INVALID_ARGUMENT)
+    assert source.client().take(1) == [1]
+
+
+def test_a_sequence_that_could_repeat_is_refused(postgresql, mysql):
+    postgresql.execute("CREATE SEQUENCE ids CYCLE", "CREATE UNLOGGED SEQUENCE unlogged")
+    cases = [(postgresql, "ids"), (postgresql, "unlogged")]
+    if mysql.engine == "mariadb":
+        mysql.execute("CREATE SEQUENCE ids CYCLE")
+        cases.append((mysql, "ids"))
+    for database, name in cases:
+        assert "would repeat values" in DRIVER("sequence", database.url, name, 10)
+
+
+def test_a_sequence_may_have_an_odd_name_a_step_and_a_user_with_few_grants(postgresql, mysql):
+    for database in [postgresql] + [mysql] * (mysql.engine == "mariadb"):
+        name = database.quote("é.' \"`s")
+        database.execute(f"CREATE SEQUENCE {name} INCREMENT -5")
+        if database is postgresql:
+            user = database.role(f"USAGE ON {name}")
+        else:
+            DRIVER("create", database.url, "any", 1, 1)
+            user = database.role(f"SELECT, INSERT ON {name}",
+                                 "SELECT, INSERT, UPDATE ON idmill_counters")
+        assert DRIVER("sequence", user.url, name, 2, input="next 3").split() == ["-1", "-6", "-11"]
+
+
+def test_a_counter_is_made_once_under_its_exact_name(database):
+    names = ["ids", "IDS", "ids ", "é'\\%"]
+    with ThreadPoolExecutor() as pool:
+        made = pool.map(lambda name: DRIVER("create", database.url, name, 7, BIGINT_MAX), names * 2)
+        assert sorted(made) == ["0"] * 4 + ["1"] * 4
+    for name in names:
+        assert DRIVER("counter", database.url, name, 10, input="next 1").split() == ["7"]
+    assert DRIVER("create", database.url, "ids", 1, 5) == "0"
+    assert DRIVER("counter", database.url, "ids", 10, input="next 1").split() == ["17"]
+    for arguments in (("", 1, 2), ("x" * 192, 1, 2), ("x", -1, 2), ("x", 3, 2)):
+        assert DRIVER("create", database.url, *arguments).startswith(INVALID_ARGUMENT)
+
+
+def test_the_first_format_of_the_counter_table_is_read_and_a_later_one_refused(database):
+    name_type = "VARBINARY(191)" if database.engine in ("mysql", "mariadb") else "TEXT"
+    database.execute(
+        f"CREATE TABLE idmill_counters (name {name_type} NOT NULL PRIMARY KEY, format SMALLINT "
+        "NOT NULL, last_reserved BIGINT NOT NULL, last_allowed BIGINT NOT NULL)",
+        f"INSERT INTO idmill_counters VALUES ('ids', 1, {BIGINT_MAX - 2}, {BIGINT_MAX}), "
+        "('later', 2, 0, 100)")
+    lines = DRIVER.lines("counter", database.url, "ids", 10, input="next 2 next 1")
+    assert lines[0].split() == [str(BIGINT_MAX - 1), str(BIGINT_MAX)]
+    assert lines[1].startswith(OVERFLOW)
+    assert "format" in DRIVER("counter", database.url, "later", 10)
+    reserved = database.column("SELECT last_reserved FROM idmill_counters ORDER BY 1")
+    assert reserved == [0, BIGINT_MAX]
