@@ -3,7 +3,6 @@ pkg_check_modules(idmill_db_clients REQUIRED IMPORTED_TARGET sqlite3 libpq libma
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(date REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(idmill_db ${sources})
@@ -16,8 +15,7 @@ target_link_libraries(idmill_db
   PUBLIC idmill::idmill
   PRIVATE PkgConfig::idmill_db_clients Threads::Threads
     $<BUILD_INTERFACE:fmt::fmt-header-only>
-    $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-    $<BUILD_INTERFACE:date::date>)
+    $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(idmill_db PROPERTIES
   EXPORT_NAME db
   POSITION_INDEPENDENT_CODE ON
