@@ -53,11 +53,15 @@ function policy(script, style) {
   ].join("; ");
 }
 
-/** The fonts' licence asks that its text go with each copy. */
+/** These licences ask that their text go with each copy. */
 function licences() {
+  const notice =
+    "This page includes JSON for Modern C++ (copyright Niels Lohmann) and parts of musl\n" +
+    "(copyright Rich Felker and others), under the same MIT terms as idmill.";
   const fonts = ["@fontsource-variable/inter", "@fontsource/jetbrains-mono"];
   const files = ["LICENSE", ...fonts.map((font) => `node_modules/${font}/LICENSE`)];
-  return `<!--\n${files.map((file) => read(`../../${file}`)).join("\n\n")}-->`;
+  const texts = [notice, ...files.map((file) => read(`../../${file}`))];
+  return `<!--\n${texts.join("\n\n")}-->`;
 }
 
 const script = await bundle("page/main.ts");

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "id_maker.hpp"
+#include "idmill/storage.hpp"
 #include "operations.hpp"
 #include "platform/platform.hpp"
-#include "storage/engines.hpp"
 
 namespace idmill::web {
 namespace {
@@ -64,7 +64,6 @@ Json answer_day(const Json& request) {
 }
 
 Json answer_index(const Json& request) {
-  const Kind kind = named_in<Kind>(request, "kind").value_or(Kind::unknown);
   const Storage storage = named_in<Storage>(request, "storage").value_or(Storage{});
   const Order order = order_of(storage);
   std::map<std::string, std::size_t> index;
@@ -84,7 +83,7 @@ Json answer_index(const Json& request) {
   return {{"rows", sorted},
           {"appended", appended},
           {"refused", rows - index.size()},
-          {"in_order", detail::keeps_time_order(storage, kind)}};
+          {"in_order", appended == rows}};
 }
 
 }  // namespace idmill::web

@@ -33,23 +33,25 @@ export function bitMap({ fields }: Inspection): HTMLElement[] {
 }
 
 function localTime(unixMs: number): string {
-  return new Date(unixMs).toLocaleString(undefined, { dateStyle: "full", timeStyle: "long" });
+  return new Date(unixMs).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" });
 }
 
-function revealed({ reveals, kind }: Inspection): string {
+function revealed({ reveals, kind }: Inspection): Content {
   if (reveals.length > 0) {
-    return reveals.map(sentence).join(" ");
+    return el("div", ...reveals.map((phrase) => el("p", sentence(phrase))));
   }
   return kind === "v8" || kind === "unknown"
     ? "Nothing that can be read without knowing how it was made."
     : "Nothing.";
 }
 
+export function titleOf({ title, confidence }: Inspection): string {
+  return confidence === "certain" ? title : `${title} (${confidence})`;
+}
+
 export function facts(inspection: Inspection): HTMLElement[] {
-  const { time, title, confidence } = inspection;
-  const rows: [string, Content][] = [
-    ["Kind", confidence === "certain" ? title : `${title} (${confidence})`],
-  ];
+  const { time } = inspection;
+  const rows: [string, Content][] = [["Kind", titleOf(inspection)]];
   if (time) {
     rows.push(["UTC", el("code", time.utc)], ["Local time", localTime(time.unix_ms)]);
   }

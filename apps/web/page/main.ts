@@ -17,7 +17,9 @@ function route(): void {
   document.title = `${current?.textContent ?? ""} · idmill`;
 }
 
+/** Takes the panels away too, because the module may have stopped halfway through a request. */
 function showFailure(cause: unknown): void {
+  show("panels", false);
   fill("failure", `idmill cannot go on (${String(cause)}). Reload it, in a current browser.`);
   show("failure", true);
 }

@@ -140,7 +140,7 @@ export interface Operations {
   identify: { request: ReadOptions & { lines: string[] }; reply: IdentifiedLine[] };
   inspect: { request: ReadOptions & { text: string }; reply: Inspection | Fault };
   day: { request: { kind: string }; reply: { ids: string[] } | Refusal };
-  index: { request: { kind: string; storage: string; ids: string[] }; reply: Index };
+  index: { request: { storage: string; ids: string[] }; reply: Index };
   collision: { request: CollisionRequest; reply: Odds };
   advise: { request: { flags: string[]; engine: string }; reply: Advice };
 }

@@ -103,7 +103,7 @@ function headline(odds: Odds, duration: Step): HTMLElement[] {
     el("p.figure", odds.chance),
     el(
       "p",
-      `is the chance that any two are equal among the ${odds.count} ids of ${duration.label}, with ${odds.bits} random bits in each.`,
+      `is the chance of any collision in ${duration.label}: ${odds.count} ids, of ${odds.bits} random bits.`,
     ),
   ];
 }

@@ -89,6 +89,7 @@ export function startGenerate(core: Core, inspect: (text: string, form: string) 
 
   const update = (): void => {
     const request = readRequest(controls);
+    show("generate-inspect", request.kind !== "nanoid");
     show("generate-to-field", request.kind !== "nanoid");
     show("generate-prefix-field", takesPrefix(request));
     show("generate-length-field", request.kind === "nanoid");
@@ -118,7 +119,7 @@ export function startGenerate(core: Core, inspect: (text: string, form: string) 
       download(`${controls.text("kind")}.txt`, lines);
     },
     inspect: () => {
-      inspect(firstId(), controls.text("kind") === "nanoid" ? "" : controls.text("form"));
+      inspect(firstId(), controls.text("form"));
     },
   };
   for (const [name, action] of Object.entries(actions)) {

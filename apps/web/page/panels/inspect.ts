@@ -1,4 +1,4 @@
-import { bitMap, facts, paintedId } from "../anatomy";
+import { bitMap, facts, paintedId, titleOf } from "../anatomy";
 import { addOptions, Controls } from "../controls";
 import type { Core } from "../core";
 import {
@@ -20,6 +20,7 @@ import type { Fault, IdentifiedLine, Inspection, ReadOptions } from "../protocol
 
 const MOST_CHARACTERS = 100_000;
 const MOST_LINES = 500;
+const BY_SHAPE: ReadOptions = { form: "", layout: "rfc", lenient: false };
 
 function readOptions(controls: Controls): ReadOptions {
   return {
@@ -54,7 +55,12 @@ function spellings(title: string, noun: string, texts: Record<string, string>): 
 
 function inspectionView(inspection: Inspection): HTMLElement[] {
   return [
-    el("section.card.stage", el("p.id", ...paintedId(inspection)), ...bitMap(inspection)),
+    el(
+      "section.card.stage",
+      el("h2.caption", titleOf(inspection)),
+      el("p.id", ...paintedId(inspection)),
+      ...bitMap(inspection),
+    ),
     el(
       "div.columns",
       el(
@@ -67,25 +73,26 @@ function inspectionView(inspection: Inspection): HTMLElement[] {
   ];
 }
 
-function faultView({ error, place, within }: Fault, inspect: (id: string) => void): HTMLElement[] {
-  const view = el("section.card.stage.fault", el("h2", "Not an id"));
+function faultView({ error, place }: Fault): HTMLElement {
+  const view = el("section.card.stage.fault", el("h2.caption", "Not an id"));
   if (place) {
     view.append(el("p.id", place.before, el("mark", place.at), place.after));
   }
   view.append(el("p.error", sentence(place ? `character ${place.column}: ${error}` : error)));
-  if (within.length === 0) {
-    return [view];
-  }
-  const choices = within.map((id) =>
+  return view;
+}
+
+function idsWithin(ids: string[], choose: (id: string) => void): HTMLElement[] {
+  const choices = ids.map((id) =>
     button(
       "button.small",
       () => {
-        inspect(id);
+        choose(id);
       },
       el("code", id),
     ),
   );
-  return [card("Ids in this text", el("div.actions", ...choices)), view];
+  return ids.length === 0 ? [] : [card("Ids in this line", el("div.actions", ...choices))];
 }
 
 function lineTable(lines: IdentifiedLine[], choose: (line: IdentifiedLine) => void): HTMLElement {
@@ -109,6 +116,17 @@ function lineTable(lines: IdentifiedLine[], choose: (line: IdentifiedLine) => vo
   return card(title + cut, table("The pasted lines", ["Id", "Kind", "Time"], rows));
 }
 
+/** Returns the ids that stand within `line`, if it is not one itself. */
+function showInspection(core: Core, line: string, trimmed: string, options: ReadOptions): string[] {
+  const reply = core.ask("inspect", { ...options, text: line });
+  const failed = "error" in reply;
+  fill("inspect-result", ...(failed ? [faultView(reply)] : inspectionView(reply)));
+  fill("inspect-status", failed ? `Not an id: ${reply.error}` : titleOf(reply));
+  showCommand("inspect-command", commandFor(trimmed, options));
+  show("inspect-command", !failed);
+  return failed ? reply.within : [];
+}
+
 /** Returns a function that opens this panel on an id. */
 export function startInspect(core: Core): (text: string, form: string) => void {
   const controls = new Controls("inspect-form");
@@ -117,13 +135,8 @@ export function startInspect(core: Core): (text: string, form: string) => void {
   addOptions("inspect-layout", core.catalog.layouts);
 
   const showLine = ({ line, text }: IdentifiedLine): void => {
-    const options = readOptions(controls);
-    const reply = core.ask("inspect", { ...options, text: line });
-    const failed = "error" in reply;
-    fill("inspect-result", ...(failed ? faultView(reply, open) : inspectionView(reply)));
-    fill("inspect-status", failed ? `Not an id: ${reply.error}` : reply.title);
-    showCommand("inspect-command", commandFor(text, options));
-    show("inspect-command", !failed);
+    const within = showInspection(core, line, text, readOptions(controls));
+    fill("inspect-within", ...idsWithin(within, (id) => showInspection(core, id, id, BY_SHAPE)));
   };
 
   const update = (): void => {
@@ -142,21 +155,23 @@ export function startInspect(core: Core): (text: string, form: string) => void {
     }
   };
 
-  const open = (text: string, form = ""): void => {
+  const enter = (text: string, form: string): void => {
     controls.form.reset();
     input.value = text;
     byId("inspect-from", HTMLSelectElement).value = form;
     update();
-    show("inspect-panel", true);
-    location.hash = "inspect";
-    input.focus();
   };
 
   for (const example of controls.form.querySelectorAll("button")) {
     example.addEventListener("click", () => {
-      open(example.value);
+      enter(example.value, "");
     });
   }
   controls.watch(update);
-  return open;
+  return (text, form) => {
+    enter(text, form);
+    show("inspect-panel", true);
+    input.focus();
+    location.hash = "inspect";
+  };
 }

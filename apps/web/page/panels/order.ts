@@ -5,7 +5,7 @@ import { download, showCommand } from "../export";
 import { type Axis, canvas, dots, plot, type Point } from "../plot";
 import type { Index, Storage } from "../protocol";
 
-const ENTRIES_LISTED = 6;
+const ENTRIES_LISTED = 9;
 
 const TIME_AXIS: Axis = {
   title: "Time of creation",
@@ -79,7 +79,8 @@ export function startOrder(core: Core): void {
   select.append(...storages.map((storage) => new Option(titleOf(storage), storage.name)));
   let day: Day = { kind: "", ids: [] };
 
-  const indexIn = (storage: Storage): Index => core.ask("index", { ...day, storage: storage.name });
+  const indexIn = (storage: Storage): Index =>
+    core.ask("index", { ids: day.ids, storage: storage.name });
 
   const thumbnail = (storage: Storage, chosen: Storage): HTMLElement => {
     const index = indexIn(storage);

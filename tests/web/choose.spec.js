@@ -1,0 +1,40 @@
+import { cellsIn, commandOf, copied, definitionsIn, expect, json, open, test } from "./support.js";
+
+test("the advice is the command line's", async ({ page }) => {
+  const panel = await open(page, "choose");
+  for (const [question, engine, scheme] of [
+    [null, "postgresql", "bigint"],
+    ["in URLs", "mysql", "v7"],
+    ["time private", "mariadb", "v4"],
+    ["sort by", "sqlite", "bigint+v4"],
+    ["outside one database", "sqlserver", "v7+v4"],
+    ["be short", "postgresql", "v7+nanoid"],
+    ["ULIDs already", "mariadb", "ulid+nanoid"],
+  ]) {
+    if (question) {
+      await panel.getByLabel(question).check();
+    }
+    await panel.getByLabel("Database", { exact: true }).selectOption(engine);
+    const advice = json(await commandOf(panel));
+    expect(advice).toMatchObject({ scheme, engine });
+    await expect(panel.locator(".figure")).toHaveText(`Use ${advice.title}`);
+    for (const text of [advice.reason, advice.runner_up, advice.caution]) {
+      await expect(panel).toContainText(text);
+    }
+    expect(await panel.locator("pre").textContent()).toBe(advice.definition);
+    expect(await panel.locator(".traps li").allTextContents()).toEqual(advice.traps);
+    for (const { name, recipes } of advice.columns) {
+      expect(await definitionsIn(panel, `Making ${name}`)).toEqual(
+        Object.fromEntries(recipes.map(({ language, code }) => [language, code])),
+      );
+    }
+    expect(await cellsIn(panel)).toEqual(advice.schemes.map(Object.values));
+    await expect(panel.locator("tr[aria-current]")).toHaveCount(advice.columns.length);
+  }
+});
+
+test("the table definition can be copied", async ({ page }) => {
+  const panel = await open(page, "choose");
+  const copy = panel.getByRole("button", { name: "Copy the table" });
+  expect(await copied(copy)).toBe(json("idmill advise").definition);
+});

@@ -1,0 +1,72 @@
+import { cellsIn, commandOf, expect, json, open, output, pointsOf, test } from "./support.js";
+
+async function set(panel, kind, sliders) {
+  await panel.getByRole("radio", { name: kind }).check();
+  for (const [name, position] of Object.entries(sliders)) {
+    await panel.getByRole("slider", { name }).fill(String(position));
+  }
+}
+
+test("the chance and its milestones are the command line's", async ({ page }) => {
+  const panel = await open(page, "collision");
+  for (const [kind, sliders, options] of [
+    ["Nano ID", {}, "--length 21 --rate 1000/s --duration 10y"],
+    [
+      "Nano ID",
+      { Length: 12, Alphabet: 16, Rate: 3, Duration: 3 },
+      "0123456789abcdef --rate 1000/h --duration 1y",
+    ],
+    ["Nano ID", { Length: 2, Alphabet: 2, Rate: 0, Duration: 0 }, "01 --rate 1/h --duration 1h"],
+    [
+      "Nano ID",
+      { Length: 40, Alphabet: 64, Rate: 13, Duration: 5 },
+      "40 --rate 1000000000/s --duration 100y",
+    ],
+    ["UUIDv4", { Rate: 10, Duration: 2 }, "v4 --rate 1000000/s --duration 30d"],
+    ["UUIDv7", { Rate: 13, Duration: 1 }, "v7 --rate 1000000000/s --duration 1d"],
+    ["ULID", { Rate: 0, Duration: 5 }, "ulid --rate 1/h --duration 100y"],
+  ]) {
+    await set(panel, kind, sliders);
+    const command = await commandOf(panel);
+    expect(command).toContain(options);
+    const [, bits, count, chance] = output(command)
+      .join(" ")
+      .match(/: (\S+) random bits .* among (\S+) ids? .*?\) is (\S+)\.( |$)/);
+    await expect(panel.locator(".figure")).toHaveText(chance);
+    await expect(panel.locator(".answer")).toContainText(`${count} ids, of ${bits} random bits`);
+
+    const milestones = output(command.replace(/ --duration.*/, ""))
+      .map((line) => line.match(/reaches (\S+) at (\S+) ids? \((.*) at /))
+      .filter(Boolean)
+      .map(([, odds, ids, time]) => [odds, time, ids]);
+    expect(await cellsIn(panel)).toEqual(milestones.slice(1));
+  }
+});
+
+test("the advised length is the command line's, and the verdict turns there", async ({ page }) => {
+  const panel = await open(page, "collision");
+  const { length } = json("idmill collision --rate 1000/s --duration 10y --probability 1e-6");
+  await expect(panel.getByText(`A length of ${length} is the least`)).toBeVisible();
+  await set(panel, "Nano ID", { Length: length });
+  await expect(panel.locator(".badge")).toHaveText("Less than one in a million");
+  await page.keyboard.press("ArrowLeft");
+  await expect(panel.locator(".badge")).toContainText("Possible");
+  await set(panel, "Nano ID", { Length: 8 });
+  await expect(panel.locator(".badge")).toHaveText("Too likely for a key");
+});
+
+test("the curve has the command line's values on logarithmic scales", async ({ page }) => {
+  const panel = await open(page, "collision");
+  await set(panel, "Nano ID", { Length: 16 });
+  const curve = await pointsOf(panel.locator(".curve:not(.reference)"));
+  const [marker] = await pointsOf(panel.locator(".marker"));
+  // The axes run from a second to ten billion years, and from 1e-30 to 1.
+  for (const { x, y } of [curve[0], curve[60], curve.at(-1), marker]) {
+    const seconds = (1e10 * 31_556_952) ** x;
+    const count = Math.round(seconds * 1000).toExponential();
+    const { probability } = json(`idmill collision --length 16 --count ${count}`);
+    expect(30 * (y - 1)).toBeCloseTo(Math.log10(probability), 1);
+  }
+  const { probability } = json(await commandOf(panel));
+  expect(30 * (marker.y - 1)).toBeCloseTo(Math.log10(probability), 1);
+});

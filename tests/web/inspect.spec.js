@@ -1,0 +1,169 @@
+import {
+  cellsIn,
+  commandOf,
+  copied,
+  definitionsIn,
+  expect,
+  json,
+  open,
+  output,
+  run,
+  test,
+  V7,
+} from "./support.js";
+
+const IDS = [
+  V7,
+  "{C232AB00-9414-11EC-B3C8-9F6BDECED846}",
+  "urn:uuid:1ec9414c-232a-6b00-b3c8-9f6bdeced846",
+  "919108f752d143209bacf847db4148a8",
+  "2ed6657d-e927-568b-95e1-2665a8aea6a2",
+  "00000000-0000-0000-0000-000000000000",
+  "01ARZ3NDEKTSV4RRFFQ69G5FAV",
+  "7ZZZZZZZZZZZZZZZZZZZZZZZZY",
+  "user_01h455vb4pex5vsknk084sn02q",
+  "-1StGXR8_Z5jdHi6B-myT",
+  "123456",
+];
+
+const paste = (panel, text) => panel.getByRole("textbox").fill(text);
+
+async function expectTheCommandsAnswer(panel) {
+  const expected = json(await commandOf(panel));
+  expect(await definitionsIn(panel, "In every form")).toEqual(expected.forms);
+  expect(await definitionsIn(panel, "In other layouts")).toEqual(expected.layouts);
+  expect((await definitionsIn(panel, "What it says")).UTC ?? null).toBe(expected.time);
+  expect(await panel.locator(".legend :is(b, code)").allTextContents()).toEqual(
+    expected.fields.flatMap(({ name, value }) => [name, value]),
+  );
+  const cells = await panel
+    .locator(".bits span")
+    .evaluateAll((all) => all.map((cell) => [cell.textContent, cell.classList[0]]));
+  const bits = expected.uuid
+    ? BigInt(`0x${expected.forms.hex}`).toString(2).padStart(128, "0")
+    : "";
+  const roles = expected.fields.flatMap((field) => Array(field.bits).fill(`role-${field.role}`));
+  expect(cells).toEqual([...bits].map((bit, i) => [bit, roles[i]]));
+  return expected;
+}
+
+test("fields, bits, time, forms and layouts are the command line's", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  for (const id of IDS) {
+    await paste(panel, id);
+    expect((await expectTheCommandsAnswer(panel)).input).toBe(id);
+  }
+});
+
+test("the form, the layout and leniency change the reading", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  await paste(panel, "0xE2227F01B079C37C98C4DC0C0C07398F");
+  await expect(panel.getByText(`Guid.ToByteArray(): ${V7}`)).toBeVisible();
+  await panel.getByLabel("Byte layout").selectOption("dotnet");
+  expect((await expectTheCommandsAnswer(panel)).uuid).toBe(V7);
+  await panel.getByLabel("Byte layout").selectOption("rfc");
+
+  await paste(panel, "O1ARZ3NDEKTSV4RRFFQ69G5FAV");
+  await expect(panel.locator("mark")).toHaveText("O");
+  await panel.getByLabel("In a ULID").check();
+  expect((await expectTheCommandsAnswer(panel)).ulid).toBe("01ARZ3NDEKTSV4RRFFQ69G5FAV");
+
+  await paste(panel, "AX8i4nmwfMOYxNwMDAc5jw==");
+  await panel.getByLabel("Read as").selectOption("base64");
+  expect((await expectTheCommandsAnswer(panel)).uuid).toBe(V7);
+});
+
+test("it answers as the id is typed, with the local time and what it reveals", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  await panel.getByRole("textbox").pressSequentially(V7.slice(0, -1));
+  await expect(panel.getByRole("heading", { name: "Not an id" })).toBeVisible();
+  await page.keyboard.type(V7.at(-1));
+  await expect(panel.locator(".id")).toHaveText(V7);
+  expect(await definitionsIn(panel, "What it says")).toEqual({
+    Kind: "UUID version 7, time-ordered",
+    UTC: "2022-02-22T19:22:22.000Z",
+    "Local time": expect.stringMatching(/^23 Feb 2022.* 00:52:22 GMT\+5:30$/),
+    Reveals: "Its creation time, to the millisecond.",
+  });
+  const copy = panel.getByRole("button", { name: "Copy the ulid form" });
+  expect(await copied(copy)).toBe("01FWHE4YDGFK1SHH6W1G60EECF");
+  await panel.getByRole("button", { name: "UUIDv1" }).click();
+  await expect(panel.getByText("machine that made it, 00:1b:63:84:45:e6")).toBeVisible();
+});
+
+test("a bad id gets the command line's reason, and its character marked", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  for (const [id, marked] of [
+    [V7.replace("b0", "bO"), "O"],
+    [V7.replace("-7cc3", "–7cc3"), "–"],
+    [V7.replace("98c4", "98🎲4"), "🎲"],
+    [V7.replace("98c4", "98\u202e4"), String.raw`\xE2\x80\xAE`],
+    [V7.slice(0, -1), ""],
+    ["81ARZ3NDEKTSV4RRFFQ69G5FAV", "8"],
+  ]) {
+    await paste(panel, id);
+    const [, column, reason] = run("idmill inspect", id).stderr.match(
+      /column (\d+): (.*) \(offset/,
+    );
+    await expect(panel.locator(".fault .error")).toHaveText(`Character ${column}: ${reason}.`);
+    await expect(panel.locator("mark")).toHaveText(marked, { ignoreCase: true });
+  }
+});
+
+test("spaces, quotes, blank lines and a byte-order mark make no difference", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  for (const text of [`\uFEFF${V7}\r\n`, `\n\n \t"${V7.toUpperCase()}" \n`, `\u00a0'${V7}'`]) {
+    await paste(panel, "");
+    await expect(panel.locator(".id")).toBeHidden();
+    await paste(panel, text);
+    await expect(panel.locator(".card:not(.fault) > .id")).toHaveText(V7);
+    await expect(panel.getByRole("table")).toHaveCount(0);
+  }
+});
+
+test("several lines are listed as by --brief, and each can be opened", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  await paste(panel, [...IDS, "the end!"].join("\n"));
+  const brief = output("idmill inspect --brief", IDS).map((line) => line.split("\t"));
+  expect(await cellsIn(panel)).toEqual([...brief, ["the end!", "not an id", ""]]);
+  await expect(panel.getByRole("heading", { name: "12 lines, 1 bad." })).toBeVisible();
+  await panel.getByRole("button", { name: IDS[6] }).click();
+  expect((await expectTheCommandsAnswer(panel)).input).toBe(IDS[6]);
+});
+
+test("the ids in a line of a log are offered", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  const line = `GET /é/${V7}?after=${IDS[6]} 200`;
+  await paste(panel, line);
+  const choices = panel.locator("#inspect-within button");
+  await expect(choices).toHaveText([V7, IDS[6]]);
+  await choices.last().click();
+  expect((await expectTheCommandsAnswer(panel)).input).toBe(IDS[6]);
+  await expect(panel.getByRole("textbox")).toHaveValue(line);
+});
+
+test("pasted text stays text", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  const markup = "<b>bold</b> &amp; <img src=x>";
+  await paste(panel, `${markup}\n${markup}`);
+  await expect(panel.locator(".fault .id")).toHaveText(markup);
+  expect((await cellsIn(panel))[1][0]).toBe(markup);
+  await expect(panel.locator("img, b")).toHaveCount(0);
+});
+
+test("half a surrogate pair, a null and too long a text are refused", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  for (const unit of [0xd83d, 0]) {
+    await panel.getByRole("textbox").evaluate(
+      (input, [id, code]) => {
+        input.value = id + String.fromCharCode(code);
+        input.dispatchEvent(new Event("input", { bubbles: true }));
+      },
+      [V7, unit],
+    );
+    await expect(panel.locator("mark")).toHaveText(unit === 0 ? String.raw`\x00` : "\uFFFD");
+  }
+  await paste(panel, "a".repeat(100_001));
+  await expect(panel.getByRole("alert")).toContainText("up to 100,000 characters");
+  await expect(panel.locator(".id")).toBeHidden();
+});

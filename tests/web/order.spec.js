@@ -1,0 +1,87 @@
+import { cellsIn, commandOf, downloaded, expect, open, output, pointsOf, test } from "./support.js";
+
+const MINUTES = 1440;
+
+const daysIds = (panel) => downloaded(panel.getByRole("button", { name: "Download" }));
+
+/** The ids in the order in which the plot puts them, from the bottom up. */
+async function plotted(panel, ids) {
+  const points = await pointsOf(panel.locator(".plot .dots"));
+  return points.sort((a, b) => a.y - b.y).map(({ x }) => ids[Math.round(x * MINUTES)]);
+}
+
+/** How many ids, when they were made, sorted after all earlier ones. */
+function appended(ids, sorted) {
+  const places = ids.map((id) => sorted.indexOf(id));
+  return places.filter((place, i) => places.slice(0, i).every((other) => other < place)).length;
+}
+
+for (const [kind, inOrder] of [
+  ["UUIDv7", ["bytes", "mariadb"]],
+  ["UUIDv4", []],
+  ["UUIDv1", ["mysql-swap", "mariadb"]],
+]) {
+  test(`the same day of ${kind} is plotted as idmill sort orders it`, async ({ page }) => {
+    const panel = await open(page, "order");
+    await panel.getByRole("radio", { name: kind }).check();
+    const ids = await daysIds(panel);
+    for (const [storage, order] of [
+      ["postgresql:uuid", "bytes"],
+      ["mysql:binary-swap", "mysql-swap"],
+      ["mariadb:uuid", "mariadb"],
+      ["sqlserver:uniqueidentifier", "sqlserver"],
+    ]) {
+      await panel.getByLabel("Column").selectOption(storage);
+      expect(await commandOf(panel)).toBe(`idmill sort --order ${order}`);
+      const sorted = output(await commandOf(panel), ids);
+      expect(await plotted(panel, ids)).toEqual(sorted);
+      expect((await cellsIn(panel))[0][0]).toBe(sorted[0]);
+      const count = appended(ids, sorted);
+      expect(count === MINUTES).toBe(inOrder.includes(order));
+      await expect(panel.locator(".figure")).toHaveText(`${count.toLocaleString("en")} of 1,440`);
+      await expect(panel.locator(".badge")).toHaveText(
+        count === MINUTES ? "In order" : "Scattered",
+      );
+    }
+  });
+}
+
+test("the day has one id in each of its minutes", async ({ page }) => {
+  const ids = await daysIds(await open(page, "order"));
+  const minutes = output("idmill inspect --brief", ids).map((line) => {
+    const time = new Date(line.split("\t")[2]);
+    return time.getUTCHours() * 60 + time.getUTCMinutes();
+  });
+  expect(minutes).toEqual([...Array(MINUTES).keys()]);
+});
+
+test("the SQL Server layout is a diagonal in SQL Server alone", async ({ page }) => {
+  const panel = await open(page, "order");
+  await panel.getByRole("radio", { name: "SQL Server v7" }).check();
+  await expect(panel.getByRole("button", { name: "A cloud in" })).toHaveCount(3);
+  await panel.getByRole("button", { name: "A diagonal in SQL Server" }).click();
+  await expect(panel.getByLabel("Column")).toHaveValue("sqlserver:uniqueidentifier");
+  const ids = await daysIds(panel);
+  expect(await plotted(panel, ids)).toEqual(ids);
+});
+
+test("the ULIDs that MariaDB's UUID refuses are counted, and left out", async ({ page }) => {
+  const panel = await open(page, "order");
+  await panel.getByRole("radio", { name: "ULID" }).check();
+  await panel.getByLabel("Column").selectOption("mariadb:uuid");
+  const ids = await daysIds(panel);
+  const kept = await plotted(panel, ids);
+  // A quarter on average, and this is ten standard deviations either way.
+  expect(Math.abs(MINUTES - kept.length - 360)).toBeLessThan(165);
+  await expect(panel.getByText(`refuses ${MINUTES - kept.length} of the ids`)).toBeVisible();
+  expect(output(await commandOf(panel), kept)).toEqual(kept);
+});
+
+test("Nano IDs go into the engine's text column", async ({ page }) => {
+  const panel = await open(page, "order");
+  await panel.getByLabel("Column").selectOption("sqlserver:uniqueidentifier");
+  await panel.getByRole("radio", { name: "Nano ID" }).check();
+  await expect(panel.getByRole("heading", { name: "SQL Server text" })).toBeVisible();
+  const ids = await daysIds(panel);
+  expect(await plotted(panel, ids)).toEqual([...ids].sort());
+});
