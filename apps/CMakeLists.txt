@@ -1,7 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(date REQUIRED)
 
 add_subdirectory(common)
 add_subdirectory(cli)

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "common/command.hpp"
-#include "common/iso_time.hpp"
 #include "idmill/detail/scalar_text.hpp"
+#include "text/iso8601.hpp"
 
 namespace idmill::app {
 namespace {
@@ -105,7 +105,7 @@ PreciseTime parse_precise_time(std::string_view option, std::string_view text) {
     }
     return Timestamp(std::chrono::milliseconds(static_cast<std::int64_t>(*milliseconds)));
   }
-  const auto time = read_iso_time(text);
+  const auto time = detail::read_iso8601(text);
   if (!time) {
     refuse_value(option, text,
                  "a time. Write the year first (2026-03-02, 2026-03-02T14:30:00+01:00), now, or "

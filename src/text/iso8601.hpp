@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "idmill/timestamp.hpp"
 
@@ -15,5 +17,9 @@ inline constexpr std::size_t max_iso8601_size = 31;
 char* write_iso8601(PreciseTime time, int decimals, char* out) noexcept;
 
 std::string to_iso8601(PreciseTime time, int decimals = 3);
+
+/// Reads a date, year first, then optionally `T` or a space, HH:MM[:SS[.fraction]], and Z or an
+/// offset. Decimals past the seventh are cut.
+std::optional<PreciseTime> read_iso8601(std::string_view text) noexcept;
 
 }  // namespace idmill::detail

@@ -81,7 +81,8 @@ def test_a_given_time_is_kept_exactly_in_any_zone(idmill, text, offset):
 @pytest.mark.parametrize("text", [
     "-1", "281474976710656", "9" * 30, "1969-12-31", "01/02/2024", "24-01-02", "2024-02-30",
     "2024-01-01T25:00", "2024-01-01T10:00:00 5", "2024-01-01 10:00 PM", "2024-01-01T10:00+99:00",
-    "2024-01-01T10:00+01:99", "2024-01-01T10:00.5", "67560-01-01", "1.5", "yesterday", ""])
+    "2024-01-01T10:00+01:99", "2024-01-01T10:00.5", "67560-01-01", "1.5", "yesterday", "",
+    "2240102T030405", "20240102T10405", "20240102T030405-x800", "2024-01/02"])
 def test_a_time_that_is_unclear_or_out_of_range_is_refused(idmill, text):
     assert "--at" in idmill.fails(2, "new", "--at", text)
 
