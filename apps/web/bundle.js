@@ -32,7 +32,7 @@ async function bundle(entry) {
     minify: true,
     write: false,
     target: "es2022",
-    loader: { ".woff2": "dataurl" },
+    loader: { ".woff2": "dataurl", ".svg": "dataurl" },
     plugins: [packedModule],
   });
   return outputFiles[0].text;

@@ -141,7 +141,7 @@ test("Copy takes the id, or every line of a batch", async ({ page }) => {
   expect(await copied(button(panel, "Copy"))).toBe(await shownId(panel));
   await panel.getByLabel("How many").fill("1500");
   const ids = await downloaded(button(panel, "Download"));
-  await button(panel, "Copy").click();
+  await button(panel, "Copy all").click();
   await expect(page.locator("#toast")).toHaveText("Copied 1,500 ids");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(`${ids.join("\n")}\n`);
 });

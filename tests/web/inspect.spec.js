@@ -105,7 +105,8 @@ test("a bad id gets the command line's reason, and its character marked", async 
     const [, column, reason] = run("idmill inspect", id).stderr.match(
       /column (\d+): (.*) \(offset/,
     );
-    await expect(panel.locator(".fault .error")).toHaveText(`Character ${column}: ${reason}.`);
+    await expect(panel.locator(".fault h2")).toHaveText(`Not an id, at character ${column}`);
+    await expect(panel.locator(".fault .error")).toHaveText(`${reason}.`, { ignoreCase: true });
     await expect(panel.locator("mark")).toHaveText(marked, { ignoreCase: true });
   }
 });

@@ -3,6 +3,15 @@
 import { type Content, definitions, el, sentence, withAttributes } from "./dom";
 import type { Field, Inspection } from "./protocol";
 
+const LONGEST_IN_LARGE_TYPE = 100;
+
+/** In type as large as its length allows. */
+export function largeId(...content: Content[]): HTMLElement {
+  const element = el("p.id", ...content);
+  element.classList.toggle("long", element.textContent.length > LONGEST_IN_LARGE_TYPE);
+  return element;
+}
+
 export function paintedId(inspection: Inspection): Content[] {
   return inspection.fields.flatMap((field) => [
     field.gap,

@@ -34,6 +34,9 @@ export class Controls {
   }
 }
 
-export function addOptions(id: string, names: string[]): void {
-  byId(id, HTMLSelectElement).append(...names.map((name) => new Option(name, name)));
+/** Keeps an option of no value. A page saved from the browser has the others already. */
+export function setOptions(id: string, names: string[]): void {
+  const select = byId(id, HTMLSelectElement);
+  const kept = [...select.options].filter(({ value }) => value === "");
+  select.replaceChildren(...kept, ...names.map((name) => new Option(name, name)));
 }

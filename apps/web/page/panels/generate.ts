@@ -1,5 +1,5 @@
-import { bitMap, facts, paintedId } from "../anatomy";
-import { addOptions, Controls } from "../controls";
+import { bitMap, facts, largeId, paintedId } from "../anatomy";
+import { Controls, setOptions } from "../controls";
 import type { Core } from "../core";
 import { byId, card, definitions, el, fill, grouped, sentence, show } from "../dom";
 import { copy, download, showCommand } from "../export";
@@ -50,15 +50,15 @@ function showList(lines: string, count: number): void {
 }
 
 function showFirst(core: Core, generated: Generated, id: string): void {
-  fill("generate-id", id);
+  fill("generate-id", largeId(id));
   if ("bits" in generated) {
     const rows = definitions([
       ["Kind", "Nano ID"],
       ["Random bits", generated.bits],
       ["Reveals", "Nothing."],
     ]);
-    const link = el("p.hint", "The Collision panel shows whether that is enough for your rate.");
-    fill("generate-anatomy", card("What it says", rows, link));
+    const hint = el("p.hint", "The Collision panel shows how many bits your rate needs.");
+    fill("generate-anatomy", card("What it says", rows, hint));
     return;
   }
   const reply = core.ask("inspect", {
@@ -71,7 +71,7 @@ function showFirst(core: Core, generated: Generated, id: string): void {
     throw new Error(reply.error);
   }
   if (reply.text === id) {
-    fill("generate-id", ...paintedId(reply));
+    fill("generate-id", largeId(...paintedId(reply)));
   }
   fill(
     "generate-anatomy",
@@ -82,7 +82,7 @@ function showFirst(core: Core, generated: Generated, id: string): void {
 
 export function startGenerate(core: Core, inspect: (text: string, form: string) => void): void {
   const controls = new Controls("generate-form");
-  addOptions("generate-to", core.catalog.forms);
+  setOptions("generate-to", core.catalog.forms);
   byId("generate-alphabet", HTMLInputElement).value = core.catalog.alphabet;
   let lines = "";
   const firstId = (): string => lines.slice(0, lines.indexOf("\n"));
@@ -104,6 +104,7 @@ export function startGenerate(core: Core, inspect: (text: string, form: string) 
       lines = reply.lines;
       showFirst(core, reply, firstId());
       show("generate-batch", request.count > 1);
+      fill("generate-copy", request.count > 1 ? "Copy all" : "Copy");
       showList(lines, request.count);
       showCommand("generate-command", commandFor(request, core.catalog.alphabet));
     }

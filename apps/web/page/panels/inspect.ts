@@ -1,5 +1,5 @@
-import { bitMap, facts, paintedId, titleOf } from "../anatomy";
-import { addOptions, Controls } from "../controls";
+import { bitMap, facts, largeId, paintedId, titleOf } from "../anatomy";
+import { Controls, setOptions } from "../controls";
 import type { Core } from "../core";
 import {
   button,
@@ -58,7 +58,7 @@ function inspectionView(inspection: Inspection): HTMLElement[] {
     el(
       "section.card.stage",
       el("h2.caption", titleOf(inspection)),
-      el("p.id", ...paintedId(inspection)),
+      largeId(...paintedId(inspection)),
       ...bitMap(inspection),
     ),
     el(
@@ -74,12 +74,12 @@ function inspectionView(inspection: Inspection): HTMLElement[] {
 }
 
 function faultView({ error, place }: Fault): HTMLElement {
-  const view = el("section.card.stage.fault", el("h2.caption", "Not an id"));
-  if (place) {
-    view.append(el("p.id", place.before, el("mark", place.at), place.after));
-  }
-  view.append(el("p.error", sentence(place ? `character ${place.column}: ${error}` : error)));
-  return view;
+  return el(
+    "section.card.stage.fault",
+    el("h2.caption", place ? `Not an id, at character ${place.column}` : "Not an id"),
+    ...(place ? [largeId(place.before, el("mark", place.at), place.after)] : []),
+    el("p.error", sentence(error)),
+  );
 }
 
 function idsWithin(ids: string[], choose: (id: string) => void): HTMLElement[] {
@@ -131,8 +131,8 @@ function showInspection(core: Core, line: string, trimmed: string, options: Read
 export function startInspect(core: Core): (text: string, form: string) => void {
   const controls = new Controls("inspect-form");
   const input = byId("inspect-text", HTMLTextAreaElement);
-  addOptions("inspect-from", core.catalog.forms);
-  addOptions("inspect-layout", core.catalog.layouts);
+  setOptions("inspect-from", core.catalog.forms);
+  setOptions("inspect-layout", core.catalog.layouts);
 
   const showLine = ({ line, text }: IdentifiedLine): void => {
     const within = showInspection(core, line, text, readOptions(controls));

@@ -76,7 +76,7 @@ export function startOrder(core: Core): void {
   const { storages } = core.catalog;
   const controls = new Controls("order-form");
   const select = byId("order-storage", HTMLSelectElement);
-  select.append(...storages.map((storage) => new Option(titleOf(storage), storage.name)));
+  select.replaceChildren(...storages.map((storage) => new Option(titleOf(storage), storage.name)));
   let day: Day = { kind: "", ids: [] };
 
   const indexIn = (storage: Storage): Index =>
