@@ -70,10 +70,12 @@ TEST(Openssl, ShutDownLeavesRandomIdsWorking) {
 
 TEST(Openssl, WithoutAlgorithmsLeavesRandomIdsWorkingAndNoErrorQueued) {
   in_new_program([] {
-    ASSERT_NE(OSSL_PROVIDER_load(nullptr, "null"), nullptr);
+    OSSL_PROVIDER* provider = OSSL_PROVIDER_load(nullptr, "null");
+    ASSERT_NE(provider, nullptr);
     expect_random_ids();
     EXPECT_EQ(name_based_error(), Errc::crypto_failure);
     EXPECT_EQ(ERR_peek_error(), 0);
+    OSSL_PROVIDER_unload(provider);
   });
 }
 
