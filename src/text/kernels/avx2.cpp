@@ -55,6 +55,7 @@ template <class Byte>
 }
 
 constexpr auto hex_symbols = repeated<32>(hex_digits);
+constexpr auto crockford_symbols = repeated<32>(crockford_digits);
 constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0; });
 
 //   digits  [0 … 15]                  [16 … 31]
@@ -120,7 +121,7 @@ constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0;
       _mm256_mullo_epi16(_mm256_shuffle_epi8(load16_twice(id), vector(gather)), vector(align));
   const __m256i values =
       _mm256_srli_epi16(aligned, 11) | (_mm256_slli_epi16(aligned, 2) & splat16<0x1f00>());
-  x86::store_halves(text, text + ulid_second_half, look_up_32(crockford_digits.data(), values));
+  x86::store_halves(text, text + ulid_second_half, look_up_32(crockford_symbols.data(), values));
 }
 
 /// Each Crockford digit's value, and 0xff for any other byte.
