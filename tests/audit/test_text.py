@@ -142,6 +142,15 @@ def test_short_random_ids(audit, database):
     database.insert("t5", [(0, "x" * 12)])
 
 
+def test_two_fixes_of_one_column_are_run_one_at_a_time(audit, mysql):
+    keyed_table(mysql, "t", "CHAR(6) COLLATE utf8mb4_general_ci", nanoids(900, 6))
+    found = audit(mysql)
+    assert [f["fix"].startswith("-- Another fix") for f in found.values()] == [True, True]
+    del found["short-random-id", "t", "id"]
+    (left,) = audit.mend(mysql, found).values()
+    assert "varchar(11) COLLATE utf8mb4_bin" in left["fix"] and "Another" not in left["fix"]
+
+
 def test_random_primary_keys(audit, database):
     binary, ids = binary_type(database), v4s(70_000)
     keyed_table(database, "large", binary, sorted(ids), clustered=True)

@@ -165,12 +165,12 @@ def test_a_server_that_restarts_or_crashes_repeats_nothing(private_server, stack
     for client, ids in zip(clients, taken):
         ids += client.take(5)
 
+    # The sequence goes last, so that no other commit flushes the log for it.
+    taken[-1] += clients[-1].take(5)
     if engine == "postgresql":
         # An open transaction logs the values that the next block will take.
         database.execute("CHECKPOINT", "BEGIN", "SELECT nextval('ids') FROM generate_series(1, 34)")
-    # The sequence goes last, so that no other commit covers for it.
-    for client, ids in reversed(list(zip(clients, taken))):
-        ids += client.take(5)
+    taken[0] += clients[0].take(5)
     database.restart(crash=True)
     for client, ids in zip(clients, taken):
         assert_distinct(ids + client.take(100), 115)

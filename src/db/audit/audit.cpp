@@ -48,6 +48,22 @@ const Column* leading_column(const Sample& sample, const std::vector<Contents>& 
   return leader;
 }
 
+/// Each fix restates the column as it is now, and so would undo another's change of its type.
+void warn_of_rival_fixes(std::span<AuditFinding> findings) {
+  const auto alters = [](const AuditFinding& finding) {
+    return finding.fix.find("\nALTER TABLE ") != std::string::npos;
+  };
+  if (std::ranges::count_if(findings, alters) < 2) {
+    return;
+  }
+  for (AuditFinding& finding : findings) {
+    if (alters(finding)) {
+      finding.fix.insert(0,
+                         comment("Another fix alters this column too. Run one, then audit again."));
+    }
+  }
+}
+
 class Auditor {
  public:
   Auditor(std::string_view url, const AuditOptions& options)
@@ -197,11 +213,13 @@ class Auditor {
     const Column& column = *sampled.column;
     const Subject subject{*connection_, collations_,      now_, column, sampled.contents,
                           sampled.size, sampled.leads_key};
+    const std::size_t before = report_.findings.size();
     for (const Rule& rule : sample_rules()) {
       if (const MaybeVerdict verdict = rule.judge(subject)) {
         add_finding(rule.name, column.place(), *verdict, fix_for(rule, column, *verdict));
       }
     }
+    warn_of_rival_fixes(std::span(report_.findings).subspan(before));
   }
 
   /// A family's SQL is given once: it can be long, and must not be run twice.

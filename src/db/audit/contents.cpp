@@ -60,7 +60,8 @@ bool is_marked(const IdGroup& group) {
 }
 
 bool is_ordered_by(const Stretch& stretch, const Column& column) {
-  return stretch.by == &column || (stretch.by && stretch.by->primary != 0 && column.primary != 0);
+  return stretch.by == &column ||
+         (stretch.by != nullptr && stretch.by->primary != 0 && column.primary != 0);
 }
 
 Pool representative_pool(const Sample& sample, std::size_t field) {

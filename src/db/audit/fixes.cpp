@@ -89,7 +89,9 @@ class ByteExpressions {
     std::string parts;
     int part_count = 0;
     for (std::size_t start = from, end = from; start < from + count; start = end, ++part_count) {
-      while (++end < from + count && places[end] == places[end - 1] + 1) {
+      ++end;
+      while (end < from + count && places[end] == places[end - 1] + 1) {
+        ++end;
       }
       parts += part_count == 0 ? "" : std::string(concat ? ", " : " || ");
       parts += fmt::format("substr({}, {}, {})", stored(), places[start], end - start);
@@ -287,7 +289,7 @@ std::string lengthen(const Subject& subject, std::size_t length, std::string_vie
 }
 
 std::string list_future_ids(const Subject& subject, const IdGroup& group) {
-  const std::string advice = comment(
+  std::string advice = comment(
       "Check the writers' clocks, and that they stamp ids in milliseconds. Until that time comes, "
       "these rows sort after new ones, and queries by time miss them.");
   const auto& forms = subject.contents.census.forms;
