@@ -3,7 +3,8 @@
 import re
 
 from support.id_samples import (
-    binary_type, dotnet, keyed_table, public_id_table, swapped, text_type, uuid_text, v7s)
+    binary_type, child_table, dotnet, keyed_table, public_id_table, swapped, text_type, uuid_text,
+    v7s)
 from support.servers import wait_until
 
 
@@ -90,6 +91,26 @@ def test_what_mysql_withholds_is_listed(audit, mysql):
     report = audit.report(reader, "--timeout", "2s")
     assert places(report) == {(None, None), ("locked", None)}
     assert [finding["table"] for finding in report["findings"]] == ["open"]
+
+
+def test_a_mysql_url_without_a_database_follows_keys_between_them(audit, private_server):
+    database = private_server("mysql")
+    ids = [swapped(id) for id in v7s(20)]
+    database.execute("CREATE DATABASE other")
+    keyed_table(database, "other.parent", "BINARY(16)", ids)
+    child_table(database, "child", "other.parent", "BINARY(16)", ids)
+    (finding,) = audit(database).values()
+    assert "leads out of sight" in finding["fix"] and "UPDATE" not in finding["fix"]
+    database.url = database.process.url
+    found = audit(database)
+    assert {f["schema"] for f in found.values()} == {"other", database.name}
+    assert audit.mend(database, found) == {}
+
+
+def test_a_table_with_no_ordered_index_is_listed(audit, mysql):
+    mysql.execute("CREATE TABLE t (id BINARY(16), UNIQUE (id(8)))")
+    mysql.insert("t", [(id,) for id in v7s(1100)])
+    assert "only its first rows" in audit.report(mysql)["unread"][0]["reason"]
 
 
 def test_an_unread_table_counts_as_a_warning(idmill, sqlite):
