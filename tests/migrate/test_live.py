@@ -247,6 +247,20 @@ def test_waiting_for_a_lock_does_not_block_the_application(small, db):
     finish(expand)
 
 
+def test_contract_loses_no_link_written_after_its_verification(small, db):
+    db.execute("CREATE TABLE notes (subject int)")
+    small("expand", "--references", "notes.subject")
+    small.through("switch", start="backfill")
+
+    def add_orphan():
+        if db.value("SELECT to_regclass('orders_id_map') IS NOT NULL AND count(*) = 0 FROM notes"):
+            db.execute("INSERT INTO notes VALUES (404)")
+
+    small.url = Tripwire(db, add_orphan).url
+    assert "rows of public.notes fail" in small.fails("contract", "--yes")
+    assert db.column("SELECT subject FROM notes") == [404]
+
+
 def test_contract_notices_an_index_made_while_it_prepared(small, db):
     small.through("switch")
 

@@ -1,5 +1,7 @@
 """The steps in order, on a schema with every supported shape."""
 
+import re
+
 import pytest
 
 from support.migration import (LABELS, STEPS, Migration, definitions, dump, milliseconds,
@@ -124,6 +126,22 @@ def test_contract_rebuilds_what_contained_an_integer(shop, db):
     assert db.rows("SELECT proname FROM pg_proc WHERE proname ~ 'idmill'") == []
     assert db.rows("SELECT relname FROM pg_class WHERE relname ~ '^idmill_[0-9a-f]{12}'") == []
     assert db.value("INSERT INTO orders (tag) VALUES ('after') RETURNING uid").version == 7
+
+
+def test_contract_changes_only_column_names_in_a_definition(small, db):
+    db.execute("""
+        CREATE TABLE pairs (
+          a_id int REFERENCES orders, b_id int REFERENCES orders, note text,
+          CONSTRAINT some_side CHECK (num_nonnulls(a_id, b_id, note) > 0),
+          CONSTRAINT sides CHECK (a_id IS DISTINCT FROM b_id OR note = 'it''s a_id'),
+          CONSTRAINT once UNIQUE NULLS NOT DISTINCT (a_id, b_id));
+        CREATE INDEX covering ON pairs (lower(note), a_id NULLS FIRST) INCLUDE (b_id);
+        COMMENT ON COLUMN pairs.a_id IS 'left'""")
+    expected = {name: re.sub(r"(?<!s )\b([ab])_id\b", r"\1_uid", text).replace("(id)", "(uid)")
+                for name, text in definitions(db, "pairs").items()}
+    small.through("contract")
+    assert expected.items() <= definitions(db, "pairs").items()
+    assert db.value("SELECT col_description('pairs'::regclass, 4)") == "left"
 
 
 def test_no_scan_happens_under_an_exclusive_lock(shop, db, postgresql):

@@ -136,6 +136,27 @@ def test_a_link_without_a_foreign_key(small, db):
         ("o1", False), ("o3", False), (None, False), (None, True)]
 
 
+@pytest.mark.parametrize("step, sql, error, warning", [
+    ("expand", "EXECUTE everything", "must not change result type", "prepared SELECT *"),
+    ("expand", "INSERT INTO archive SELECT * FROM orders", "more expressions", "INSERT … SELECT *"),
+    ("expand", "UPDATE orders SET name = ''", "more expressions",
+     "trigger keep on public.orders uses NEW.*"),
+    ("switch", "SELECT name FROM orders GROUP BY id", "must appear in the GROUP BY", "GROUP BY id"),
+])
+def test_what_a_step_breaks_is_in_its_plan(small, db, step, sql, error, warning):
+    db.execute("""
+        CREATE TABLE archive (LIKE orders);
+        CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql
+          AS $$ BEGIN EXECUTE 'INSERT INTO archive SELECT ($1).*' USING row(NEW.*)::orders;
+            RETURN NEW; END $$;
+        CREATE TRIGGER keep AFTER UPDATE OF name ON orders FOR EACH ROW EXECUTE FUNCTION keep();
+        PREPARE everything AS SELECT * FROM orders""", sql)
+    assert warning in small("plan")
+    small.through(step)
+    with pytest.raises(psycopg.Error, match=error):
+        db.execute(sql)
+
+
 def test_backfill_waits_for_a_child_that_commits_late(small, db, postgresql):
     small("expand")
     late = postgresql.connect()

@@ -49,11 +49,11 @@ void save_map(Migration& migration) {
   }
 }
 
-/// Without a foreign key an orphan could arrive after the verification, and lose its link.
-void keep_out_orphans(Migration& migration) {
+/// An integer with no twin, such as an orphan, could arrive after the verification and be lost.
+void require_twins(Migration& migration) {
   const State& state = migration.state;
   for (const Link& link : state.links) {
-    if (!link.enforced) {
+    if (!link.not_null) {
       const std::string definition =
           fill("CHECK ({old} IS NULL OR {twin} IS NOT NULL)", words_of(state, link));
       add_check(migration.session, {.table = link.table,
@@ -133,7 +133,7 @@ Strings contract(Migration& migration) {
     save_map(migration);
     const Rebuild rebuild(migration);
     rebuild.prepare();
-    keep_out_orphans(migration);
+    require_twins(migration);
 
     const Strings statements = final_statements(migration, rebuild);
     state.stage = Stage::contracted;
