@@ -1,4 +1,15 @@
-import { commandOf, copied, downloaded, expect, json, open, output, run, test } from "./support.js";
+import {
+  commandOf,
+  copied,
+  downloaded,
+  expect,
+  json,
+  open,
+  output,
+  run,
+  test,
+  testAlone,
+} from "./support.js";
 
 const NOON = "2030-05-06T12:00:00.000Z";
 
@@ -7,17 +18,20 @@ const button = (panel, name) => panel.getByRole("button", { name, exact: true })
 const shownId = (panel) => panel.locator("#generate-id").textContent();
 const increases = (ids) => ids.every((id, i) => i === 0 || ids[i - 1] < id);
 
-test("a v7 of this moment shows as the page opens, and another the next time", async ({ page }) => {
-  await page.clock.setFixedTime(NOON);
-  const panel = await open(page, "generate");
-  const first = await shownId(panel);
-  expect(json(`idmill inspect ${first}`)).toMatchObject({ kind: "v7", time: NOON });
-  await page.reload();
-  await expect(panel).toBeVisible();
-  expect(await shownId(panel)).not.toBe(first);
-});
+testAlone(
+  "a v7 of this moment shows as the page opens, and another the next time",
+  async ({ page }) => {
+    await page.clock.setFixedTime(NOON);
+    const panel = await open(page, "generate");
+    const first = await shownId(panel);
+    expect(json(`idmill inspect ${first}`)).toMatchObject({ kind: "v7", time: NOON });
+    await page.reload();
+    await expect(panel).toBeVisible();
+    expect(await shownId(panel)).not.toBe(first);
+  },
+);
 
-test("the random bits are those of crypto.getRandomValues", async ({ page }) => {
+testAlone("the random bits are those of crypto.getRandomValues", async ({ page }) => {
   await page.addInitScript(() => {
     crypto.getRandomValues = (bytes) => bytes.fill(0xab);
   });
@@ -51,7 +65,7 @@ test("100,000 ids increase, and all of them are downloaded", async ({ page }) =>
   expect(await panel.locator("pre").textContent()).toBe(ids.slice(0, 1000).join("\n"));
 });
 
-test("ids increase while the clock stands still or steps back", async ({ page }) => {
+testAlone("ids increase while the clock stands still or steps back", async ({ page }) => {
   await page.clock.setFixedTime(NOON);
   const panel = await open(page, "generate");
   for (const kind of ["UUIDv7", "ULID"]) {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import axe from "axe-core";
-import { expect, open, PAGE, test, V7 } from "./support.js";
+import { expect, open, PAGE, test, testAlone, V7 } from "./support.js";
 
 const PANELS = ["Generate", "Inspect", "Order", "Collision", "Choose"];
 
@@ -86,22 +86,23 @@ for (const [colorScheme, width] of [
   ["light", 1280],
   ["dark", 320],
 ]) {
-  test(`axe finds nothing, and nothing overflows: ${colorScheme}, ${width} px`, async ({
-    page,
-  }) => {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 800 });
-    await open(page, "generate");
-    await page.evaluate(axe.source);
-    await page.getByLabel("How many").fill("50");
-    await goTo(page, "Inspect");
-    await page.getByRole("textbox").fill(`id=${V7}\nc232ab00-9414-11ec-b3c8-9f6bdeced846`);
-    await expectUsable(page);
-    await page.getByRole("button", { name: "c232ab00" }).click();
-    for (const name of PANELS) {
-      await goTo(page, name);
-      await expect(page.locator(`#${name.toLowerCase()}-panel`)).toBeVisible();
+  testAlone(
+    `axe finds nothing, and nothing overflows: ${colorScheme}, ${width} px`,
+    async ({ page }) => {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 800 });
+      await open(page, "generate");
+      await page.evaluate(axe.source);
+      await page.getByLabel("How many").fill("50");
+      await goTo(page, "Inspect");
+      await page.getByRole("textbox").fill(`id=${V7}\nc232ab00-9414-11ec-b3c8-9f6bdeced846`);
       await expectUsable(page);
-    }
-  });
+      await page.getByRole("button", { name: "c232ab00" }).click();
+      for (const name of PANELS) {
+        await goTo(page, name);
+        await expect(page.locator(`#${name.toLowerCase()}-panel`)).toBeVisible();
+        await expectUsable(page);
+      }
+    },
+  );
 }

@@ -12,19 +12,29 @@ export const V7 = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PROGRAMS = resolve(ROOT, process.env.IDMILL_BUILD ?? "build/test", "bin");
 
-/** Every test also fails if the page made a request, threw, or broke its own policy. */
+/** Runs a test, and fails it if the page made a request, threw, or broke its own policy. */
+async function watched(page, use) {
+  const faults = [];
+  const listeners = Object.entries({
+    request: (request) => request.url().split("#")[0] === PAGE.href || faults.push(request.url()),
+    pageerror: (error) => faults.push(error.message),
+    console: (message) => message.type() === "error" && faults.push(message.text()),
+  });
+  listeners.forEach(([event, listener]) => page.on(event, listener));
+  await use(page);
+  listeners.forEach(([event, listener]) => page.off(event, listener));
+  expect(faults).toEqual([]);
+}
+
+/** For a test that changes the browser: its clock, its randomness or its screen. */
+export const testAlone = base.extend({ page: ({ page }, use) => watched(page, use) });
+
+/** The others load the page afresh in one tab, because opening a window costs more than they do. */
 export const test = base.extend({
-  page: async ({ page }, use) => {
-    const faults = [];
-    page.on("request", (request) => {
-      if (request.url().split("#")[0] !== PAGE.href) {
-        faults.push(`requested ${request.url()}`);
-      }
-    });
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    await use(page);
-    expect(faults).toEqual([]);
+  tab: [async ({ browser }, use) => use(await browser.newPage()), { scope: "worker" }],
+  page: async ({ tab }, use) => {
+    await tab.goto("about:blank");
+    await watched(tab, use);
   },
 });
 

@@ -1,17 +1,10 @@
 // The ways in which a result leaves the page: the clipboard, a file, or a command to run.
 
-import { button, byId, el, fill, withAttributes } from "./dom";
+import { button, el, fill, withAttributes } from "./dom";
 
-const TOAST_MS = 2500;
-let toastTimer = 0;
-
+/** The style sheet fades it out. */
 function toast(text: string): void {
-  const element = byId("toast", HTMLElement);
-  element.textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => {
-    element.textContent = "";
-  }, TOAST_MS);
+  fill("toast", el("span", text));
 }
 
 export async function copy(text: string, what: string): Promise<void> {
