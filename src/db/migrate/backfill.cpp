@@ -140,7 +140,7 @@ Strings backfill(Migration& migration) {
   if (!session.rehearsing()) {
     refuse_if_any("cannot backfill", backfill_refusals(session, state.tables()));
   }
-  const Strings done = fill_tables(migration, silence_triggers(migration));
+  Strings done = fill_tables(migration, silence_triggers(migration));
   restore_triggers(migration);
 
   if (!id_is_unique(migration)) {

@@ -135,13 +135,14 @@ Strings contract(Migration& migration) {
     rebuild.prepare();
     require_twins(migration);
 
-    const Strings statements = final_statements(migration, rebuild);
+    const Strings prepared = final_statements(migration, rebuild);
     state.stage = Stage::contracted;
     migration.commit({state.tables()}, [&] {
       // Anything made on an integer since would vanish with it.
       const Rebuild again(migration);
       refuse_if_any(cannot_contract, session.rehearsing() ? Strings() : again.obstacles());
-      if (final_statements(migration, again) != statements) {
+      Strings statements = final_statements(migration, again);
+      if (statements != prepared) {
         refuse("the schema changed while `contract` prepared: run it again");
       }
       return statements;

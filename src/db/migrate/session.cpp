@@ -152,6 +152,24 @@ void Session::acquire(Locks locks, unsigned attempt) {
   connection_->execute("SET LOCAL statement_timeout = 0;" + set_local("lock_timeout", limit));
 }
 
+bool Session::try_change(const Locks& locks, unsigned attempt,
+                         const std::function<Strings()>& statements) {
+  try {
+    Transaction transaction(*connection_);
+    if (!locks.tables.empty()) {
+      acquire(locks, attempt);
+    }
+    connection_->execute("SET LOCAL search_path = " + user_path_ + ";" + join(statements(), ";\n"));
+    transaction.commit();
+    return true;
+  } catch (const DatabaseError& error) {
+    if (!met_lock(error)) {
+      throw;
+    }
+    return false;
+  }
+}
+
 void Session::change(const Locks& locks, const std::function<Strings()>& statements) {
   if (rehearsing()) {
     if (const Strings list = statements(); !list.empty()) {
@@ -164,19 +182,8 @@ void Session::change(const Locks& locks, const std::function<Strings()>& stateme
   Wait wait(listener_, options_.patience);
   for (unsigned attempt = 0;; ++attempt) {
     const auto start = Clock::now();
-    try {
-      Transaction transaction(*connection_);
-      if (!locks.tables.empty()) {
-        acquire(locks, attempt);
-      }
-      connection_->execute("SET LOCAL search_path = " + user_path_ + ";" +
-                           join(statements(), ";\n"));
-      transaction.commit();
+    if (try_change(locks, attempt, statements)) {
       return;
-    } catch (const DatabaseError& error) {
-      if (!met_lock(error)) {
-        throw;
-      }
     }
     // The application gets twice as long as it may have been held up.
     const Seconds held = std::min<Seconds>(Clock::now() - start, options_.lock_timeout);

@@ -80,6 +80,7 @@ class Session {
 
  private:
   void acquire(Locks locks, unsigned attempt);
+  bool try_change(const Locks& locks, unsigned attempt, const std::function<Strings()>& statements);
 
   std::unique_ptr<Connection> connection_;
   const Options& options_;

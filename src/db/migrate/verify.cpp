@@ -123,7 +123,7 @@ Strings verify(Migration& migration) {
   if (state.stage == Stage::contracted) {
     return {"Nothing to verify: the integers are gone."};
   }
-  const Strings proven = prove(migration);
+  Strings proven = prove(migration);
   migration.require(Stage::backfilled, Step::verify);
 
   state.stage = std::max(state.stage, Stage::verified);
