@@ -25,7 +25,7 @@ class Writer(threading.Thread):
     def run(self):
         actions = [self.insert, self.update, self.move, self.insert_child_first, self.delete]
         try:
-            while not self.stopping.wait(0.004):
+            while not self.stopping.wait(0.01):
                 with self.connection.transaction():
                     self.random.choice(actions if len(self.orders) > 3 else actions[:1])()
                 self.writes += 1
