@@ -57,7 +57,8 @@ class Ulid {
     if (std::is_constant_evaluated()) {
       return detail::read_ulid(text, out).code == Errc::ok;
     }
-    return detail::parse_ulid(text.data(), out);
+    const char* chars = text.data();
+    return detail::parse_ulid(chars, out);
   }
 
   Bytes bytes_{};

@@ -105,7 +105,8 @@ class Uuid {
  private:
   static constexpr bool read(std::string_view text, Bytes& out) noexcept {
     if (!std::is_constant_evaluated() && text.size() == text_size) [[likely]] {
-      return detail::parse_uuid(text.data(), out);
+      const char* chars = text.data();
+      return detail::parse_uuid(chars, out);
     }
     return detail::read_any_uuid(text, out);
   }

@@ -14,7 +14,7 @@ struct SymbolTable {
   /// `alphabet` has 1 to 256 symbols of one byte. For wider symbols, pass their indexes.
   constexpr explicit SymbolTable(std::string_view alphabet) noexcept
       : size(static_cast<unsigned>(alphabet.size())), limit(byte_values - byte_values % size) {
-    std::copy(alphabet.begin(), alphabet.end(), symbols.begin());
+    std::ranges::copy(alphabet, symbols.begin());
     for (unsigned filled = size; filled < byte_values; filled *= 2) {
       std::copy_n(symbols.begin(), std::min(filled, byte_values - filled),
                   symbols.begin() + filled);
