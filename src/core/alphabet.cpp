@@ -1,6 +1,6 @@
 #include "idmill/alphabet.hpp"
 
-#include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/utf8.hpp"
@@ -17,8 +17,7 @@ Failure bad_alphabet(const std::string& cause, std::size_t offset = Failure::no_
 }  // namespace
 
 Alphabet::Alphabet() : symbols_(default_symbols), starts_(default_symbols.size() + 1) {
-  std::generate(starts_.begin(), starts_.end(),
-                [next = std::uint16_t{0}]() mutable { return next++; });
+  std::iota(starts_.begin(), starts_.end(), std::uint16_t{0});
 }
 
 Alphabet::Alphabet(std::string_view symbols, std::vector<std::uint16_t> starts)
