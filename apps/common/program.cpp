@@ -78,7 +78,7 @@ int dispatch_command(std::string_view program, std::string_view summary,
 
 int end_with(const std::exception& error) noexcept {
   const auto* system = dynamic_cast<const std::system_error*>(&error);
-  if (system && system->code() == std::errc::broken_pipe) {
+  if (system != nullptr && system->code() == std::errc::broken_pipe) {
     std::signal(SIGPIPE, SIG_DFL);
     std::raise(SIGPIPE);
     return exit_failure;

@@ -48,27 +48,35 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
 
 
 def as_function(block, name):
-    """The block as `name::main`, so that a page's examples are compiled at once."""
+    """The block as `name::main`, so that all examples are compiled at once."""
     body = re.sub(r"^#include.*\n", "", block, flags=re.M)
     if "int main(" not in body:
         body = f"int main() {{\n{body}}}\n"
     return f"namespace {name} {{\n{body.replace('int main()', 'void main()')}}}\n"
 
 
-@pages_with("cpp")
-def test_programs_compile_and_run(page, tmp_path):
-    texts = [block for _, block in blocks(page, "cpp")]
-    includes = sorted({line for text in texts for line in re.findall(r"^#include.*", text, re.M)})
+@pytest.fixture(scope="module")
+def examples(tmp_path_factory):
+    """One program, which runs the C++ examples of the page that its argument names."""
+    texts = [(page.name, block) for page in PAGES for _, block in blocks(page, "cpp")]
+    includes = {line for _, text in texts for line in re.findall(r"^#include.*", text, re.M)}
     source = "\n".join([
-        "#include <cassert>", *includes,
-        *(as_function(text, f"example{i}") for i, text in enumerate(texts)),
-        "int main() {", *(f"example{i}::main();" for i in range(len(texts))), "}"])
-    libraries = [BUILD / "src/libidmill.a", "-lcrypto"]
-    if "idmill/db/" in source:
-        libraries = [BUILD / "src/db/libidmill_db.a", *libraries, "-lsqlite3", "-lpq", "-lmariadb"]
-    (tmp_path / "examples.cpp").write_text(source)
-    Program("g++")("-std=c++20", "-I", ROOT / "include", "examples.cpp", *libraries, cwd=tmp_path)
-    assert Program(tmp_path / "a.out").run(cwd=tmp_path).returncode == 0
+        "#include <cassert>", *sorted(includes),
+        *(as_function(text, f"example{i}") for i, (_, text) in enumerate(texts)),
+        "int main(int, char** argv) { const std::string page = argv[1];",
+        *(f'if (page == "{name}") example{i}::main();' for i, (name, _) in enumerate(texts)), "}"])
+    folder = tmp_path_factory.mktemp("examples")
+    (folder / "examples.cpp").write_text(source)
+    Program("g++")("-std=c++20", "-I", ROOT / "include", "examples.cpp",
+                   BUILD / "src/db/libidmill_db.a", BUILD / "src/libidmill.a",
+                   "-lcrypto", "-lsqlite3", "-lpq", "-lmariadb", cwd=folder)
+    return Program(folder / "a.out")
+
+
+@pages_with("cpp")
+def test_programs_compile_and_run(examples, page, tmp_path):
+    result = examples.run(page.name, cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
