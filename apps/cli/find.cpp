@@ -67,6 +67,9 @@ int run_find(const Arguments& arguments) {
           write_line(piece.id->text);
         }
       });
+    } catch (const UnreadableText& error) {
+      report(error.what());
+      status = exit_failure;
     } catch (const std::system_error& error) {
       const auto is = [&](std::errc code) { return error.code() == code; };
       // A file that cannot be read does not stop the others; a failed write does.

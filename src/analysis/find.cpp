@@ -53,6 +53,19 @@ bool ends_with_colour_code(std::string_view before) noexcept {
   return before.ends_with("\x1b[");
 }
 
+/// Whether these are the hex digits of an escaped character that ends a token.
+bool escapes_separator(std::string_view digits) noexcept {
+  int code = 0;
+  for (const char digit : digits) {
+    const int value = detail::hex_value(digit);
+    if (value < 0) {
+      return false;
+    }
+    code = code * 16 + value;
+  }
+  return code > 0x7f || !is_word_byte(static_cast<char>(code));
+}
+
 bool starts_token(std::string_view text, std::size_t at) noexcept {
   if (at == 0 || !is_word_byte(text[at - 1])) {
     return true;
@@ -62,9 +75,10 @@ bool starts_token(std::string_view text, std::size_t at) noexcept {
     return last == 'n' || last == 'r' || last == 't';
   }
   if (at >= 3 && text[at - 3] == '%') {
-    const int high = detail::hex_value(text[at - 2]);
-    const int low = detail::hex_value(last);
-    return high >= 0 && low >= 0 && !is_word_byte(static_cast<char>(high * 16 + low));
+    return escapes_separator(text.substr(at - 2, 2));
+  }
+  if (at >= 6 && text[at - 6] == '\\' && text[at - 5] == 'u') {
+    return escapes_separator(text.substr(at - 4, 4));
   }
   return last == 'm' && ends_with_colour_code(text.substr(0, at));
 }

@@ -1,5 +1,6 @@
 """idmill find and idmill convert --in-text."""
 
+import gzip
 import subprocess
 
 import pytest
@@ -42,6 +43,25 @@ def test_wide_text_needs_its_encoding(idmill, command, encoding):
     assert idmill(*command, "--encoding", encoding.replace("-be", "be"), input=wide) == idmill(
         *command, input=f"{U}\n".encode()
     )
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_wide_text_is_noticed_under_a_title_in_another_script(idmill, encoding):
+    wide = f"\ufeff订单编号订单编号\n{U}\n".encode(encoding)
+    assert b"--encoding" in idmill.fails(1, "find", input=wide)
+
+
+def test_a_compressed_file_is_reported_and_stops_nothing(idmill, tmp_path):
+    (tmp_path / "log.gz").write_bytes(gzip.compress(LOG.encode()))
+    (tmp_path / "log").write_text(U)
+    result = idmill.run("find", "log.gz", "log", cwd=tmp_path)
+    assert (result.returncode, result.stdout.split()) == (1, [U])
+    assert "log.gz is compressed" in result.stderr
+
+
+def test_a_json_escape_ends_a_token_unless_it_spells_a_letter(idmill):
+    text = rf"\u0022{U}\u0022 \u003e{ULID} \u0141user_{ULID.lower()} \u0041{V4} \u00zz{V4}"
+    assert idmill.lines("find", input=text) == [U, ULID, f"user_{ULID.lower()}"]
 
 
 def test_stray_binary_bytes_are_passed_over(idmill):

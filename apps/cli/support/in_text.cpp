@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <stdexcept>
 #include <vector>
 
 #include "common/input.hpp"
@@ -46,6 +45,22 @@ bool starts_as_wide_text(std::string_view block) {
   return std::ranges::adjacent_find(start, alike) == start.end();
 }
 
+/// UTF-32, or UTF-16 that starts in another script. An id in either brings dozens of nulls.
+bool is_marked_as_wide_text(std::string_view block) {
+  const bool marked = block.starts_with("\xff\xfe") || block.starts_with("\xfe\xff") ||
+                      block.starts_with(std::string_view("\0\0\xfe\xff", 4));
+  return marked && std::ranges::count(block, '\0') > 8;
+}
+
+void refuse_unreadable_text(const std::string& name, std::string_view first_block) {
+  if (starts_as_wide_text(first_block) || is_marked_as_wide_text(first_block)) {
+    throw UnreadableText(name + " is not UTF-8 text; name its encoding with --encoding");
+  }
+  if (first_block.starts_with("\x1f\x8b\x08") || first_block.starts_with("PK\x03\x04")) {
+    throw UnreadableText(name + " is compressed, or a spreadsheet; unpack it or export it as text");
+  }
+}
+
 }  // namespace
 
 Option findable_form_option() {
@@ -65,9 +80,8 @@ void for_each_block(const std::string& path, const Arguments& arguments,
     if (block.empty()) {
       return;
     }
-    if (first && starts_as_wide_text(block)) {
-      throw std::runtime_error((path == "-" ? "standard input" : path) +
-                               " is not UTF-8 text; name its encoding with --encoding");
+    if (first) {
+      refuse_unreadable_text(path == "-" ? "standard input" : path, block);
     }
     take(block);
   }

@@ -3,6 +3,7 @@
 // Reading text in which ids lie among other things.
 
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -12,11 +13,17 @@
 
 namespace idmill::app {
 
+/// Input in which no id would ever be found: compressed, or wide text that was not named as such.
+class UnreadableText : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 /// --from FORM, with the forms that can be found in text.
 Option findable_form_option();
 
 /// Passes on each block of a file, or of standard input for "-", read as --encoding says. Throws
-/// for UTF-16 that was not named as such, in which no id would ever be found.
+/// `UnreadableText`.
 void for_each_block(const std::string& path, const Arguments& arguments,
                     const std::function<void(std::string_view)>& take);
 
