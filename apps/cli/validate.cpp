@@ -17,7 +17,7 @@ int run_validate(const Arguments& arguments) {
                                      .nanoid_length = length_given(arguments),
                                      .alphabet = alphabet_given(arguments)};
   if (expected.kind == Kind::nanoid) {
-    arguments.refuse({"--from", "--lenient"}, "does not apply to a Nano ID");
+    arguments.refuse({"--from", "--lenient", "--prefix"}, "does not apply to a Nano ID");
   } else {
     arguments.refuse({"--length", "--alphabet"}, "needs --kind nanoid");
   }

@@ -1,5 +1,7 @@
 #include "common/id_input.hpp"
 
+#include <unistd.h>
+
 #include <string>
 
 #include "common/output.hpp"
@@ -58,6 +60,8 @@ void IdInput::reject(const Failure& failure) {
   message += excerpt_of(id_) + ")";
   if (lines_ && ids_read_ == 1 && id_.find_first_of("0123456789") == std::string_view::npos) {
     message += "\nIf that is a title line, remove it. `idmill find` picks the ids out of any text.";
+  } else if (!lines_ && access(std::string(id_).c_str(), F_OK) == 0) {
+    message += "\nTo read the ids in that file, put < before its name.";
   }
   report(message);
 }

@@ -58,7 +58,7 @@ int dispatch_command(std::string_view program, std::string_view summary,
     return exit_usage;
   }
   const std::string_view word = argv[1];
-  if (word == "--help" || word == "-h") {
+  if (word == "--help" || word == "-h" || word == "help") {
     write(program_help(program, summary, commands));
     return exit_ok;
   }

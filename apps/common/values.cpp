@@ -1,5 +1,6 @@
 #include "common/values.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -7,6 +8,7 @@
 #include <string>
 
 #include "common/command.hpp"
+#include "common/output.hpp"
 #include "idmill/detail/scalar_text.hpp"
 #include "text/iso8601.hpp"
 
@@ -64,6 +66,19 @@ std::optional<double> seconds_in(std::string_view unit) {
   return std::nullopt;
 }
 
+/// Digits alone are milliseconds, but 2026, 20260302 and Unix seconds are seldom meant so.
+void warn_of_unlikely_milliseconds(std::string_view option, std::string_view text, Timestamp time) {
+  constexpr std::array<std::size_t, 4> compact_date_sizes{4, 6, 8, 14};
+  const bool like_date = (text.starts_with("19") || text.starts_with("20")) &&
+                         std::ranges::count(compact_date_sizes, text.size()) != 0;
+  const bool like_seconds = text.size() == 10 && !text.starts_with('-');
+  if (like_date || like_seconds) {
+    report(std::string(option) + ": '" + std::string(text) + "' is read as Unix milliseconds, " +
+           detail::to_iso8601(time) +
+           (like_date ? "; write a date as 2026-03-02" : "; for seconds, append 000"));
+  }
+}
+
 }  // namespace
 
 std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least,
@@ -103,7 +118,9 @@ PreciseTime parse_precise_time(std::string_view option, std::string_view text) {
     if (std::abs(*milliseconds) > farthest) {
       refuse_value(option, text, "a time in milliseconds: it is out of range");
     }
-    return Timestamp(std::chrono::milliseconds(static_cast<std::int64_t>(*milliseconds)));
+    const Timestamp time(std::chrono::milliseconds(static_cast<std::int64_t>(*milliseconds)));
+    warn_of_unlikely_milliseconds(option, text, time);
+    return time;
   }
   const auto time = detail::read_iso8601(text);
   if (!time) {

@@ -107,7 +107,8 @@ DecodeOptions decoding_for(const Expectation& expected) {
 }  // namespace
 
 std::optional<Failure> validate(std::string_view text, const Expectation& expected) {
-  const bool any_kind = !expected.kind && !expected.any_uuid && !expected.decoding.form;
+  const bool any_kind =
+      !expected.kind && !expected.any_uuid && !expected.decoding.form && !expected.prefix;
   if (expected.kind == Kind::nanoid || (any_kind && is_default_nanoid(text, expected.alphabet))) {
     return validate_nanoid(text, expected);
   }

@@ -133,3 +133,9 @@ def test_text_has_the_shape_asked(idmill, arguments, pattern):
     ("v7 v4", "too many"), ("--colour", "unknown option")])
 def test_wrong_usage_names_the_cause(idmill, arguments, cause):
     assert cause in idmill.fails(2, "new", *arguments.split())
+
+
+def test_an_alphabet_that_looks_like_a_range_gets_a_warning(idmill):
+    result = idmill.run("new", "nanoid", "--alphabet", "a-z")
+    assert set(result.stdout.strip()) <= set("a-z")
+    assert (result.returncode, "not as a range" in result.stderr) == (0, True)

@@ -3,6 +3,7 @@
 import re
 import signal
 import subprocess
+import uuid
 
 import pytest
 
@@ -102,3 +103,45 @@ def test_the_version_names_the_kernel(idmill):
 @pytest.mark.parametrize("before", [[], ["new"], ["new", "v7"], ["new", "-n"]])
 def test_a_misplaced_url_keeps_its_password(idmill, before):
     assert "secret" not in idmill.fails(2, *before, "postgresql://ann:secret@localhost/shop")
+
+
+@pytest.mark.parametrize("argument", ["[]", f"[{UUID}]", f"[{UUID},{UUID}]"])
+def test_an_argument_in_brackets_is_not_a_list(idmill, argument):
+    assert f'"{argument}"' in idmill.fails(1, "validate", argument)
+
+
+def test_a_value_is_taken_as_it_is(idmill):
+    v5 = ["new", "v5", "--namespace", "dns"]
+    for name in ("", "[a,b]", "--", "--x=", "-hx"):
+        expected = [str(uuid.uuid5(uuid.NAMESPACE_DNS, name))]
+        assert idmill.lines(*v5, "--name", name) == expected
+        assert idmill.lines(*v5, f"--name={name}", "--to", "uuid") == expected
+
+
+@pytest.mark.parametrize("rest", [[], ["--to", "hex"], ["--to=hex"], ["-n", "1"]])
+def test_an_option_is_not_taken_for_a_missing_value(idmill, rest):
+    message = idmill.fails(2, "new", "v5", "--namespace", "dns", "--name", *rest)
+    assert "--name needs a value" in message
+
+
+def test_a_value_is_given_once(idmill):
+    assert "--count is given more than once" in idmill.fails(2, "new", "-n", 1, "-n", 2)
+
+
+def test_help_is_a_command_too(idmill):
+    assert idmill("help") == idmill("--help")
+
+
+def test_a_file_given_as_an_id_gets_a_hint(idmill, tmp_path):
+    (tmp_path / "ids.txt").write_text(UUID)
+    assert "put < before" in idmill.fails(1, *CONVERT, "ids.txt", cwd=tmp_path)
+    assert "put < before" not in idmill.fails(1, *CONVERT, "gone.txt", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("time, warning", [
+    ("2026", "1970-01-01T00:00:02.026Z"), ("20260302", "write a date"), ("1772409600", "seconds"),
+    ("1772409600000", ""), ("0", "")])
+def test_digits_are_milliseconds_with_a_warning_where_that_is_unlikely(idmill, time, warning):
+    result = idmill.run("new", "--at", time, "--to", "hex")
+    assert (result.returncode, int(result.stdout[:12], 16)) == (0, int(time))
+    assert warning in result.stderr if warning else result.stderr == ""

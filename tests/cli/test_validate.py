@@ -50,5 +50,11 @@ def test_refuses(idmill, arguments, reason):
     assert reason in idmill.fails(1, "validate", *arguments.split())
 
 
-def test_an_id_taken_for_an_option_gets_a_hint(idmill):
-    assert "put -- before" in idmill.fails(2, "validate", "-x" + NANOID[2:])
+@pytest.mark.parametrize("start", ["-x", "-h"])
+def test_an_id_taken_for_an_option_gets_a_hint(idmill, start):
+    assert "put -- before" in idmill.fails(2, "validate", start + NANOID[2:])
+
+
+def test_a_nano_id_has_no_prefix(idmill):
+    idmill.fails(1, "validate", "--prefix", "user", NANOID)
+    idmill.fails(2, "validate", "--prefix", "user", "--kind", "nanoid", NANOID)

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "common/output.hpp"
 #include "common/values.hpp"
 #include "idmill/kind.hpp"
 #include "idmill/type_id.hpp"
@@ -22,6 +23,9 @@ Alphabet alphabet_given(const Arguments& arguments) {
   Result<Alphabet> alphabet = symbols ? Alphabet::make(*symbols) : Alphabet();
   if (!alphabet) {
     throw UsageError("--alphabet: " + alphabet.error().reason);
+  }
+  if (symbols && symbols->size() == 3 && (*symbols)[1] == '-') {
+    report("--alphabet: '" + *symbols + "' is read as three symbols, not as a range");
   }
   return *std::move(alphabet);
 }
