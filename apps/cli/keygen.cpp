@@ -7,6 +7,9 @@ namespace {
 
 int run_keygen(const Arguments& arguments) {
   const std::string& path = arguments.list("FILE").front();
+  if (path == "-") {
+    throw UsageError("a key is not printed; name the file to create");
+  }
   if (const Result<MaskKey> key = MaskKey::create_file(path); !key) {
     report(key.error().reason);
     return exit_failure;

@@ -16,6 +16,10 @@ int run_unmask(const Arguments& arguments) {
       const Result<std::int64_t> id = masker.unmask_integer(masked->id);
       return id ? Result(std::to_string(*id)) : id.error();
     }
+    // A masked v7 passes the integers' check with a chance of 2^-59.
+    if (masker.unmask_integer(masked->id)) {
+      return Failure{Errc::invalid_argument, "this is a masked integer; add --integer"};
+    }
     const Result<Uuid> id = masker.unmask(masked->id);
     return id ? Result(id->to_string()) : id.error();
   });

@@ -45,6 +45,22 @@ def test_masks_and_unmasks(idmill, orders):
     assert idmill.lines("unmask", MASKED_1042, "--integer", *orders) == ["1042"]
 
 
+def test_a_masked_integer_is_not_unmasked_as_a_v7(idmill, orders):
+    result = idmill.run("unmask", MASKED_1042, MASKED_V7, *orders)
+    assert (result.returncode, result.stdout) == (1, V7 + "\n")
+    assert "add --integer" in result.stderr
+
+
+def test_an_empty_context_takes_no_other_argument(idmill, key_file):
+    masked = idmill.lines("mask", "--key-file", key_file, "--context=", 1042)
+    assert masked == ["27554328-b57f-4702-a3e5-b9131b641238"]
+
+
+def test_keygen_does_not_take_a_hyphen_for_a_name(idmill, tmp_path):
+    idmill.fails(2, "keygen", "-", cwd=tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
 def test_an_integer_exposes_a_wrong_key(idmill, tmp_path):
     idmill("keygen", tmp_path / "other")
     assert "wrong key" in idmill.fails(1, "unmask", MASKED_1042, "--integer", "--context", "orders",
