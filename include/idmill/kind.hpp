@@ -26,8 +26,8 @@ enum class Kind {
 };
 
 template <>
-inline constexpr auto names<Kind> = std::to_array<std::string_view>(
-    {"v1", "v3", "v4", "v5", "v6", "v7", "v8", "ulid", "nanoid", "typeid", "sqlserver", "nil",
-     "max", "integer", "unknown"});
+inline constexpr auto names<Kind> =
+    std::to_array<std::string_view>({"v1", "v3", "v4", "v5", "v6", "v7", "v8", "ulid", "nanoid",
+                                     "typeid", "sqlserver", "nil", "max", "integer", "unknown"});
 
 }  // namespace idmill
