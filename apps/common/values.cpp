@@ -54,6 +54,10 @@ std::optional<double> seconds_in(std::string_view unit) {
       {{"mo", "mon", "month"}, std::chrono::seconds(std::chrono::months(1)).count()},
       {{"y", "yr", "year"}, std::chrono::seconds(std::chrono::years(1)).count()},
   });
+  // A month to some, and a minute to others.
+  if (unit == "M") {
+    return std::nullopt;
+  }
   std::string word = lowered(unit);
   if (word.size() > 2 && word.ends_with('s')) {
     word.pop_back();

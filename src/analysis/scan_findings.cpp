@@ -105,6 +105,11 @@ MaybeVerdict judge_mariadb(const ScanEvidence& seen) {
   if (seen.storage != Storage::mariadb_uuid || (seen.refused_by_mariadb == 0 && !has_ulids)) {
     return std::nullopt;
   }
+  if (seen.refused_by_mariadb == 0) {
+    return ScanVerdict{
+        "MariaDB's UUID type takes these ids, but refuses or changes a quarter of all raw ULIDs",
+        "Use BINARY(16)."};
+  }
   return ScanVerdict{"MariaDB's UUID type would refuse or change " +
                          std::to_string(seen.refused_by_mariadb) + " of these ids" +
                          (has_ulids ? ", and does so to a quarter of all raw ULIDs" : ""),

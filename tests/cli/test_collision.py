@@ -116,3 +116,7 @@ def test_extremes_read_well(idmill, arguments, text):
 ])
 def test_wrong_usage_names_its_cause(idmill, arguments, cause):
     assert cause in idmill.fails(2, "collision", *arguments.split())
+
+
+def test_a_unit_that_could_be_a_month_or_a_minute_is_refused(idmill):
+    assert "--duration" in idmill.fails(2, "collision", "--rate", "1/s", "--duration", "1M")

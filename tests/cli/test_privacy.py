@@ -90,6 +90,10 @@ def test_a_bad_key_file_is_refused_and_not_quoted(idmill, key_file, orders, save
     assert KEY[:12] not in message
 
 
+def test_a_key_given_for_its_file_is_refused_and_not_quoted(idmill):
+    assert KEY[:12] not in idmill.fails(2, "mask", V7, "--key-file", KEY)
+
+
 def test_volume_gives_the_rate_and_the_limits(idmill):
     text = idmill("volume", "1042@2026-03-02", "1342@2026-03-09")
     assert "about 300 a week" in text

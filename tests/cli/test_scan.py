@@ -53,3 +53,9 @@ def test_no_ids_is_no_clean_result(idmill):
     result = idmill.run("scan", input="")
     assert (result.returncode, "no-ids" in result.stdout) == (1, True)
     assert "gone.csv" in idmill.fails(1, "scan", "gone.csv")
+
+
+def test_raw_ulids_are_unsafe_in_mariadb_even_when_these_few_fit(idmill):
+    result = idmill.run("scan", "--storage", "mariadb:uuid", input="01JEJW4ZGGFAY9VVR14D2PF2DB\n")
+    assert result.returncode == 1
+    assert "takes these ids, but" in " ".join(result.stdout.split())

@@ -15,8 +15,12 @@ std::vector<Option> masking_options(std::string_view integer_help) {
 }
 
 Masker masker_given(const Arguments& arguments) {
-  return Masker(*MaskKey::read_file(arguments.list("--key-file").front()),
-                arguments.text("--context").value_or(""));
+  const std::string& path = arguments.list("--key-file").front();
+  if (MaskKey::from_hex(path)) {
+    throw UsageError(
+        "--key-file takes the name of a file, never the key: others can see arguments");
+  }
+  return Masker(*MaskKey::read_file(path), arguments.text("--context").value_or(""));
 }
 
 }  // namespace idmill::app
