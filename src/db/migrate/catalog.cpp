@@ -72,8 +72,13 @@ std::vector<Table> leaves_of(Session& session, const Table& table) {
 }
 
 std::vector<ForeignKey> integer_foreign_keys(Session& session, const State& state) {
+  return foreign_keys_to(session, state.parent, state.key);
+}
+
+std::vector<ForeignKey> foreign_keys_to(Session& session, const Table& table,
+                                        const std::string& column) {
   std::vector<ForeignKey> keys;
-  for (const Row& row : session.read("foreign_keys", {state.parent.sql(), state.key})) {
+  for (const Row& row : session.read("foreign_keys", {table.sql(), column})) {
     keys.push_back({.table = table_in(row),
                     .column = row[2].text(),
                     .name = row[3].text(),

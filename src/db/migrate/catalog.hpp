@@ -82,6 +82,9 @@ std::vector<Table> leaves_of(Session& session, const Table& table);
 
 /// The foreign keys that refer to the parent's integer.
 std::vector<ForeignKey> integer_foreign_keys(Session& session, const State& state);
+/// Those that refer to this column alone, oldest first.
+std::vector<ForeignKey> foreign_keys_to(Session& session, const Table& table,
+                                        const std::string& column);
 Index primary_key_of(Session& session, const State& state);
 
 // These three cover the table's partitions too.

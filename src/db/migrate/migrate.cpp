@@ -36,7 +36,7 @@ Report run_in(Session& session, Step step) {
   if (only_reads(step)) {
     return step == Step::plan ? plan(migration) : status(migration);
   }
-  forget_dropped_tables(migration);
+  forget_dropped_links(migration);
   Strings done = change_database(step, migration);
   if (step != Step::rollback) {
     done.push_back(what_next(migration.state));

@@ -102,7 +102,8 @@ FROM pg_constraint k JOIN pg_attribute a ON a.attrelid = k.conrelid AND a.attnum
 WHERE k.conrelid = $1::regclass AND k.contype = 'p'
 
 -- name: foreign_keys
--- Those that refer to column $2 alone.
+-- Those that refer to column $2 alone, oldest first. They act in that order, and are made again in
+-- it: a cascade may delete the rows that a later key would refuse to leave.
 SELECT n.nspname, c.relname, a.attname, k.conname, pg_get_constraintdef(k.oid), k.convalidated,
   k.condeferrable, k.condeferred, obj_description(k.oid, 'pg_constraint')
 FROM pg_constraint k
@@ -111,7 +112,7 @@ JOIN pg_namespace n ON n.oid = c.relnamespace
 JOIN pg_attribute a ON a.attrelid = k.conrelid AND a.attnum = k.conkey[1]
 JOIN pg_attribute target ON target.attrelid = k.confrelid AND k.confkey = ARRAY[target.attnum]
 WHERE k.contype = 'f' AND k.conparentid = 0 AND k.confrelid = $1::regclass AND target.attname = $2
-ORDER BY 1, 2, a.attnum, 4
+ORDER BY k.oid
 
 -- name: constraint_is_valid
 -- No row when there is no constraint $2.

@@ -95,6 +95,14 @@ FROM tree
 JOIN pg_attribute a ON a.attrelid = relid AND a.attname = $2
 JOIN pg_partitioned_table ON partrelid = relid AND a.attnum = ANY (partattrs)
 
+-- name: row_type_warnings
+-- A BEGIN ATOMIC body is stored with its * expanded.
+SELECT format('function %s returns rows of %s, which expand widens: it will fail if it lists their '
+  'columns or is BEGIN ATOMIC', p.oid::regprocedure, c.oid::regclass)
+FROM pg_class c JOIN pg_proc p ON p.prorettype = c.reltype
+WHERE c.oid = $1::regclass
+ORDER BY 1
+
 -- name: schema_warnings
 SELECT format('publication %I will also publish the state and the map, as they are made in the '
   'schema of %s: each subscriber needs those tables too', pubname, $1::regclass)

@@ -127,7 +127,8 @@ BEGIN
 END
 
 -- name: unsettled
-current_setting('idmill.unsettled', true) = 'on'
+-- Naming the pair makes DROP COLUMN CASCADE take these triggers too, which would fail without it.
+current_setting('idmill.unsettled', true) = 'on' AND num_nonnulls(NEW.{old}, NEW.{twin}) > 0
 
 -- name: link_triggers
 CREATE TRIGGER {sync_trigger} BEFORE INSERT OR UPDATE ON {child} FOR EACH ROW

@@ -25,7 +25,7 @@ struct StepGuide {
 constexpr auto step_guides = std::to_array<StepGuide>({
     {Step::expand, expand, Stage::expanded, "ACCESS EXCLUSIVE on one table at a time, briefly.",
      "prepared SELECT * (until it is prepared again), INSERT … SELECT *, triggers that use NEW.*, "
-     "and COPY without a column list."},
+     "functions that list the columns of the table's row type, and COPY without a column list."},
     {Step::backfill, backfill, Stage::backfilled,
      "one batch of rows at a time. SHARE UPDATE EXCLUSIVE, which blocks no reader or writer, to "
      "vacuum and build indexes. Brief table locks to guard triggers or index a partitioned table.",
@@ -79,6 +79,14 @@ Section columns_section(const State& state) {
   return section;
 }
 
+/// A subscriber that is not prepared stops applying changes.
+std::string subscriber_advice(const State& state, const Table& table) {
+  const std::string identity =
+      table == state.parent ? "; at switch, make " + shown(state.id) + " its replica identity" : "";
+  return "before expand, add " + join(state.uuids_in(table), ", ") +
+         " to that table on each subscriber" + identity + "; at contract, drop the integers there";
+}
+
 Report inventory(Session& session, const State& state) {
   Section tables{"Tables"};
   Section keys{"Foreign keys"};
@@ -94,9 +102,8 @@ Report inventory(Session& session, const State& state) {
       triggers.paragraphs.push_back(trigger.definition);
     }
     for (const std::string& name : session.read_list("publications", {table.sql()})) {
-      publications.paragraphs.push_back(
-          name + " publishes " + table.shown() + ": before expand, add " +
-          join(state.uuids_in(table), ", ") + " to that table on each subscriber");
+      publications.paragraphs.push_back(name + " publishes " + table.shown() + ": " +
+                                        subscriber_advice(state, table));
     }
   }
   for (const ForeignKey& key : integer_foreign_keys(session, state)) {
@@ -128,6 +135,7 @@ Strings warnings(Migration& migration) {
                    " has no default, so every INSERT must give it until contract");
   }
   for (const Table& table : state.tables()) {
+    append(list, session.read_list("row_type_warnings", {table.sql()}));
     for (const auto& [integer, twin] : state.twins_in(table)) {
       append(list,
              session.read_list("column_warnings", {table.sql(), integer,
@@ -166,7 +174,7 @@ Report plan(Migration& migration) {
   }
   Strings script;
   migration.session.rehearse_into(script);
-  forget_dropped_tables(migration);
+  forget_dropped_links(migration);
   if (!state.key_moved) {
     survey(migration);
   }

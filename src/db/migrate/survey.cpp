@@ -258,7 +258,7 @@ void require_same_options(Migration& migration, Step step) {
                 differences);
 }
 
-void forget_dropped_tables(Migration& migration) {
+void forget_dropped_links(Migration& migration) {
   Session& session = migration.session;
   State& state = migration.state;
   if (state.stage == Stage::contracted) {
@@ -266,20 +266,28 @@ void forget_dropped_tables(Migration& migration) {
   }
   Strings statements;
   for (const Link& link : std::vector(state.links)) {
-    if (!session.read("table", {link.table.sql()}).empty()) {
+    if (find_column(session, link.table, link.column)) {
       continue;
     }
+    const bool has_table = !session.read("table", {link.table.sql()}).empty();
+    const std::string name = has_table ? link.table.shown(link.column) : link.table.shown();
     if (session.read_value("function_is_used", {words_of(state, link).at("sync") + "()"})
             .boolean()) {
-      refuse(link.table.shown() + " was renamed or moved during the migration: undo that");
+      refuse(name + " was renamed or moved during the migration: undo that");
     }
-    session.note(link.table.shown() + " was dropped, and is no longer part of the migration");
+    if (link.expanded && find_column(session, link.table, link.twin)) {
+      refuse(
+          name + " was dropped, so only " + shown(link.twin) +
+          " links its rows. To keep that column, rename it until the migration ends; or drop it");
+    }
+    session.note(name + " was dropped, and is no longer part of the migration");
     append(statements, drop_link_triggers(state, link));
     std::erase_if(state.links, [&](const Link& other) {
       return other.table == link.table && other.column == link.column;
     });
-    std::erase_if(state.unfinished_keys,
-                  [&](const ForeignKey& key) { return key.table == link.table; });
+    std::erase_if(state.unfinished_keys, [&](const ForeignKey& key) {
+      return key.table == link.table && !find_column(session, key.table, key.column);
+    });
   }
   if (statements.empty()) {
     return;

@@ -13,8 +13,8 @@ void survey(Migration& migration);
 /// Fails when an option that was given contradicts the stored state.
 void require_same_options(Migration& migration, Step step);
 
-/// Drops the links of tables that were dropped since the last step.
-void forget_dropped_tables(Migration& migration);
+/// Drops the links whose tables or columns were dropped since the last step.
+void forget_dropped_links(Migration& migration);
 
 /// Why the backfill could not update the rows of these tables.
 Strings backfill_refusals(Session& session, const std::vector<Table>& tables);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "db/migrate/catalog.hpp"
+#include "db/migrate/definition.hpp"
 #include "db/migrate/migration.hpp"
 #include "db/migrate/object_names.hpp"
 #include "db/migrate/triggers.hpp"
@@ -33,6 +34,29 @@ class Proof {
     }
     if (!session_.read_value("column_is_unique", {state_.parent.sql(), state_.id}).boolean()) {
       faults.push_back(state_.parent.shown(state_.id) + " has no unique index: run `backfill`");
+    }
+  }
+
+  /// `contract` keeps only the twins' keys, so a change made to an integer's alone would be lost.
+  void check_twin_keys() {
+    const std::vector<ForeignKey> twin_keys = foreign_keys_to(session_, state_.parent, state_.id);
+    for (const ForeignKey& key : keys_) {
+      const Link* link = state_.find_link(key.table, key.column);
+      if (!link) {
+        continue;
+      }
+      const auto on_twin = [&](const ForeignKey& each) {
+        return foreign_key_between(each.definition, link->twin, state_.parent, state_.id);
+      };
+      const bool matched = std::ranges::any_of(twin_keys, [&](const ForeignKey& other) {
+        return other.table == key.table && other.column == link->twin &&
+               on_twin(other) == on_twin(key);
+      });
+      if (!matched) {
+        faults.push_back(link->table.shown(link->twin) + " has no foreign key like " +
+                         shown(key.name) + ": make " + shown(uuid_foreign_key_name(*link)) + " " +
+                         on_twin(key));
+      }
     }
   }
 
@@ -107,6 +131,9 @@ Strings prove(Migration& migration) {
   }
   Proof proof(migration);
   proof.check_schema();
+  if (migration.state.stage >= Stage::switched) {
+    proof.check_twin_keys();
+  }
   proof.check_parent();
   for (const Link& link : migration.state.links) {
     proof.check_link(link);

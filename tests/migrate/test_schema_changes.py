@@ -1,0 +1,67 @@
+"""Schemas that depend on more than their definitions, or that change between steps."""
+
+import psycopg
+import pytest
+
+from support.migration import definitions
+
+
+@pytest.mark.parametrize("last", ["contract", "rollback"])
+def test_foreign_keys_act_in_their_old_order(small, db, last):
+    # The cascade deletes the row that the later key would refuse to leave.
+    db.execute("DELETE FROM items",
+               "CREATE TABLE notes (first_id bigint, order_id bigint REFERENCES orders "
+               "ON DELETE CASCADE)",
+               "ALTER TABLE notes ADD FOREIGN KEY (first_id) REFERENCES orders",
+               "INSERT INTO notes SELECT id, id FROM orders")
+    small.through("switch")
+    db.execute("DELETE FROM orders WHERE name = 'o1'")
+    small(last, "--yes")
+    db.execute("DELETE FROM orders WHERE name = 'o2'")
+    assert db.value("SELECT count(*) FROM notes") == 18
+
+
+def test_contract_does_not_lose_a_foreign_key_made_after_switch(small, db):
+    db.execute("CREATE TABLE notes (order_id bigint)")
+    small("expand", "--references", "notes.order_id")
+    small.through("switch", start="backfill")
+    db.execute("ALTER TABLE notes ADD FOREIGN KEY (order_id) REFERENCES orders (id)",
+               "ALTER TABLE items DROP CONSTRAINT items_order_id_fkey, "
+               "ADD FOREIGN KEY (order_id) REFERENCES orders (id) ON DELETE CASCADE")
+    message = small.fails("contract", "--yes")
+    assert "notes.order_uid has no foreign key like notes_order_id_fkey" in message
+    assert "items.order_uid has no foreign key like items_order_id_fkey" in message
+    db.execute("ALTER TABLE notes ADD FOREIGN KEY (order_uid) REFERENCES orders",
+               "ALTER TABLE items DROP CONSTRAINT items_order_uid_fkey, "
+               "ADD FOREIGN KEY (order_uid) REFERENCES orders ON DELETE CASCADE")
+    small("contract", "--yes")
+    assert definitions(db, "items")["items_order_id_fkey"].endswith("ON DELETE CASCADE")
+    assert "notes_order_uid_fkey" in definitions(db, "notes")
+
+
+def test_a_dropped_integer_fails_no_write_and_its_twin_is_not_lost(small, db):
+    db.execute("CREATE TABLE notes (order_id bigint REFERENCES orders INITIALLY DEFERRED)")
+    small.through("verify")
+    db.execute("ALTER TABLE items DROP order_id CASCADE",
+               "BEGIN; INSERT INTO notes VALUES (99); INSERT INTO items (n) VALUES (0);"
+               "INSERT INTO orders (id) VALUES (99); COMMIT")
+    for step in ("switch", "rollback"):
+        assert "items.order_id was dropped, so only order_uid links" in small.fails(step)
+    db.execute("ALTER TABLE items RENAME order_uid TO kept")
+    small.through("contract", start="switch")
+    assert db.value("SELECT count(*) FROM items JOIN orders ON uid = kept") == 20
+
+
+def test_plan_names_a_function_that_returns_a_widened_row(small, db):
+    db.execute("CREATE FUNCTION listed() RETURNS SETOF items LANGUAGE sql "
+               "AS 'SELECT id, order_id, n FROM items'")
+    assert "function public.listed() returns rows of public.items" in small("plan")
+    small("expand")
+    with pytest.raises(psycopg.Error, match="return type mismatch"):
+        db.execute("SELECT listed()")
+
+
+def test_plan_says_what_a_subscriber_needs_at_each_step(small, db):
+    db.execute("CREATE PUBLICATION feed FOR TABLE orders")
+    assert ("add uid to that table on each subscriber; at switch, make uid its replica identity; "
+            "at contract, drop the integers there") in " ".join(small("plan").split())
