@@ -68,7 +68,7 @@ def test_the_smallest_limit_counts_on_postgresql(audit, postgresql):
         "CREATE SEQUENCE digits START 900",
         "CREATE TABLE decimals (id numeric(3) DEFAULT nextval('digits'))",
         "CREATE SEQUENCE alone MAXVALUE 100 START 90",
-        "CREATE SEQUENCE falling AS int INCREMENT -1 START -2000000000",
+        "CREATE SEQUENCE falling AS int INCREMENT -1 MAXVALUE -1000 START -2000000000",
         "CREATE SEQUENCE ring MAXVALUE 100 START 90 CYCLE",
         "CREATE SEQUENCE whole_range AS int MINVALUE -2147483648 START 1",
         *(f"SELECT setval('{name}', 2000000000)" for name in
@@ -115,6 +115,19 @@ def test_sequences_on_mariadb(audit, mysql):
     assert audit.mend(mysql, found) == {}
 
 
+def test_a_sequence_with_a_range_of_its_own_is_judged_within_it(audit, server):
+    expected = {}
+    if server.engine != "mysql":
+        expected = {rule("spent", None): "error"}
+        server.execute("CREATE SEQUENCE fresh MINVALUE 9000000 MAXVALUE 9999999",
+                       "CREATE SEQUENCE falling INCREMENT -1 MINVALUE -9999999 MAXVALUE -9000000",
+                       "CREATE SEQUENCE spent MINVALUE 9000000 MAXVALUE 9999999 START 9900000")
+    found = audit(server)
+    assert {key: finding["severity"] for key, finding in found.items()} == expected
+    for finding in found.values():
+        assert finding["evidence"].startswith("90.0%") and "ALTER" not in finding["fix"]
+
+
 def test_rowids_on_sqlite(audit, sqlite):
     sqlite.execute(
         "CREATE TABLE sound (id INTEGER PRIMARY KEY)", f"INSERT INTO sound VALUES ({INT_MAX})",
@@ -123,4 +136,5 @@ def test_rowids_on_sqlite(audit, sqlite):
         "CREATE TABLE auto (id INTEGER PRIMARY KEY AUTOINCREMENT)",
         f"INSERT INTO auto VALUES ({2**63 - 9})", "DELETE FROM auto")
     assert {key: finding["severity"] for key, finding in audit(sqlite).items()} == {
-        rule("plain"): "warning", rule("auto"): "error"}
+        rule("auto"): "error"}
+    sqlite.execute(f"INSERT INTO plain VALUES ({2**63 - 1})", "INSERT INTO plain DEFAULT VALUES")

@@ -146,8 +146,8 @@ class Auditor {
     std::optional<CounterState> state = counter.state;
     const auto read_state = [&] {
       const Row row = connection_->query(counter.state_query).at(0);
-      state = {whole_of(row[0]), whole_of(row[1]), whole_of(row[2]), row[3].boolean(),
-               row[4].boolean()};
+      state = {whole_of(row[0]), whole_of(row[1]), whole_of(row[2]),
+               row[3].boolean(), row[4].boolean(), whole_of(row[5])};
     };
     if (!state && !attempt(counter.place, read_state)) {
       state = state_from_rows(counter);

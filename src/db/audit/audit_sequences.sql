@@ -15,12 +15,12 @@ WITH fed (sequence, relid, attnum) AS (
           THEN pg_get_expr(a.adbin, 0) ~ '^\(?nextval\(.*::regclass\)(\)::\w+)?$' END
 )
 SELECT n.nspname, c.relname, tn.nspname, t.relname, a.attname,
-       format('SELECT %s, %s, %s, %L::bool, %L::bool',
+       format('SELECT %s, %s, %s, %L::bool, %L::bool, %s',
          CASE WHEN has_sequence_privilege(c.oid, 'USAGE') AND NOT has_sequence_privilege(c.oid, 'SELECT')
            THEN format('coalesce(pg_sequence_last_value(%s), %s)', c.oid, s.seqstart)
            ELSE format('(SELECT last_value FROM %I.%I)', n.nspname, c.relname) END,
          s.seqstart, CASE WHEN s.seqincrement > 0 THEN s.seqmax ELSE s.seqmin END,
-         s.seqincrement > 0, s.seqcycle)
+         s.seqincrement > 0, s.seqcycle, CASE WHEN s.seqincrement > 0 THEN s.seqmin ELSE s.seqmax END)
 FROM pg_sequence s
 JOIN pg_class c ON c.oid = s.seqrelid
 JOIN pg_namespace n ON n.oid = c.relnamespace

@@ -225,7 +225,8 @@ class MysqlCatalog {
         .state_query = "SELECT IF(ABS(CAST(next_not_cached_value AS DECIMAL(21)) - start_value) > "
                        "cache_size * ABS(increment), next_not_cached_value - IF(increment < 0, -1, "
                        "1), start_value), start_value, IF(increment < 0, minimum_value, "
-                       "maximum_value), increment >= 0, cycle_option FROM " +
+                       "maximum_value), increment >= 0, cycle_option, "
+                       "IF(increment < 0, maximum_value, minimum_value) FROM " +
                        sequence,
     });
   }

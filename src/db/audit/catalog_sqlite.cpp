@@ -71,8 +71,7 @@ bool read_sqlite_indexes(Connection& connection, Table& table) {
   return primary_indexed;
 }
 
-void read_sqlite_rowid(Connection& connection, Schema& schema, Table& table, bool primary_indexed,
-                       bool has_sequences) {
+void read_sqlite_rowid(Connection& connection, Schema& schema, Table& table, bool primary_indexed) {
   for (const char* name : {"oid", "_rowid_", "rowid"}) {
     table.rowid = find_sqlite_column(table, name) ? table.rowid : name;
   }
@@ -83,14 +82,22 @@ void read_sqlite_rowid(Connection& connection, Schema& schema, Table& table, boo
   hold_bits(*alias, 64);
   alias->unique = true;
   table.rowid = alias->sql;
+  // Only AUTOINCREMENT can run out. A plain rowid, which may hold hashes, then takes free values.
+  int auto_increments = 0;
+  sqlite3_table_column_metadata(static_cast<sqlite3*>(connection.native_handle()), "main",
+                                table.name.c_str(), alias->name.c_str(), nullptr, nullptr, nullptr,
+                                nullptr, &auto_increments);
+  if (auto_increments == 0) {
+    return;
+  }
   const std::string reserved =
       "(SELECT seq FROM sqlite_sequence WHERE name = " + connection.quote_text(table.name) + ")";
   schema.counters.push_back({
       .place = alias->place(),
       .column = &*alias,
       .state_query = fmt::format(
-          "SELECT max(coalesce((SELECT max({}) FROM {}), 0), coalesce({}, 0)), 1, {:.0f}, 1, 0",
-          alias->sql, table.sql, has_sequences ? reserved : "0", bigint_max),
+          "SELECT max(coalesce((SELECT max({}) FROM {}), 0), coalesce({}, 0)), 1, {:.0f}, 1, 0, 1",
+          alias->sql, table.sql, reserved, bigint_max),
   });
 }
 
@@ -116,10 +123,6 @@ void read_sqlite_foreign_keys(Connection& connection, Schema& schema, Table& tab
 }  // namespace
 
 void read_sqlite_catalog(Connection& connection, Schema& schema) {
-  const auto exists = [&](std::string_view name) {
-    return connection.query_value("SELECT 1 FROM sqlite_schema WHERE name = ?", {name}).boolean();
-  };
-  const bool has_sequences = exists("sqlite_sequence");
   std::map<std::string, Table*> by_folded_name;
   for (const Row& row :
        connection.query("SELECT name, wr FROM pragma_table_list WHERE schema = 'main' AND "
@@ -130,13 +133,13 @@ void read_sqlite_catalog(Connection& connection, Schema& schema) {
     const bool primary_indexed = read_sqlite_indexes(connection, table);
     table.clustered = row[1].boolean();
     if (!table.clustered) {
-      read_sqlite_rowid(connection, schema, table, primary_indexed, has_sequences);
+      read_sqlite_rowid(connection, schema, table, primary_indexed);
     }
   }
   for (auto& [name, table] : schema.tables) {
     read_sqlite_foreign_keys(connection, schema, table, by_folded_name);
   }
-  if (exists("sqlite_stat1")) {
+  if (connection.query_value("SELECT 1 FROM sqlite_schema WHERE name = 'sqlite_stat1'").boolean()) {
     for (const Row& row :
          connection.query("SELECT tbl, max(CAST(stat AS INTEGER)) FROM sqlite_stat1 GROUP BY 1")) {
       if (Table* table = schema.find("", row[0].text())) {

@@ -30,6 +30,20 @@ Limit smallest_limit(const Counter& counter, const CounterState& state) {
   return limit;
 }
 
+/// Whether it was given a range of its own, as each shard's sequence may be.
+bool has_own_range(const CounterState& state, const Limit& limit) {
+  const Whole size = state.ascending ? state.bound + 1 : -state.bound;
+  const bool ends_with_type = size == 0x1p15L || size == 0x1p31L;
+  return !limit.column && !ends_with_type && (state.ascending ? state.first > 1 : state.first < -1);
+}
+
+Whole origin_of(const CounterState& state, const Limit& limit) {
+  if (has_own_range(state, limit)) {
+    return state.first;
+  }
+  return state.ascending ? std::min(0.0L, state.start) : std::max(0.0L, state.start);
+}
+
 std::string widen_sequence(Engine engine, const Counter& counter, const CounterState& state) {
   return fmt::format("ALTER SEQUENCE {} {}NO {}", counter.sequence,
                      engine == Engine::postgresql ? "AS bigint " : "",
@@ -44,6 +58,10 @@ std::string widening(const Connection& connection, const Counter& counter,
     return comment(
         "No integer is wider. Find out what skips so many values, then renumber the rows or move "
         "to UUIDs (on PostgreSQL: idmill db migrate plan).");
+  }
+  if (has_own_range(state, limit)) {
+    return comment("Give sequence " + counter.sequence +
+                   " a range that is free. Lifting its limit could repeat another's values.");
   }
   if (!counter.column) {
     return comment("First see that whatever stores its values can hold larger ones.") +
@@ -73,7 +91,7 @@ MaybeVerdict judge_counter(const Connection& connection, const Counter& counter,
   if (state.cycles && limit.value == state.bound && !(counter.column && counter.column->unique)) {
     return std::nullopt;
   }
-  const Whole origin = state.ascending ? std::min(0.0L, state.start) : std::max(0.0L, state.start);
+  const Whole origin = origin_of(state, limit);
   const Whole used =
       limit.value == origin ? 1 : std::min(1.0L, (state.last - origin) / (limit.value - origin));
   if (used <= 0.5L) {

@@ -113,6 +113,8 @@ struct CounterState {
   Whole bound = bigint_max;
   bool ascending = true;
   bool cycles = false;
+  /// The sequence's own limit at the end that it counts from.
+  Whole first = 0;
 };
 
 /// A sequence or an auto-increment, with the column that it numbers, if any.
