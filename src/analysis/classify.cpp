@@ -9,6 +9,7 @@
 
 #include "analysis/hypotheses.hpp"
 #include "analysis/mixture.hpp"
+#include "analysis/symbols.hpp"
 #include "analysis/token_census.hpp"
 
 namespace idmill {
@@ -120,7 +121,8 @@ void Classifier::add(const Uuid& stored, Form form) {
 }
 
 void Classifier::add_text(std::string_view text) {
-  if (text.size() >= Ulid::text_size) {
+  // Account numbers can spell a ULID or hex, yet under one real id in a million has no letter.
+  if (text.size() >= Ulid::text_size && !std::ranges::all_of(text, detail::is_ascii_digit)) {
     // A Nano ID of 26 symbols now and then spells a ULID, though seldom one of our time.
     const auto decoded = decode(text);
     const bool stray =

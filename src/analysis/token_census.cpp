@@ -41,6 +41,20 @@ bool is_evenly_spread(const TokenSample& sample, std::size_t from, std::size_t a
   return agreeing <= 1.15 * expected + 4 * std::sqrt(expected) + 2;
 }
 
+/// A counter's last symbols are evenly spread too, but it takes nearly all of them in a row.
+bool counts_up(const TokenSample& sample, std::size_t alphabet_size) {
+  std::string_view stem;
+  std::size_t run = 0;
+  for (const std::string_view token : sample) {
+    run = token.substr(0, token.size() - 1) == stem ? run + 1 : 1;
+    stem = token.substr(0, token.size() - 1);
+    if (run * 8 >= alphabet_size * 7) {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::optional<NanoidShape> nanoid_shape_of(const TokenSample& sample) {
   const std::size_t length = sample.begin()->size();
   const std::size_t prefix = shared_prefix_size(sample);
@@ -65,7 +79,7 @@ std::optional<NanoidShape> nanoid_shape_of(const TokenSample& sample) {
   }
   // Rows from the ends of an index share their first symbols, so those are not judged.
   const std::size_t judged_from = prefix + std::min<std::size_t>(random_length / 2, 4);
-  if (!is_evenly_spread(sample, judged_from, alphabet_size)) {
+  if (!is_evenly_spread(sample, judged_from, alphabet_size) || counts_up(sample, alphabet_size)) {
     return std::nullopt;
   }
   const double bits = static_cast<double>(random_length) * std::log2(alphabet_size);

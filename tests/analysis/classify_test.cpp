@@ -175,7 +175,14 @@ TEST(Classify, EstimatesTheBitsOfNanoIds) {
 
 TEST(Classify, CodesNamesAndDigestsAreNotNanoIds) {
   Population ids(11);
-  const std::array<std::function<std::string(int)>, 6> columns{
+  const std::array<std::function<std::string(int)>, 9> columns{
+      [&](int) { return "0" + ids.nanoid(25, "0123456789"); },
+      [&](int) { return ids.nanoid(32, "0123456789"); },
+      [](int i) {
+        const auto counter =
+            static_cast<std::uint64_t>(i < 32 ? i : i * 2'654'435'761LL % (1 << 20));
+        return "K" + Ulid(detail::bytes_of({0, counter})).to_string().substr(20);
+      },
       [](int i) { return "ORD-" + std::to_string(100'000 + i * 7); },
       [](int i) { return "user" + std::to_string(i) + "@example.com"; },
       [&](int) { return ids.nanoid(8, "eeeetttaaaooiinnsshrdlcumwfgypbvk"); },
