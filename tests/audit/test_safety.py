@@ -42,8 +42,18 @@ def test_odd_names_stay_text(audit, idmill, database):
     assert "\x1b" not in idmill("db", "audit", database.url)
     found = audit(database)
     assert set(found) == {("swapped-v7", table, column), ("swapped-v7", "t", "left")}
-    assert audit.mend(database, found) == {}
+    # MariaDB 10.11.18 misquotes such a foreign key, so no fix may repeat its definition.
+    misquoted = database.engine == "mariadb" and (
+        f"CONSTRAINT {key}" not in database.rows("SHOW CREATE TABLE t")[0][1])
+    assert set(audit.mend(database, found)) == (set(found) if misquoted else set())
     assert database.value("SELECT count(*) FROM t") == len(rows)
+
+
+def test_a_fix_never_repeats_a_misquoted_column(audit, mysql):
+    mysql.execute("CREATE TABLE parent (`a``b` BINARY(16) PRIMARY KEY)",
+                  "CREATE TABLE child (id BINARY(16), FOREIGN KEY (id) REFERENCES parent (`a``b`))")
+    mysql.insert("parent", [(swapped(id),) for id in v7s(1100)])
+    assert "`a`b`" not in audit(mysql)["swapped-v7", "parent", "a`b"]["fix"]
 
 
 def test_a_partitioned_table_is_judged_once(audit, postgresql, mysql):

@@ -211,6 +211,13 @@ class MysqlCatalog {
         key = &schema_.foreign_keys.emplace_back(
             ForeignKey{table, row[3].text(), definition_of(*table, row[3].text())});
       }
+      // MariaDB 10.11.18 leaves a backtick in these names undoubled, which would end the quoting.
+      for (const std::string& column : {std::string(row[2].text()), std::string(row[6].text())}) {
+        if (column.find('`') != std::string::npos &&
+            key->definition.find(connection_.quote_name(column)) == std::string::npos) {
+          key->definition.clear();
+        }
+      }
       link(*key, table->find(row[2].text()),
            schema_.find(row[4].text(), row[5].text(), row[6].text()));
     }

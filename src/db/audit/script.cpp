@@ -102,7 +102,8 @@ std::string Script::text(std::string_view advice, bool keys_may_stay) const {
   for (const ForeignKey* key : foreign_keys_of(family_)) {
     if (key->definition.empty()) {
       return preface + comment("Foreign key " + key->name +
-                               " leads out of sight. For the SQL, audit as a user who can read "
+                               " leads out of sight, or the server misquotes it. For the SQL, "
+                               "audit as a user who can read "
                                "both its tables; on MySQL, name no database in the URL.");
     }
     const std::string name = connection_.quote_name(key->name);
