@@ -34,7 +34,8 @@ Limit smallest_limit(const Counter& counter, const CounterState& state) {
 bool has_own_range(const CounterState& state, const Limit& limit) {
   const Whole size = state.ascending ? state.bound + 1 : -state.bound;
   const bool ends_with_type = size == 0x1p15L || size == 0x1p31L;
-  return !limit.column && !ends_with_type && (state.ascending ? state.first > 1 : state.first < -1);
+  return limit.column == nullptr && !ends_with_type &&
+         (state.ascending ? state.first > 1 : state.first < -1);
 }
 
 Whole origin_of(const CounterState& state, const Limit& limit) {
