@@ -17,10 +17,12 @@ namespace idmill {
 
 struct FindOptions {
   /// When empty: UUIDs, URNs, hex after 0x or \x, TypeIDs, and ULIDs that have a letter and keep to
-  /// one case. Braces are not part of an id. When set: that form only, and all that spells it.
+  /// one case. When set: that form only, and all that spells it.
   std::optional<Form> form;
   /// Also takes any 32 hex digits, although MD5 digests and trace ids look the same.
   bool bare_hex = false;
+  /// Also takes the braces around a UUID, although arrays use them too.
+  bool braces = false;
 };
 
 /// Whether ids in this form can be told from the text around them. The others are never found.

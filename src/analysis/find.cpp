@@ -143,8 +143,9 @@ class IdMatcher {
         starts_token(text_, urn)) {
       return found(urn, end, bytes, Form::urn);
     }
-    if (options_.form == Form::braced && at > from_ && text_[at - 1] == '{' &&
-        text_.substr(end).starts_with('}')) {
+    const bool takes_braces =
+        options_.form == Form::braced || (options_.braces && wants(Form::uuid));
+    if (takes_braces && at > from_ && text_[at - 1] == '{' && text_.substr(end).starts_with('}')) {
       return found(at - 1, end + 1, bytes, Form::braced);
     }
     return wants(Form::uuid) ? std::optional(found(at, end, bytes, Form::uuid)) : std::nullopt;

@@ -131,6 +131,12 @@ TEST(Find, ANamedFormIsTheOnlyOne) {
   EXPECT_THAT(ids_in(text, {.bare_hex = true}), testing::SizeIs(5));
 }
 
+TEST(Find, BracesBelongToAUuidOnRequest) {
+  EXPECT_THAT(ids_in(with_ids("{$U} {$U,$L}"), {.braces = true}),
+              ElementsAre(with_ids("{$U}"), with_ids("$U"), with_ids("$L")));
+  EXPECT_THAT(ids_in(with_ids("{$U}"), {.form = Form::ulid, .braces = true}), IsEmpty());
+}
+
 TEST(Find, BlocksOfAnySizeGiveTheSameIdsAndEveryByte) {
   const std::vector<std::string> parts{"$U",
                                        "$L",
@@ -161,7 +167,8 @@ TEST(Find, BlocksOfAnySizeGiveTheSameIdsAndEveryByte) {
   for (int i = 0; i < 1500; ++i) {
     text += with_ids(parts[random.below(parts.size())]);
   }
-  for (const FindOptions& options : {FindOptions{.bare_hex = true}, FindOptions{Form::braced}}) {
+  for (const FindOptions& options :
+       {FindOptions{.bare_hex = true}, FindOptions{Form::braced}, FindOptions{.braces = true}}) {
     const std::string whole = text + with_ids(" {$U}");
     const std::vector<std::string> expected = ids_in(whole, options);
     ASSERT_FALSE(expected.empty());

@@ -109,3 +109,10 @@ def test_an_id_that_cannot_be_converted_is_reported_and_kept(idmill):
 @pytest.mark.parametrize("options", [["--from", "base64"], ["--lenient"]])
 def test_convert_refuses_what_would_match_ordinary_text(idmill, options):
     assert "--in-text" in idmill.fails(2, "convert", "--in-text", "--to", "uuid", *options)
+
+
+@pytest.mark.parametrize("form", ["uuid", "ulid", "braced", "urn"])
+def test_rewriting_a_text_again_changes_nothing(idmill, form):
+    once = idmill("convert", "--in-text", "--to", form, input=f"{U} {{{U}}} urn:uuid:{U}\n")
+    assert idmill("convert", "--in-text", "--to", form, input=once) == once
+    assert "{{" not in once

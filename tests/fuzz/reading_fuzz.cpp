@@ -73,7 +73,8 @@ void try_inspect(std::string_view text, Layout layout) {
 
 void try_input(std::string_view text) {
   const auto form = static_cast<Form>(text.size() % names<Form>.size());
-  for (const FindOptions& options : {FindOptions{}, {.bare_hex = true}, {.form = form}}) {
+  for (const FindOptions& options :
+       {FindOptions{}, {.bare_hex = true, .braces = true}, {.form = form}}) {
     require(found_in_blocks(text, options, 1 + text.size() % 61) == found_at_once(text, options));
   }
   for (std::size_t layout = 0; layout < names<Layout>.size(); ++layout) {

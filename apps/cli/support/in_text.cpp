@@ -106,7 +106,8 @@ void for_each_piece(const std::string& path, const Arguments& arguments, const F
 int rewrite_ids_in_text(const Arguments& arguments,
                         const std::function<Result<std::string>(const Decoded&)>& replacement) {
   arguments.refuse({"--lenient"}, "cannot be used with --in-text, where it would match words");
-  const FindOptions options{arguments.choice<Form>("--from")};
+  const FindOptions options{.form = arguments.choice<Form>("--from"),
+                            .braces = arguments.choice<Form>("--to") == Form::braced};
   if (options.form && !is_findable(*options.form)) {
     throw UsageError("--in-text cannot tell ids in the form '" +
                      std::string(name_of(*options.form)) + "' from other text");

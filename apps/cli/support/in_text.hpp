@@ -32,7 +32,7 @@ void for_each_piece(const std::string& path, const Arguments& arguments, const F
                     const std::function<void(const IdFinder::Piece&)>& take);
 
 /// Copies standard input to standard output with each id replaced. One whose replacement fails is
-/// reported and left as it was. Reads --from and --encoding, and returns the exit status.
+/// reported and left as it was. Reads --from, --to and --encoding, and returns the exit status.
 int rewrite_ids_in_text(const Arguments& arguments,
                         const std::function<Result<std::string>(const Decoded&)>& replacement);
 
