@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -110,7 +111,11 @@ Odds solve_odds(const CollisionRow& id, const Givens& givens) {
             rate};
   }
   const double probability = givens.probability.value_or(even_odds);
-  return {id, or_usage_error(collision_count(id.space, probability, rate)), probability, rate};
+  const Result<double> count = collision_count(id.space, probability, rate);
+  if (!count && count.error().code == Errc::value_too_large) {
+    return {id, std::numeric_limits<double>::infinity(), probability, rate};
+  }
+  return {id, or_usage_error(count), probability, rate};
 }
 
 Json odds_json(const Odds& odds) {
@@ -139,7 +144,7 @@ std::string odds_chance_text(const Odds& odds) {
 
 std::string odds_count_text(const Odds& odds) {
   const std::string ids = count_text(odds.count) + (odds.count == 1 ? " id" : " ids");
-  if (odds.per_second) {
+  if (odds.per_second && std::isfinite(odds.count)) {
     return ids + " (" + duration_text(odds.count / *odds.per_second) + " at " +
            count_text(*odds.per_second) + " a second)";
   }

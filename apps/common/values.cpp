@@ -70,6 +70,18 @@ std::optional<double> seconds_in(std::string_view unit) {
   return std::nullopt;
 }
 
+/// In much of the world 1.500 means fifteen hundred.
+void refuse_thousands_point(std::string_view option, std::string_view number) {
+  const std::size_t point = number.find('.');
+  if (point >= 1 && point <= 3 && number.size() == point + 4 && !number.starts_with('0') &&
+      number.find_first_of("eE") == std::string_view::npos) {
+    const std::string whole(number.substr(0, point));
+    const std::string fraction(number.substr(point + 1));
+    throw UsageError(std::string(option) + ": '" + std::string(number) + "' is ambiguous; write " +
+                     whole + fraction + " or " + whole + "." + fraction + "0");
+  }
+}
+
 /// Digits alone are milliseconds, but 2026, 20260302 and Unix seconds are seldom meant so.
 void warn_of_unlikely_milliseconds(std::string_view option, std::string_view text, Timestamp time) {
   constexpr std::array<std::size_t, 4> compact_date_sizes{4, 6, 8, 14};
@@ -141,7 +153,8 @@ Timestamp parse_time(std::string_view option, std::string_view text) {
 
 double parse_rate(std::string_view option, std::string_view text) {
   const std::size_t slash = text.find('/');
-  const auto count = read_number<double>(text.substr(0, slash));
+  const std::string_view number = text.substr(0, slash);
+  const auto count = read_number<double>(number);
   const auto seconds =
       slash == std::string_view::npos ? std::nullopt : seconds_in(text.substr(slash + 1));
   if (!count || !seconds || !std::isnormal(*count / *seconds) || *count < 0) {
@@ -149,16 +162,19 @@ double parse_rate(std::string_view option, std::string_view text) {
                  "a rate such as 1000/s; the units are ms, s, min, h, day, week, "
                  "month and year");
   }
+  refuse_thousands_point(option, number);
   return *count / *seconds;
 }
 
 std::chrono::duration<double> parse_duration(std::string_view option, std::string_view text) {
   const std::size_t unit = text.find_last_of("0123456789 ") + 1;
-  const auto count = read_number<double>(text.substr(0, text.find_last_of("0123456789") + 1));
+  const std::string_view number = text.substr(0, text.find_last_of("0123456789") + 1);
+  const auto count = read_number<double>(number);
   const auto seconds = seconds_in(text.substr(unit));
   if (!count || !seconds || !std::isnormal(*count * *seconds) || *count < 0) {
     refuse_value(option, text, "a duration such as 500ms, 2s or 1.5h");
   }
+  refuse_thousands_point(option, number);
   return std::chrono::duration<double>(*count * *seconds);
 }
 

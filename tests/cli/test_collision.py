@@ -96,6 +96,8 @@ def test_with_no_arguments_it_compares(idmill, solve):
     ("--bits 8 --count 100", "is over 99.9%."),
     ("--bits 8 --count 257", "is 100%."),
     ("--length 4096 --count 5", "is under 1e-300."),
+    ("--length 4096 --rate 1/s", "reaches 50% at over 1e308 ids."),
+    ("--bits 64 --rate 0.125/s --duration 1.5000h", "among 675 ids"),
     ("--bits 1 --count 2 --rate 1/min", "(2 minutes at 0.01667 a second) is 50%."),
 ])
 def test_extremes_read_well(idmill, arguments, text):
@@ -106,6 +108,8 @@ def test_extremes_read_well(idmill, arguments, text):
     ("--probability 0", "above 0"),
     ("--probability 2", "at most 1"),
     ("--count 1.000", "whole number"),
+    ("--rate 1.500/s", "ambiguous; write 1500 or 1.5000"),
+    ("--rate 1/s --duration 250.000ms", "ambiguous; write 250000 or 250.0000"),
     ("--count 1e-3", "whole number"),
     ("--bits 64 --kind v4", "--bits"),
     ("--kind v4 --length 5", "Nano ID"),
@@ -120,3 +124,8 @@ def test_wrong_usage_names_its_cause(idmill, arguments, cause):
 
 def test_a_unit_that_could_be_a_month_or_a_minute_is_refused(idmill):
     assert "--duration" in idmill.fails(2, "collision", "--rate", "1/s", "--duration", "1M")
+
+
+def test_a_count_too_large_for_json_is_null(solve):
+    answer = solve("--length", "4096", "--rate", "1/s")
+    assert (answer["bits"], answer["count"], answer["seconds"]) == (24576, None, None)
