@@ -65,3 +65,24 @@ def test_plan_says_what_a_subscriber_needs_at_each_step(small, db):
     db.execute("CREATE PUBLICATION feed FOR TABLE orders")
     assert ("add uid to that table on each subscriber; at switch, make uid its replica identity; "
             "at contract, drop the integers there") in " ".join(small("plan").split())
+
+
+@pytest.mark.parametrize("last, obstacle, dropped, link", [
+    ("rollback", "parts_order_uid_fkey", "order_uid", "id = order_id"),
+    ("contract", "parts_order_id_fkey", "order_id", "uid = order_uid"),
+])
+def test_a_detached_partition_is_named_before_anything_changes(
+        small, db, last, obstacle, dropped, link):
+    db.execute("CREATE TABLE parts (k int, order_id bigint REFERENCES orders) "
+               "PARTITION BY LIST (k)",
+               "CREATE TABLE parts_old PARTITION OF parts FOR VALUES IN (1)",
+               "CREATE TABLE parts_new PARTITION OF parts DEFAULT",
+               "INSERT INTO parts SELECT k, id FROM orders, generate_series(1, 2) k")
+    small.through("switch")
+    db.execute("ALTER TABLE parts DETACH PARTITION parts_old")
+    assert f"{obstacle} on table public.parts_old" in small.fails(last, "--yes")
+    assert "switched" in small("status")
+    db.execute(f"ALTER TABLE parts_old DROP {dropped}")
+    small(last, "--yes")
+    for table in ("parts", "parts_old"):
+        assert db.value(f"SELECT count(*) FROM {table} JOIN orders ON {link}") == 20

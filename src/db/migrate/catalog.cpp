@@ -147,8 +147,13 @@ Strings obstacles_to_dropping(Session& session, const State& state, const Table&
   for (const Link& link : state.links) {
     append(triggers, link_triggers(link));
   }
+  Strings tables;
+  for (const Table& each : state.tables()) {
+    tables.push_back(each.sql());
+  }
   return session.read_list("obstacles", {table.sql(), state.parent.sql()},
                            {{"columns", literals(columns)},
+                            {"tables", literals(tables)},
                             {"triggers", literals(triggers)},
                             {"expected", literals(expected)}});
 }

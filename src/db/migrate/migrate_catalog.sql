@@ -172,7 +172,8 @@ ORDER BY 1, 2, 3
 
 -- name: obstacles
 -- What dropping the columns would break or take along, other than indexes, checks, this
--- migration's triggers and the foreign keys {expected}.
+-- migration's triggers and the foreign keys {expected} of the tables {tables}. A detached partition
+-- has keys of the same names.
 WITH {chosen}
 SELECT coalesce(
     (SELECT pg_describe_object('pg_class'::regclass, ev_class, 0) FROM pg_rewrite
@@ -189,6 +190,8 @@ WHERE CASE classid
   WHEN 'pg_constraint'::regclass THEN
     (SELECT conparentid = 0 AND CASE contype
        WHEN 'f' THEN conname NOT IN ({expected}) OR confrelid <> $2::regclass
+         OR NOT EXISTS (SELECT FROM unnest(ARRAY[{tables}]) AS own
+                        WHERE to_regclass(own) IN (conrelid, pg_partition_root(conrelid)))
        WHEN 'c' THEN false
        WHEN 'n' THEN false
        ELSE (SELECT indisexclusion FROM pg_index WHERE indexrelid = conindid) END
