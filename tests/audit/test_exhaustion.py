@@ -82,6 +82,20 @@ def test_the_smallest_limit_counts_on_postgresql(audit, postgresql):
     assert set(audit.mend(postgresql, found)) == {rule("parted")}
 
 
+def test_a_sequence_named_as_text_counts_against_its_column(audit, postgresql):
+    postgresql.execute(
+        "CREATE SCHEMA other", 'CREATE SEQUENCE other."Busy" START 2000000000',
+        "CREATE SEQUENCE busy START 2000000000", "CREATE SEQUENCE idle",
+        "CREATE SEQUENCE other.idle START 2000000000",
+        "CREATE TABLE bare (id int DEFAULT nextval('busy'::text))",
+        """CREATE TABLE quoted (id int DEFAULT nextval('other."Busy"'::text))""",
+        "CREATE TABLE sound (id int DEFAULT nextval('idle'::text))",
+        "CREATE TABLE dangling (id int DEFAULT nextval('no such'::text))")
+    found = audit(postgresql)
+    assert set(found) == {rule("bare"), rule("quoted")}
+    assert audit.mend(postgresql, found) == {}
+
+
 def test_a_sequence_that_cannot_be_read_is_listed_and_judged_by_its_column(audit, postgresql):
     counted_table(postgresql, "t", "int", 2_000_000_000)
     report = audit.report(postgresql.role("SELECT ON t"))

@@ -13,6 +13,20 @@ WITH fed (sequence, relid, attnum) AS (
   JOIN pg_attribute c ON c.attrelid = a.adrelid AND c.attnum = a.adnum
   WHERE CASE WHEN c.attgenerated = ''
           THEN pg_get_expr(a.adbin, 0) ~ '^\(?nextval\(.*::regclass\)(\)::\w+)?$' END
+  UNION
+  -- Schemas that date from before PostgreSQL 8.1 name the sequence as text, which leaves no
+  -- dependency. A bare name is looked for beside the table, then in public.
+  (SELECT DISTINCT ON (a.oid) s.oid, a.adrelid, a.adnum
+   FROM pg_attrdef a
+   JOIN pg_attribute c ON c.attrelid = a.adrelid AND c.attnum = a.adnum
+   JOIN pg_class t ON t.oid = a.adrelid
+   JOIN (pg_class s JOIN pg_namespace sn ON sn.oid = s.relnamespace
+     CROSS JOIN LATERAL (VALUES (sn.nspname || '.'), ('')) AS spelling (schema))
+     ON s.relkind = 'S' AND lower(spelling.schema || s.relname) = CASE WHEN c.attgenerated = '' THEN
+       lower(replace(substring(pg_get_expr(a.adbin, 0)
+         FROM '^\(?nextval\(\(''(.*)''::text\)::regclass\)(?:\)::\w+)?$'), '"', '')) END
+   WHERE spelling.schema <> '' OR s.relnamespace = t.relnamespace OR sn.nspname = 'public'
+   ORDER BY a.oid, s.relnamespace <> t.relnamespace)
 )
 SELECT n.nspname, c.relname, tn.nspname, t.relname, a.attname,
        format('SELECT %s, %s, %s, %L::bool, %L::bool, %s',
