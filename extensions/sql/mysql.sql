@@ -1,4 +1,4 @@
--- idmill's functions in plain SQL, for MySQL 8 and MariaDB 10.11 and later.
+-- idmill's functions in plain SQL, for MySQL 8.4 and MariaDB 10.11 and later.
 --   idmill sql mysql | mysql DATABASE
 --   idmill sql mariadb | mariadb DATABASE
 --
