@@ -36,7 +36,7 @@ std::optional<Form> form_by_shape(std::string_view text) {
   if (has('-')) {
     return Form::uuid;
   }
-  const bool has_opening = text[1] == 'x' || text[1] == 'X';
+  const bool has_opening = text[0] == '\\' || text[1] == 'x' || text[1] == 'X';
   return is_about(detail::hex_text_size + (has_opening ? 2 : 0)) ? std::optional(Form::hex)
                                                                  : std::nullopt;
 }

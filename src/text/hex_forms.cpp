@@ -8,7 +8,8 @@ namespace {
 
 std::string_view opening_of(std::string_view text, Form form) {
   if (form == Form::hex) {
-    for (const std::string_view opening : {"0x", "\\x"}) {
+    // PostgreSQL's COPY and JSON double the backslash.
+    for (const std::string_view opening : {"0x", "\\x", "\\\\x"}) {
       if (starts_with_caseless(text, opening)) {
         return opening;
       }

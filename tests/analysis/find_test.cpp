@@ -88,6 +88,7 @@ TEST(Find, FindsAnIdThatStandsAlone) {
   for (const auto& [text, id] : cases) {
     EXPECT_THAT(ids_in(with_ids(text)), ElementsAre(with_ids(id))) << text;
     EXPECT_EQ(find_id(with_ids(text)).value_or(FoundId{}).decoded.id, Uuid::parse(with_ids("$U")));
+    EXPECT_TRUE(decode(with_ids(id))) << "what is found must be readable alone: " << id;
   }
 }
 

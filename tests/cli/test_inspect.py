@@ -27,6 +27,7 @@ def inspected(idmill, *args):
         (f"{{{U}}}", "v7"),
         (f"urn:uuid:{U}", "v7"),
         ("\\x" + U.replace("-", ""), "v7"),
+        ("\\\\x" + U.replace("-", ""), "v7"),
         (ULID, "ulid"),
         (ULID.lower(), "ulid"),
         ("user_" + ULID.lower(), "typeid"),

@@ -12,7 +12,12 @@ std::string tidied(std::string_view text, Form form, bool lenient) {
   std::string lower = reference::lower_case(text);
   switch (form) {
     case Form::hex:
-      return lower.starts_with("0x") || lower.starts_with("\\x") ? lower.substr(2) : lower;
+      for (const std::string_view opening : {"0x", "\\x", "\\\\x"}) {
+        if (lower.starts_with(opening)) {
+          return lower.substr(opening.size());
+        }
+      }
+      return lower;
     case Form::ulid:
       for (char& c : lower) {
         const std::size_t lookalike = std::string_view(lenient ? "ilo" : "").find(c);

@@ -88,6 +88,14 @@ def test_agrees_with_util_linux(idmill):
         r"DCE time-based 2024-01-01\x2012:00:00,123")
 
 
+def test_converts_what_it_finds_in_postgresqls_json(idmill, postgresql):
+    texts, documents = zip(*postgresql.rows(
+        "SELECT id::text, json_build_object('id', uuid_send(id))::text FROM "
+        "(SELECT gen_random_uuid() FROM generate_series(1, 20)) AS t (id)"))
+    found = idmill("find", input="\n".join(documents))
+    assert idmill.lines("convert", "--to", "uuid", input=found) == list(texts)
+
+
 def test_agrees_with_postgresql(idmill, postgresql):
     theirs = postgresql.rows("SELECT id::text, uuid_send(id)::text FROM "
                              "(SELECT gen_random_uuid() FROM generate_series(1, 200)) AS t (id)")

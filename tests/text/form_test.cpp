@@ -62,6 +62,7 @@ TEST(Form, IsRecognisedOnlyWhereItsShapeIsUnambiguous) {
            {"0193a5c27e107abc9def0123456789ab", Form::hex},
            {"0x0193A5C27E107ABC9DEF0123456789AB", Form::hex},
            {"\\x0193a5c27e107abc9def0123456789ab", Form::hex},
+           {"\\\\x0193a5c27e107abc9def0123456789ab", Form::hex},
            {"{0193a5c2-7e10-7abc-9def-0123456789ab}", Form::braced},
            {"URN:UUID:0193a5c2-7e10-7abc-9def-0123456789ab", Form::urn},
            {"01jejw4zggfay9vvr14d2pf2db", Form::ulid},
