@@ -75,8 +75,10 @@ def test_dotnet_order_is_caught_by_its_disorder(lab):
 
 
 @pytest.mark.parametrize("engine", ["sqlite", "postgresql"])
-def test_seeded_runs_repeat(lab, request, engine):
-    options = [request.getfixturevalue(engine).url, "--keys", "v4", "--rows", 40_000, "--cache", 1]
+def test_seeded_runs_repeat(lab, sqlite, private_server, engine):
+    # Other tests' schema changes would shift the page reads on a shared PostgreSQL server.
+    database = sqlite if engine == "sqlite" else private_server(engine, autovacuum="off")
+    options = [database.url, "--keys", "v4", "--rows", 40_000, "--cache", 1]
     first = counts(lab(*options))
     assert counts(lab(*options, "--seed", 1)) == first
     assert counts(lab(*options, "--seed", 2)) != first
