@@ -36,6 +36,31 @@ void merge_group(std::vector<IdGroup>& groups, const IdGroup& more) {
   widen_span(*same, more.latest);
 }
 
+/// Watches whether values end as a v1 or v6 does: in a node that comes again, or in random nodes
+/// that all have the multicast bit.
+class NodeWatch {
+ public:
+  void add(const Uuid& stored) {
+    const auto [high, low] = detail::words_of(stored.bytes());
+    if (!first_) {
+      first_ = stored;
+    }
+    const auto first = detail::words_of(first_->bytes());
+    repeats_ = repeats_ || (high != first.high && ((low ^ first.low) & node_bits) == 0);
+    all_multicast_ = all_multicast_ && (low & multicast_bit) != 0;
+  }
+
+  bool saw_nodes() const noexcept { return repeats_ || all_multicast_; }
+
+ private:
+  static constexpr std::uint64_t node_bits = (std::uint64_t{1} << 48) - 1;
+  static constexpr std::uint64_t multicast_bit = std::uint64_t{1} << 40;
+
+  std::optional<Uuid> first_;
+  bool repeats_ = false;
+  bool all_multicast_ = true;
+};
+
 }  // namespace
 
 struct Classifier::State {
@@ -50,6 +75,7 @@ struct Classifier::State {
   std::map<detail::HypothesisSet, AlikeValues> by_fit;
   std::array<std::uint64_t, names<Form>.size()> forms{};
   detail::TokenCensus tokens;
+  NodeWatch of_both_epochs;
   /// The first halves of recent values.
   std::array<std::uint64_t, 1024> recent{};
 
@@ -74,6 +100,9 @@ struct Classifier::State {
     if (is_independent(stored) || alike.independent == 0) {
       ++alike.independent;
     }
+    if (detail::fits_both_epochs(fitting)) {
+      of_both_epochs.add(stored);
+    }
     for (IdGroup& group : alike.readings) {
       const auto time = detail::time_when_read_as(stored, group.kind, group.layout);
       ++group.count;
@@ -86,7 +115,10 @@ struct Classifier::State {
     std::vector<detail::Observation> observations;
     observations.reserve(by_fit.size());
     for (const auto& [fitting, alike] : by_fit) {
-      observations.push_back({fitting, alike.independent});
+      // For a day in 326, a v1 in 16 also reads as a swapped v7, whose times are the rarer by
+      // chance. That is one coincidence, however many ids share it.
+      const bool coincidence = detail::fits_both_epochs(fitting) && of_both_epochs.saw_nodes();
+      observations.push_back({fitting, coincidence ? 1 : alike.independent});
     }
     const std::vector<std::size_t> explanations = detail::explain(observations, now);
     std::vector<IdGroup> groups;

@@ -118,6 +118,14 @@ HypothesisSet hypotheses_fitting(const Uuid& stored, Timestamp now) noexcept {
   return fitting;
 }
 
+bool fits_both_epochs(HypothesisSet fitting) noexcept {
+  const auto fits = [fitting](Kind kind) {
+    return (fitting & hypotheses_by_kind[static_cast<std::size_t>(kind)] &
+            hypotheses_by_date[static_cast<std::size_t>(Dated::plausible)]) != 0;
+  };
+  return (fits(Kind::v1) || fits(Kind::v6)) && (fits(Kind::v7) || fits(Kind::sqlserver));
+}
+
 double chance_of_fitting(const Hypothesis& hypothesis, Timestamp now) noexcept {
   const Kind kind = hypothesis.kind;
   if (kind == Kind::nil || kind == Kind::max) {

@@ -35,6 +35,9 @@ std::span<const Hypothesis> hypotheses() noexcept;
 
 HypothesisSet hypotheses_fitting(const Uuid& stored, Timestamp now) noexcept;
 
+/// Whether a value that fits these has a plausible time both as a v1 or v6 and as a v7.
+bool fits_both_epochs(HypothesisSet fitting) noexcept;
+
 /// The share of all 128-bit values that fit.
 double chance_of_fitting(const Hypothesis& hypothesis, Timestamp now) noexcept;
 

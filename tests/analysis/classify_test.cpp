@@ -47,6 +47,11 @@ Census census_of_texts(int count, const std::function<std::string(int)>& text) {
   return classifier.census();
 }
 
+/// A plausible v1 as it stands, and a plausible v7 once the swap flag is undone.
+Uuid v1_or_swapped_v7(std::uint64_t tick, std::uint64_t node) {
+  return Uuid(detail::bytes_of({0x7000'0000'0190'11f0 + (tick << 32), 0x9234ULL << 48 | node}));
+}
+
 NanoidShape shape_of_only_group(const Census& census) {
   EXPECT_EQ(census.groups.size(), 1U);
   return census.groups.at(0).nanoid.value_or(NanoidShape{});
@@ -113,6 +118,30 @@ TEST(Classify, BurstsOfMonotonicUlidsThatPassForV7AreStillUlids) {
   const Census census = classifier.census();
   ASSERT_EQ(census.groups.size(), 1U);
   EXPECT_EQ(census.groups[0].kind, Kind::ulid);
+}
+
+TEST(Classify, NodesTellV1FromASwappedV7ThatReadsAlike) {
+  constexpr std::uint64_t multicast = 1ULL << 40;
+  Population ids(12);
+  const auto random_node = [&] { return ids.below(1ULL << 48); };
+  const auto expect = [](Kind kind, Layout layout, const auto& node_of_row) {
+    for (const std::uint64_t rows : {20U, 2000U}) {
+      Classifier classifier(population_now);
+      for (std::uint64_t row = 0; row < rows; ++row) {
+        const Uuid id = v1_or_swapped_v7(row * 337, node_of_row(row));
+        classifier.add(id);
+        classifier.add(id);
+      }
+      const Census census = classifier.census();
+      ASSERT_EQ(census.groups.size(), 1U);
+      EXPECT_EQ(census.groups[0].kind, kind);
+      EXPECT_EQ(census.groups[0].layout, layout);
+    }
+  };
+  expect(Kind::v1, Layout::rfc, [](std::uint64_t) { return 0x0242'ac11'0002ULL; });
+  expect(Kind::v1, Layout::rfc, [](std::uint64_t row) { return 0x0242'ac11'0002 + row % 10; });
+  expect(Kind::v1, Layout::rfc, [&](std::uint64_t) { return random_node() | multicast; });
+  expect(Kind::v7, Layout::mysql_swap, [&](std::uint64_t) { return random_node(); });
 }
 
 TEST(Classify, OneValueIsTakenAtItsWord) {
