@@ -99,6 +99,27 @@ def test_v1_with_and_without_the_swap_flag(audit, database):
     assert set(audit(database)) == {("mixed-layouts", "t", "id")}
 
 
+def v1s_that_pass_for_swapped_v7s(count):
+    return [bytes.fromhex(f"7{i * 337:07x} 0190 11f0 9234 0242ac110002") for i in range(count)]
+
+
+def test_a_burst_of_v1_is_not_taken_for_swapped_v7(audit, database):
+    for rows in (20, 5000):
+        keyed_table(database, f"t{rows}", binary_type(database),
+                    v1s_that_pass_for_swapped_v7s(rows), clustered=True)
+    assert audit(database) == {}
+
+
+@pytest.mark.parametrize("make_others", [v1s, v4s, hashes])
+@pytest.mark.parametrize("layout", RULES)
+def test_no_update_is_offered_that_could_change_other_ids(audit, sqlite, layout, make_others):
+    public_id_table(sqlite, "t", "BLOB", [*make_others(300), *map(layout, v7s(300))])
+    found = audit(sqlite)
+    assert (RULES[layout], "t", "id") in found
+    fixes = "".join(finding["fix"] for finding in found.values())
+    assert "UPDATE" not in fixes and "--from-layout" in fixes
+
+
 def test_the_newest_rows_are_always_read(audit, database):
     ids = v7s(5000)
     public_id_table(database, "t", binary_type(database), ids[:-10] + [*map(dotnet, ids[-10:])])

@@ -168,6 +168,15 @@ void reorder(Script& script, const ByteExpressions& bytes, const Column& column,
   }
 }
 
+/// The UPDATEs pick rows by their bytes, so they would also change the odd value of another kind.
+bool holds_only_v7(const Contents& contents) {
+  return std::ranges::all_of(contents.present,
+                             [](const IdGroup& group) { return group.kind == Kind::v7; }) &&
+         std::ranges::none_of(contents.census.groups, [](const IdGroup& group) {
+           return group.kind == Kind::unknown && group.share > 0.03;
+         });
+}
+
 std::string writer_advice(const Contents& contents) {
   const auto has = [&](Layout layout) {
     return std::ranges::count(contents.present, layout, &IdGroup::layout) != 0;
@@ -231,9 +240,9 @@ std::string restore_byte_order(const Subject& subject) {
                    "the SQL that reorders them.");
   }
   const auto misplaced = std::ranges::find_if(contents.present, [](const IdGroup& group) {
-    return group.kind != Kind::v7 && group.layout != Layout::rfc;
+    return group.layout != Layout::rfc && group.layout != Layout::sqlserver;
   });
-  if (misplaced != contents.present.end()) {
+  if (misplaced != contents.present.end() && !holds_only_v7(contents)) {
     return comment(fmt::format(
         "{} Pick out each writer's rows by another column, such as their date, and rewrite their "
         "ids with: idmill convert --from-layout {} --to hex",
