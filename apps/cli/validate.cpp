@@ -1,4 +1,4 @@
-#include "analysis/validate.hpp"
+#include "analysis/inspect/validate.hpp"
 
 #include "cli/support/id_options.hpp"
 #include "common/command.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/scan_findings.hpp"
+#include "analysis/scan/scan_findings.hpp"
 #include "cli/support/magnitudes.hpp"
 #include "common/json.hpp"
 #include "common/output.hpp"

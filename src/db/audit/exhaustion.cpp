@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/scan_findings.hpp"
+#include "analysis/scan/scan_findings.hpp"
 #include "db/audit/rule.hpp"
 #include "db/audit/script.hpp"
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-#include "analysis/scan_findings.hpp"
+#include "analysis/scan/scan_findings.hpp"
 #include "db/audit/fixes.hpp"
 #include "db/audit/rule.hpp"
 #include "db/audit/script.hpp"

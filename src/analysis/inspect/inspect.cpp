@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/fields.hpp"
+#include "analysis/inspect/fields.hpp"
 #include "analysis/plausible.hpp"
 #include "text/iso8601.hpp"
 

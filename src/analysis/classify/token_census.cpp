@@ -1,4 +1,4 @@
-#include "analysis/token_census.hpp"
+#include "analysis/classify/token_census.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/advice_tables.hpp"
+#include "analysis/advise/advice_tables.hpp"
 #include "idmill/alphabet.hpp"
 #include "storage/engines.hpp"
 

@@ -1,4 +1,4 @@
-#include "analysis/validate.hpp"
+#include "analysis/inspect/validate.hpp"
 
 #include <algorithm>
 #include <string>

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "analysis/hypotheses.hpp"
+#include "analysis/classify/hypotheses.hpp"
 
 namespace idmill::detail {
 

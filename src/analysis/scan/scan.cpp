@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/bare_tokens.hpp"
-#include "analysis/scan_findings.hpp"
-#include "analysis/scan_measures.hpp"
+#include "analysis/scan/bare_tokens.hpp"
+#include "analysis/scan/scan_findings.hpp"
+#include "analysis/scan/scan_measures.hpp"
 #include "idmill/find.hpp"
 #include "text/trim.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "analysis/scan_measures.hpp"
+#include "analysis/scan/scan_measures.hpp"
 #include "idmill/scan.hpp"
 
 namespace idmill::detail {

@@ -1,8 +1,8 @@
-#include "analysis/scan_measures.hpp"
+#include "analysis/scan/scan_measures.hpp"
 
 #include <algorithm>
 
-#include "analysis/hypotheses.hpp"
+#include "analysis/classify/hypotheses.hpp"
 
 namespace idmill::detail {
 namespace {

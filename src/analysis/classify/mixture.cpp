@@ -1,4 +1,4 @@
-#include "analysis/mixture.hpp"
+#include "analysis/classify/mixture.hpp"
 
 #include <algorithm>
 #include <array>

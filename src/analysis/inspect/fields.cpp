@@ -1,4 +1,4 @@
-#include "analysis/fields.hpp"
+#include "analysis/inspect/fields.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "analysis/advice_tables.hpp"
+#include "analysis/advise/advice_tables.hpp"
 #include "storage/engines.hpp"
 
 namespace idmill::detail {

@@ -1,4 +1,4 @@
-#include "analysis/scan_findings.hpp"
+#include "analysis/scan/scan_findings.hpp"
 
 #include <algorithm>
 #include <array>

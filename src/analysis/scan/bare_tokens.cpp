@@ -1,4 +1,4 @@
-#include "analysis/bare_tokens.hpp"
+#include "analysis/scan/bare_tokens.hpp"
 
 #include <algorithm>
 #include <utility>

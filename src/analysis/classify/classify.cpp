@@ -7,10 +7,10 @@
 #include <tuple>
 #include <utility>
 
-#include "analysis/hypotheses.hpp"
-#include "analysis/mixture.hpp"
+#include "analysis/classify/hypotheses.hpp"
+#include "analysis/classify/mixture.hpp"
+#include "analysis/classify/token_census.hpp"
 #include "analysis/symbols.hpp"
-#include "analysis/token_census.hpp"
 
 namespace idmill {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/advice_tables.hpp"
+#include "analysis/advise/advice_tables.hpp"
 
 namespace idmill::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "analysis/hypotheses.hpp"
+#include "analysis/classify/hypotheses.hpp"
 
 #include <algorithm>
 #include <array>
