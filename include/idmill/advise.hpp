@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "idmill/export.h"
 #include "idmill/kind.hpp"
 #include "idmill/storage.hpp"
 
@@ -33,7 +34,7 @@ struct Question {
 };
 
 /// In the order in which to ask them. `ulid_in_use` is not asked for.
-std::span<const Question> advice_questions() noexcept;
+IDMILL_API std::span<const Question> advice_questions() noexcept;
 
 /// An expression that makes a value ready for the column.
 struct Recipe {
@@ -71,7 +72,7 @@ struct Advice {
   std::string_view caution;
 };
 
-Advice advise(const Needs& needs);
+IDMILL_API Advice advise(const Needs& needs);
 
 /// One scheme, in the words of a table.
 struct SchemeSummary {
@@ -86,6 +87,6 @@ struct SchemeSummary {
 };
 
 /// BIGINT, v4, v7, ULID and Nano ID, side by side.
-std::span<const SchemeSummary> scheme_summaries() noexcept;
+IDMILL_API std::span<const SchemeSummary> scheme_summaries() noexcept;
 
 }  // namespace idmill

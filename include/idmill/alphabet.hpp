@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "idmill/export.h"
 #include "idmill/result.hpp"
 
 namespace idmill {
@@ -14,7 +15,7 @@ inline constexpr std::size_t default_nanoid_length = 21;
 inline constexpr std::size_t max_nanoid_length = 4096;
 
 /// The symbols of a Nano ID: 2 to 256 distinct Unicode code points.
-class Alphabet {
+class IDMILL_API Alphabet {
  public:
   static constexpr std::string_view default_symbols =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";

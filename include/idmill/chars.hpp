@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "idmill/error.hpp"
+#include "idmill/export.h"
 #include "idmill/ulid.hpp"
 #include "idmill/uuid.hpp"
 
@@ -41,8 +42,8 @@ bool read_id(IdRoutines::Parse parse, const char* first, const char* last, Id& i
 }
 
 /// Where and why text is not an id.
-ParseResult uuid_fault(const char* first, const char* last) noexcept;
-ParseResult ulid_fault(const char* first, const char* last) noexcept;
+IDMILL_API ParseResult uuid_fault(const char* first, const char* last) noexcept;
+IDMILL_API ParseResult ulid_fault(const char* first, const char* last) noexcept;
 
 }  // namespace detail
 
@@ -71,15 +72,15 @@ inline ParseResult from_chars(const char* first, const char* last, Ulid& id) noe
 
 /// Record i starts at text[i * stride], and the bytes between records are left alone. Throws
 /// std::invalid_argument unless stride >= text_size and the text has room for every record.
-void format_many(std::span<const Uuid> ids, std::span<char> text, std::size_t stride);
-void format_many(std::span<const Ulid> ids, std::span<char> text, std::size_t stride);
+IDMILL_API void format_many(std::span<const Uuid> ids, std::span<char> text, std::size_t stride);
+IDMILL_API void format_many(std::span<const Ulid> ids, std::span<char> text, std::size_t stride);
 
 /// Returns the number of records before the first bad one, and leaves the ids from there on as they
 /// were. Throws as `format_many` does.
-std::size_t parse_many(std::string_view text, std::size_t stride, std::span<Uuid> ids);
-std::size_t parse_many(std::string_view text, std::size_t stride, std::span<Ulid> ids);
+IDMILL_API std::size_t parse_many(std::string_view text, std::size_t stride, std::span<Uuid> ids);
+IDMILL_API std::size_t parse_many(std::string_view text, std::size_t stride, std::span<Ulid> ids);
 
 /// The instruction set whose text routines are in use, such as "avx2".
-std::string_view kernel_name() noexcept;
+IDMILL_API std::string_view kernel_name() noexcept;
 
 }  // namespace idmill

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "idmill/export.h"
 #include "idmill/form.hpp"
 #include "idmill/kind.hpp"
 #include "idmill/layout.hpp"
@@ -64,7 +65,7 @@ struct Census {
 };
 
 /// Takes any number of values, in any order, in bounded memory.
-class Classifier {
+class IDMILL_API Classifier {
  public:
   explicit Classifier(Timestamp now);
   Classifier(Classifier&&) noexcept;

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "idmill/export.h"
+
 namespace idmill {
 
 /// Why something failed. The numbers never change.
@@ -28,7 +30,7 @@ enum class Errc {
 };
 
 /// A short phrase for the code, as static text that ends in a null character.
-const char* describe(Errc code) noexcept;
+IDMILL_API const char* describe(Errc code) noexcept;
 
 /// An error as a value, for code that runs without exceptions.
 struct Failure {
@@ -41,7 +43,7 @@ struct Failure {
 };
 
 /// What the library throws for bad input or a failed generation.
-class Error : public std::runtime_error {
+class IDMILL_API Error : public std::runtime_error {
  public:
   Error(Errc code, const std::string& message) : std::runtime_error(message), code_(code) {}
 
@@ -52,7 +54,7 @@ class Error : public std::runtime_error {
 };
 
 /// Text that is not an id. `what()` gives both the reason and the offset.
-class ParseError : public Error {
+class IDMILL_API ParseError : public Error {
  public:
   ParseError(Errc code, const std::string& reason, std::size_t offset);
 
@@ -67,10 +69,10 @@ class ParseError : public Error {
 namespace detail {
 
 /// Throws a ParseError when the failure has an offset, and otherwise an Error.
-[[noreturn]] void raise(const Failure& failure);
+[[noreturn]] IDMILL_API void raise(const Failure& failure);
 /// Throws an Error with the code's own description.
-[[noreturn]] void raise(Errc code);
-[[noreturn]] void raise_invalid_argument(const char* message);
+[[noreturn]] IDMILL_API void raise(Errc code);
+[[noreturn]] IDMILL_API void raise_invalid_argument(const char* message);
 
 }  // namespace detail
 }  // namespace idmill

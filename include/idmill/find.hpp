@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "idmill/export.h"
 #include "idmill/form.hpp"
 
 namespace idmill {
@@ -38,12 +39,12 @@ struct FoundId {
 };
 
 /// The first id that starts at or after `from`.
-std::optional<FoundId> find_id(std::string_view text, std::size_t from = 0,
-                               const FindOptions& options = {}) noexcept;
+IDMILL_API std::optional<FoundId> find_id(std::string_view text, std::size_t from = 0,
+                                          const FindOptions& options = {}) noexcept;
 
 /// Splits a stream into ids and the bytes between them. It finds the same ids however the stream is
 /// cut into blocks, and holds one block and at most 200 bytes more.
-class IdFinder {
+class IDMILL_API IdFinder {
  public:
   struct Piece {
     /// The bytes since the last piece. May be empty when there is an id.

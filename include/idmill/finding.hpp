@@ -9,7 +9,7 @@
 namespace idmill {
 
 /// In rising order, so that severities compare.
-enum class Severity { note, warning, error };
+enum class Severity { note = 0, warning = 1, error = 2 };
 
 template <>
 inline constexpr auto names<Severity> =

@@ -17,6 +17,7 @@
 
 #include "idmill/alphabet.hpp"
 #include "idmill/error.hpp"
+#include "idmill/export.h"
 #include "idmill/instant.hpp"
 #include "idmill/names.hpp"
 #include "idmill/result.hpp"
@@ -34,26 +35,26 @@ using Entropy = std::function<bool(std::span<std::uint8_t>)>;
 
 /// The same bytes for the same seed, on every platform and in every release. UNFIT FOR PRODUCTION:
 /// its ids can be predicted, and a copy of it, or a forked child, repeats them.
-Entropy seeded_entropy(std::uint64_t seed);
+IDMILL_API Entropy seeded_entropy(std::uint64_t seed);
 
 /// What to do when the clock reads an earlier millisecond than it did before.
 enum class ClockStep {
   /// Keeps the last time, and with it the order. The `random` methods follow the clock.
-  keep_order,
+  keep_order = 0,
   /// Fails with Errc::clock_moved_back until the clock has caught up.
-  fail,
+  fail = 1,
 };
 
 /// How a v7 is ordered within a millisecond (RFC 9562, section 6.2).
 enum class Uuid7Method {
   /// A counter of 20 bits, then 54 random ones.
-  counter,
+  counter = 0,
   /// A counter of 12 bits, then 62 random ones.
-  counter12,
+  counter12 = 1,
   /// The fraction of the millisecond in 12 bits, then 62 random ones, as in PostgreSQL 18.
-  sub_ms,
+  sub_ms = 2,
   /// 74 random bits, and no order.
-  random,
+  random = 3,
 };
 
 template <>
@@ -62,9 +63,9 @@ inline constexpr auto names<Uuid7Method> =
 
 enum class UlidMethod {
   /// Within a millisecond each is the last plus one, so its neighbours can be guessed.
-  monotonic,
+  monotonic = 0,
   /// 80 random bits, and no order within a millisecond.
-  random,
+  random = 1,
 };
 
 template <>
@@ -161,34 +162,34 @@ class Generator {
   std::unique_ptr<detail::Maker<Id>> maker_;
 };
 
-class Uuid7Generator : public Generator<Uuid> {
+class IDMILL_API Uuid7Generator : public Generator<Uuid> {
  public:
   explicit Uuid7Generator(Uuid7Options options = {});
 };
 
-class Uuid4Generator : public Generator<Uuid> {
+class IDMILL_API Uuid4Generator : public Generator<Uuid> {
  public:
   explicit Uuid4Generator(Uuid4Options options = {});
 };
 
-class Uuid1Generator : public Generator<Uuid> {
+class IDMILL_API Uuid1Generator : public Generator<Uuid> {
  public:
   explicit Uuid1Generator(GregorianOptions options = {});
 };
 
-class Uuid6Generator : public Generator<Uuid> {
+class IDMILL_API Uuid6Generator : public Generator<Uuid> {
  public:
   explicit Uuid6Generator(GregorianOptions options = {});
 };
 
-class UlidGenerator : public Generator<Ulid> {
+class IDMILL_API UlidGenerator : public Generator<Ulid> {
  public:
   explicit UlidGenerator(UlidOptions options = {});
 };
 
 /// Nano IDs in which every symbol is equally likely, whatever the alphabet's size. Making one can
 /// fail with Errc::entropy_failure.
-class NanoidGenerator {
+class IDMILL_API NanoidGenerator {
  public:
   /// Throws Errc::invalid_length unless the length is 1 to `max_nanoid_length`; `make` returns it.
   explicit NanoidGenerator(NanoidOptions options = {});

@@ -10,6 +10,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "idmill/export.h"
+#include "idmill/version.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -35,7 +38,7 @@ typedef enum idmill_status {
 } idmill_status;
 
 /** A short phrase for the status, as static text. */
-const char* idmill_status_text(idmill_status status);
+IDMILL_API const char* idmill_status_text(idmill_status status);
 
 /** Bytes that a buffer needs, with the terminator. */
 enum {
@@ -63,27 +66,27 @@ typedef struct idmill_error {
  * IDMILL_TIME_OUT_OF_RANGE outside 0 to 2^48 - 1. */
 
 /** Greater than every v7 that this process made before. */
-idmill_status idmill_uuid7(idmill_id* id);
-idmill_status idmill_uuid4(idmill_id* id);
+IDMILL_API idmill_status idmill_uuid7(idmill_id* id);
+IDMILL_API idmill_status idmill_uuid4(idmill_id* id);
 
 /** Monotonic, as the ULID specification defines it. Can also fail with IDMILL_OVERFLOW. */
-idmill_status idmill_ulid(idmill_id* id);
+IDMILL_API idmill_status idmill_ulid(idmill_id* id);
 
 /** Many in one call. A failure leaves zeros in all of them. `ids` may be null when `count` is 0. */
-idmill_status idmill_fill_uuid7(idmill_id* ids, size_t count);
-idmill_status idmill_fill_uuid4(idmill_id* ids, size_t count);
-idmill_status idmill_fill_ulid(idmill_id* ids, size_t count);
+IDMILL_API idmill_status idmill_fill_uuid7(idmill_id* ids, size_t count);
+IDMILL_API idmill_status idmill_fill_uuid4(idmill_id* ids, size_t count);
+IDMILL_API idmill_status idmill_fill_ulid(idmill_id* ids, size_t count);
 
 /** The given time and random bits: distinct, but in no order within the millisecond. */
-idmill_status idmill_uuid7_at(int64_t unix_ms, idmill_id* id);
-idmill_status idmill_ulid_at(int64_t unix_ms, idmill_id* id);
+IDMILL_API idmill_status idmill_uuid7_at(int64_t unix_ms, idmill_id* id);
+IDMILL_API idmill_status idmill_ulid_at(int64_t unix_ms, idmill_id* id);
 
 /** Always the same for the same namespace and name. Can fail with IDMILL_CRYPTO_FAILURE. */
-idmill_status idmill_uuid5(const idmill_id* name_space, const char* name, size_t size,
-                           idmill_id* id);
+IDMILL_API idmill_status idmill_uuid5(const idmill_id* name_space, const char* name, size_t size,
+                                      idmill_id* id);
 
 /** Discards buffered random bytes. Call it after a restored VM snapshot; fork needs no call. */
-void idmill_reseed(void);
+IDMILL_API void idmill_reseed(void);
 
 /* Nano IDs. */
 
@@ -91,49 +94,52 @@ void idmill_reseed(void);
 typedef struct idmill_alphabet idmill_alphabet;
 
 /** Fails with IDMILL_INVALID_ALPHABET. */
-idmill_status idmill_alphabet_new(const char* symbols, size_t size, idmill_alphabet** alphabet,
-                                  idmill_error* error);
+IDMILL_API idmill_status idmill_alphabet_new(const char* symbols, size_t size,
+                                             idmill_alphabet** alphabet, idmill_error* error);
 /** `alphabet` may be null. */
-void idmill_alphabet_free(idmill_alphabet* alphabet);
+IDMILL_API void idmill_alphabet_free(idmill_alphabet* alphabet);
 
 /** Writes `length` symbols, of A-Za-z0-9_- when `alphabet` is null, and a terminator. Fails with
  * IDMILL_INVALID_LENGTH outside 1 to 4096, and with IDMILL_BUFFER_TOO_SMALL unless there is room
  * for `length` of the alphabet's widest symbol and the terminator. */
-idmill_status idmill_nanoid(size_t length, const idmill_alphabet* alphabet, char* text,
-                            size_t capacity);
+IDMILL_API idmill_status idmill_nanoid(size_t length, const idmill_alphabet* alphabet, char* text,
+                                       size_t capacity);
 
 /* Text. A reader takes all `size` bytes, which need no terminator, and leaves `id` as it was when
  * it fails: with IDMILL_INVALID_LENGTH, IDMILL_INVALID_CHARACTER or IDMILL_VALUE_TOO_LARGE. A
  * writer adds a terminator, or writes nothing and fails with IDMILL_BUFFER_TOO_SMALL. */
 
 /** Canonical, braced or URN text, or 32 hex digits, in either case. */
-idmill_status idmill_parse_uuid(const char* text, size_t size, idmill_id* id, idmill_error* error);
+IDMILL_API idmill_status idmill_parse_uuid(const char* text, size_t size, idmill_id* id,
+                                           idmill_error* error);
 /** 26 Crockford digits, in either case. */
-idmill_status idmill_parse_ulid(const char* text, size_t size, idmill_id* id, idmill_error* error);
+IDMILL_API idmill_status idmill_parse_ulid(const char* text, size_t size, idmill_id* id,
+                                           idmill_error* error);
 
-idmill_status idmill_format_uuid(const idmill_id* id, char* text, size_t capacity);
-idmill_status idmill_format_ulid(const idmill_id* id, char* text, size_t capacity);
+IDMILL_API idmill_status idmill_format_uuid(const idmill_id* id, char* text, size_t capacity);
+IDMILL_API idmill_status idmill_format_ulid(const idmill_id* id, char* text, size_t capacity);
 
 /** `form` is "uuid", "ulid", "hex", "braced", "urn", "base64", "base64url", "base58", "int" or
  * "typeid". Another word gives IDMILL_INVALID_ARGUMENT. */
-idmill_status idmill_encode(const idmill_id* id, const char* form, char* text, size_t capacity);
+IDMILL_API idmill_status idmill_encode(const idmill_id* id, const char* form, char* text,
+                                       size_t capacity);
 /** With a null `form`, tells uuid, ulid, hex, braced, urn and typeid apart by their shape. A
  * TypeID's prefix is checked, which can give IDMILL_INVALID_PREFIX, and then dropped. */
-idmill_status idmill_decode(const char* text, size_t size, const char* form, idmill_id* id,
-                            idmill_error* error);
+IDMILL_API idmill_status idmill_decode(const char* text, size_t size, const char* form,
+                                       idmill_id* id, idmill_error* error);
 
 /* Versions and times. */
 
 /** 1 to 8 for the UUIDs of RFC 9562. It is 0 for another variant, and for a null pointer. */
-int idmill_uuid_version(const idmill_id* id);
+IDMILL_API int idmill_uuid_version(const idmill_id* id);
 
 /** When a v1, v6 or v7 was made. Any other UUID gives IDMILL_WRONG_VERSION. */
-idmill_status idmill_uuid_time(const idmill_id* id, int64_t* unix_ms);
-idmill_status idmill_ulid_time(const idmill_id* id, int64_t* unix_ms);
+IDMILL_API idmill_status idmill_uuid_time(const idmill_id* id, int64_t* unix_ms);
+IDMILL_API idmill_status idmill_ulid_time(const idmill_id* id, int64_t* unix_ms);
 
 /** The least id of a millisecond, for range queries. Can fail with IDMILL_TIME_OUT_OF_RANGE. */
-idmill_status idmill_uuid7_floor(int64_t unix_ms, idmill_id* id);
-idmill_status idmill_ulid_floor(int64_t unix_ms, idmill_id* id);
+IDMILL_API idmill_status idmill_uuid7_floor(int64_t unix_ms, idmill_id* id);
+IDMILL_API idmill_status idmill_ulid_floor(int64_t unix_ms, idmill_id* id);
 
 /* Masking: a keyed, reversible map from a v7 or an integer to a v4. Each of these can fail with
  * IDMILL_CRYPTO_FAILURE. */
@@ -142,25 +148,26 @@ idmill_status idmill_ulid_floor(int64_t unix_ms, idmill_id* id);
 typedef struct idmill_masker idmill_masker;
 
 /** Fails with IDMILL_INVALID_ARGUMENT unless `key` is 64 hex digits. */
-idmill_status idmill_masker_new(const char* key, size_t key_size, const char* context,
-                                size_t context_size, idmill_masker** masker, idmill_error* error);
+IDMILL_API idmill_status idmill_masker_new(const char* key, size_t key_size, const char* context,
+                                           size_t context_size, idmill_masker** masker,
+                                           idmill_error* error);
 /** Wipes the key. `masker` may be null. */
-void idmill_masker_free(idmill_masker* masker);
+IDMILL_API void idmill_masker_free(idmill_masker* masker);
 
 /** Fails with IDMILL_WRONG_VERSION unless `id` is a v7. */
-idmill_status idmill_mask(idmill_masker* masker, const idmill_id* id, idmill_id* masked,
-                          idmill_error* error);
+IDMILL_API idmill_status idmill_mask(idmill_masker* masker, const idmill_id* id, idmill_id* masked,
+                                     idmill_error* error);
 /** Fails with IDMILL_WRONG_VERSION unless `masked` is a v4. A wrong key gives another v7. */
-idmill_status idmill_unmask(idmill_masker* masker, const idmill_id* masked, idmill_id* id,
-                            idmill_error* error);
+IDMILL_API idmill_status idmill_unmask(idmill_masker* masker, const idmill_id* masked,
+                                       idmill_id* id, idmill_error* error);
 
 /** Fails with IDMILL_INVALID_ARGUMENT for a negative number. */
-idmill_status idmill_mask_integer(idmill_masker* masker, int64_t number, idmill_id* masked,
-                                  idmill_error* error);
+IDMILL_API idmill_status idmill_mask_integer(idmill_masker* masker, int64_t number,
+                                             idmill_id* masked, idmill_error* error);
 /** Fails with IDMILL_WRONG_VERSION unless `masked` is a v4, and with IDMILL_WRONG_KEY unless it
  * came from an integer under this key and context. */
-idmill_status idmill_unmask_integer(idmill_masker* masker, const idmill_id* masked, int64_t* number,
-                                    idmill_error* error);
+IDMILL_API idmill_status idmill_unmask_integer(idmill_masker* masker, const idmill_id* masked,
+                                               int64_t* number, idmill_error* error);
 
 #ifdef __cplusplus
 }

@@ -29,4 +29,5 @@
 #include "idmill/type_id.hpp"
 #include "idmill/ulid.hpp"
 #include "idmill/uuid.hpp"
+#include "idmill/version.h"
 #include "idmill/volume.hpp"

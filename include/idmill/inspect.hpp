@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "idmill/export.h"
 #include "idmill/form.hpp"
 #include "idmill/kind.hpp"
 #include "idmill/layout.hpp"
@@ -19,7 +20,7 @@
 
 namespace idmill {
 
-enum class Confidence { certain, likely, possible };
+enum class Confidence { certain = 0, likely = 1, possible = 2 };
 
 template <>
 inline constexpr auto names<Confidence> =
@@ -45,12 +46,23 @@ struct Identity {
 /// Allocates nothing for a UUID, ULID, integer or Nano ID of the usual length. Fails, with the
 /// reason and offset, for text that is no id; a mistyped UUID, ULID or TypeID is such a failure,
 /// even where it spells a Nano ID. `now` decides which times are plausible.
-Result<Identity> identify(std::string_view text, Timestamp now, const InspectOptions& options = {});
+IDMILL_API Result<Identity> identify(std::string_view text, Timestamp now,
+                                     const InspectOptions& options = {});
 
 /// The same for 128 bits that are already read.
-Identity identify(const Decoded& decoded, Timestamp now) noexcept;
+IDMILL_API Identity identify(const Decoded& decoded, Timestamp now) noexcept;
 
-enum class FieldRole { prefix, time, version, variant, sequence, node, random, hash, other };
+enum class FieldRole {
+  prefix = 0,
+  time = 1,
+  version = 2,
+  variant = 3,
+  sequence = 4,
+  node = 5,
+  random = 6,
+  hash = 7,
+  other = 8,
+};
 
 template <>
 inline constexpr auto names<FieldRole> = std::to_array<std::string_view>(
@@ -82,7 +94,13 @@ struct Reading {
   std::string explanation;
 };
 
-enum class Leak { creation_time, mac_address, name, type, sequence };
+enum class Leak {
+  creation_time = 0,
+  mac_address = 1,
+  name = 2,
+  type = 3,
+  sequence = 4,
+};
 
 template <>
 inline constexpr auto names<Leak> =
@@ -133,7 +151,7 @@ inline constexpr auto names<Variant> =
     std::to_array<std::string_view>({"ncs", "rfc", "microsoft", "future"});
 
 /// Fails as `identify` does.
-Result<Inspection> inspect(std::string_view text, Timestamp now,
-                           const InspectOptions& options = {});
+IDMILL_API Result<Inspection> inspect(std::string_view text, Timestamp now,
+                                      const InspectOptions& options = {});
 
 }  // namespace idmill

@@ -38,10 +38,13 @@ class Instant {
       const Wide wide = count;
       const auto rest = static_cast<std::int64_t>(wide % Scale::den) * Scale::num;
       const std::int64_t part = rest / Scale::den - (rest % Scale::den < 0 ? 1 : 0);
-      std::int64_t steps = 0;
-      const bool overflows = __builtin_mul_overflow(wide / Scale::den, Scale::num, &steps) ||
-                             __builtin_add_overflow(steps, part, &steps);
-      return overflows || steps < -unreachable || steps > unreachable ? unreachable : steps;
+      const Wide whole = wide / Scale::den;
+      if (whole / (unreachable / Scale::num + 1) != 0) {
+        return unreachable;
+      }
+      const std::int64_t steps = static_cast<std::int64_t>(whole) * Scale::num;
+      const bool too_far = part > 0 ? steps > unreachable - part : steps < -unreachable - part;
+      return too_far ? unreachable : steps + part;
     }
   }
 

@@ -8,21 +8,21 @@ namespace idmill {
 
 /// What an identifier is. `sqlserver` is a v7 rearranged so that SQL Server sorts it by time.
 enum class Kind {
-  v1,
-  v3,
-  v4,
-  v5,
-  v6,
-  v7,
-  v8,
-  ulid,
-  nanoid,
-  type_id,
-  sqlserver,
-  nil,
-  max,
-  integer,
-  unknown,
+  v1 = 0,
+  v3 = 1,
+  v4 = 2,
+  v5 = 3,
+  v6 = 4,
+  v7 = 5,
+  v8 = 6,
+  ulid = 7,
+  nanoid = 8,
+  type_id = 9,
+  sqlserver = 10,
+  nil = 11,
+  max = 12,
+  integer = 13,
+  unknown = 14,
 };
 
 template <>

@@ -5,6 +5,7 @@
 #include <array>
 #include <string_view>
 
+#include "idmill/export.h"
 #include "idmill/names.hpp"
 #include "idmill/result.hpp"
 #include "idmill/uuid.hpp"
@@ -13,13 +14,13 @@ namespace idmill {
 
 enum class Layout {
   /// The order of the text.
-  rfc,
+  rfc = 0,
   /// The bytes of .NET's Guid.ToByteArray(), which are also a `uniqueidentifier`'s raw bytes.
-  dotnet,
+  dotnet = 1,
   /// The bytes of MySQL's UUID_TO_BIN(id, 1).
-  mysql_swap,
+  mysql_swap = 2,
   /// A valid v8 that a `uniqueidentifier` column sorts in the order of the v7 it came from.
-  sqlserver,
+  sqlserver = 3,
 };
 
 template <>
@@ -27,9 +28,9 @@ inline constexpr auto names<Layout> =
     std::to_array<std::string_view>({"rfc", "dotnet", "mysql-swap", "sqlserver"});
 
 /// `sqlserver` fails with Errc::wrong_version unless `id` is a v7. The others never fail.
-Result<Uuid> apply_layout(const Uuid& id, Layout layout);
+IDMILL_API Result<Uuid> apply_layout(const Uuid& id, Layout layout);
 
 /// The inverse. `sqlserver` fails with Errc::wrong_version unless `stored` is a v8.
-Result<Uuid> undo_layout(const Uuid& stored, Layout layout);
+IDMILL_API Result<Uuid> undo_layout(const Uuid& stored, Layout layout);
 
 }  // namespace idmill

@@ -9,13 +9,14 @@
 #include <string>
 #include <string_view>
 
+#include "idmill/export.h"
 #include "idmill/result.hpp"
 #include "idmill/uuid.hpp"
 
 namespace idmill {
 
 /// 32 secret bytes, wiped when the object ends.
-class MaskKey {
+class IDMILL_API MaskKey {
  public:
   explicit MaskKey(const std::array<std::uint8_t, 32>& bytes) noexcept : bytes_(bytes) {}
   MaskKey(const MaskKey&) = default;
@@ -40,7 +41,7 @@ class MaskKey {
 
 /// Masks under one key and context. It belongs to one thread at a time. Any call can fail with
 /// Errc::crypto_failure, which the constructor throws.
-class Masker {
+class IDMILL_API Masker {
  public:
   /// Each context, such as a table's name, gives an unrelated map.
   explicit Masker(const MaskKey& key, std::string_view context = {});

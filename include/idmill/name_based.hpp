@@ -5,17 +5,18 @@
 
 #include <string_view>
 
+#include "idmill/export.h"
 #include "idmill/uuid.hpp"
 
 namespace idmill {
 
 /// From MD5. Prefer `uuid5` unless you must match existing ids.
-Uuid uuid3(const Uuid& name_space, std::string_view name);
+IDMILL_API Uuid uuid3(const Uuid& name_space, std::string_view name);
 
 /// From SHA-1.
-Uuid uuid5(const Uuid& name_space, std::string_view name);
+IDMILL_API Uuid uuid5(const Uuid& name_space, std::string_view name);
 
 /// From SHA-256, as in RFC 9562, appendix B.2.
-Uuid uuid8_sha256(const Uuid& name_space, std::string_view name);
+IDMILL_API Uuid uuid8_sha256(const Uuid& name_space, std::string_view name);
 
 }  // namespace idmill

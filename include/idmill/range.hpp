@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "idmill/export.h"
 #include "idmill/kind.hpp"
 #include "idmill/result.hpp"
 #include "idmill/storage.hpp"
@@ -16,7 +17,7 @@ namespace idmill {
 /// The least valid id of that millisecond, for Kind::v7, Kind::ulid (see `to_ulid`) or
 /// Kind::sqlserver. Fails with Errc::invalid_argument for another kind, and with
 /// Errc::time_out_of_range.
-Result<Uuid> least_id_at(Timestamp time, Kind kind = Kind::v7);
+IDMILL_API Result<Uuid> least_id_at(Timestamp time, Kind kind = Kind::v7);
 
 /// `id >= first AND id < second` holds the span.
 struct IdRange {
@@ -27,12 +28,12 @@ struct IdRange {
 
 /// Ids made at `from` or later, and before `to`. Fails as `least_id_at` does, and with
 /// Errc::invalid_argument when `to` is before `from`.
-Result<IdRange> id_range(Timestamp from, Timestamp to, Kind kind = Kind::v7);
+IDMILL_API Result<IdRange> id_range(Timestamp from, Timestamp to, Kind kind = Kind::v7);
 
 /// The range as an SQL condition. `column` and `table` are each one name, exactly as the catalog
 /// has it, and are quoted here. Fails with Errc::invalid_argument when the storage does not keep
 /// the kind in time order, the column is empty, or a name is not printable UTF-8.
-Result<std::string> range_sql(const IdRange& range, Storage storage, std::string_view column,
-                              std::string_view table = {});
+IDMILL_API Result<std::string> range_sql(const IdRange& range, Storage storage,
+                                         std::string_view column, std::string_view table = {});
 
 }  // namespace idmill

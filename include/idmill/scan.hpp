@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "idmill/classify.hpp"
+#include "idmill/export.h"
 #include "idmill/finding.hpp"
 #include "idmill/form.hpp"
 #include "idmill/storage.hpp"
@@ -69,7 +70,7 @@ struct ScanReport {
 
 /// Takes the first id on each line, as `IdFinder` finds it, bare hex included. In a text with no
 /// such id, lines that are a Nano ID or an integer count instead. Keeps about 17 bytes for each id.
-class Scanner {
+class IDMILL_API Scanner {
  public:
   explicit Scanner(Timestamp now, const ScanOptions& options = {});
   Scanner(Scanner&&) noexcept;

@@ -5,12 +5,19 @@
 #include <array>
 #include <string_view>
 
+#include "idmill/export.h"
 #include "idmill/names.hpp"
 #include "idmill/order.hpp"
 
 namespace idmill {
 
-enum class Engine { postgresql, mysql, mariadb, sqlite, sqlserver };
+enum class Engine {
+  postgresql = 0,
+  mysql = 1,
+  mariadb = 2,
+  sqlite = 3,
+  sqlserver = 4,
+};
 
 template <>
 inline constexpr auto names<Engine> =
@@ -18,21 +25,21 @@ inline constexpr auto names<Engine> =
 
 /// A `text` storage holds canonical text, under a collation that keeps its order.
 enum class Storage {
-  postgresql_uuid,
-  postgresql_bytea,
-  postgresql_text,
-  mysql_binary,
+  postgresql_uuid = 0,
+  postgresql_bytea = 1,
+  postgresql_text = 2,
+  mysql_binary = 3,
   /// BINARY(16) filled from UUID_TO_BIN(id, 1).
-  mysql_binary_swap,
-  mysql_text,
-  mariadb_uuid,
-  mariadb_binary,
-  mariadb_text,
-  sqlite_blob,
-  sqlite_text,
-  sqlserver_uniqueidentifier,
-  sqlserver_binary,
-  sqlserver_text,
+  mysql_binary_swap = 4,
+  mysql_text = 5,
+  mariadb_uuid = 6,
+  mariadb_binary = 7,
+  mariadb_text = 8,
+  sqlite_blob = 9,
+  sqlite_text = 10,
+  sqlserver_uniqueidentifier = 11,
+  sqlserver_binary = 12,
+  sqlserver_text = 13,
 };
 
 template <>
@@ -41,7 +48,7 @@ inline constexpr auto names<Storage> = std::to_array<std::string_view>(
      "mysql:text", "mariadb:uuid", "mariadb:binary", "mariadb:text", "sqlite:blob", "sqlite:text",
      "sqlserver:uniqueidentifier", "sqlserver:binary", "sqlserver:text"});
 
-Engine engine_of(Storage storage) noexcept;
-Order order_of(Storage storage) noexcept;
+IDMILL_API Engine engine_of(Storage storage) noexcept;
+IDMILL_API Order order_of(Storage storage) noexcept;
 
 }  // namespace idmill

@@ -4,13 +4,14 @@
 #include <string>
 #include <string_view>
 
+#include "idmill/export.h"
 #include "idmill/result.hpp"
 #include "idmill/uuid.hpp"
 
 namespace idmill {
 
 /// A UUID with a type in front, as TypeID 0.3 has it: user_01h455vb4pex5vsknk084sn02q.
-class TypeId {
+class IDMILL_API TypeId {
  public:
   /// The prefix is empty, or at most 63 of `a-z` and `_` with a letter at each end; anything else
   /// fails with Errc::invalid_prefix.

@@ -8,12 +8,13 @@
 #include <string_view>
 #include <type_traits>
 
+#include "idmill/export.h"
 #include "idmill/uuid.hpp"
 
 namespace idmill {
 
 namespace detail {
-[[noreturn]] void raise_bad_ulid(std::string_view text);
+[[noreturn]] IDMILL_API void raise_bad_ulid(std::string_view text);
 }  // namespace detail
 
 /// 48 bits of Unix milliseconds and 80 more, ordered bytewise.
@@ -43,7 +44,7 @@ class Ulid {
   constexpr Timestamp timestamp() const noexcept { return detail::unix_time_of(bytes_); }
 
   /// Canonical text, in upper case.
-  std::string to_string() const;
+  IDMILL_API std::string to_string() const;
 
   friend constexpr bool operator==(const Ulid& a, const Ulid& b) noexcept {
     return Uuid(a.bytes_) == Uuid(b.bytes_);

@@ -12,16 +12,17 @@
 #include "idmill/detail/bits.hpp"
 #include "idmill/detail/kernel.hpp"
 #include "idmill/detail/scalar_text.hpp"
+#include "idmill/export.h"
 #include "idmill/timestamp.hpp"
 
 namespace idmill {
 
 namespace detail {
-[[noreturn]] void raise_bad_uuid(std::string_view text);
+[[noreturn]] IDMILL_API void raise_bad_uuid(std::string_view text);
 }  // namespace detail
 
 /// The family that a UUID's bits follow. Only `rfc` UUIDs have a version.
-enum class Variant { ncs, rfc, microsoft, future };
+enum class Variant { ncs = 0, rfc = 1, microsoft = 2, future = 3 };
 
 /// 128 bits, ordered bytewise. A default one is nil.
 class Uuid {
@@ -93,7 +94,7 @@ class Uuid {
   }
 
   /// Canonical text, in lower case.
-  std::string to_string() const;
+  IDMILL_API std::string to_string() const;
 
   friend constexpr bool operator==(const Uuid& a, const Uuid& b) noexcept {
     return detail::words_of(a.bytes_) == detail::words_of(b.bytes_);

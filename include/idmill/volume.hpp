@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 
+#include "idmill/export.h"
 #include "idmill/result.hpp"
 #include "idmill/timestamp.hpp"
 
@@ -25,11 +26,12 @@ struct Volume {
 
   /// How long after `last` the ids reach `limit`: zero once they have, and empty if they do not
   /// grow.
-  std::optional<std::chrono::duration<double>> time_until(std::int64_t limit) const noexcept;
+  IDMILL_API std::optional<std::chrono::duration<double>> time_until(
+      std::int64_t limit) const noexcept;
 };
 
 /// Takes sightings in any order. Fails with Errc::invalid_argument unless they span some time, and
 /// when an id is negative or smaller than one seen earlier.
-Result<Volume> estimate_volume(std::span<const Sighting> sightings);
+IDMILL_API Result<Volume> estimate_volume(std::span<const Sighting> sightings);
 
 }  // namespace idmill

@@ -24,8 +24,20 @@ struct Words {
   friend constexpr std::strong_ordering operator<=>(const Words&, const Words&) = default;
 };
 
+constexpr std::uint64_t reverse_bytes(std::uint64_t word) noexcept {
+#ifdef __GNUC__
+  return __builtin_bswap64(word);
+#else
+  std::uint64_t reversed = 0;
+  for (int byte = 0; byte < 8; ++byte, word >>= 8) {
+    reversed = (reversed << 8) | (word & 0xff);
+  }
+  return reversed;
+#endif
+}
+
 constexpr std::uint64_t big_endian(std::uint64_t word) noexcept {
-  return std::endian::native == std::endian::big ? word : __builtin_bswap64(word);
+  return std::endian::native == std::endian::big ? word : reverse_bytes(word);
 }
 
 constexpr Words words_of(const Bytes& bytes) noexcept {

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "idmill/detail/bits.hpp"
+#include "idmill/export.h"
 
 namespace idmill::detail {
 
@@ -22,7 +23,7 @@ struct IdRoutines {
 
 /// Never null: until the first call it points to routines that choose a kernel, so that static
 /// constructors may use it. It is read here because a second call would cost as much as the work.
-extern const IdRoutines* active_routines;
+IDMILL_API extern const IdRoutines* active_routines;
 
 inline const IdRoutines& id_routines() noexcept {
   return *__atomic_load_n(&active_routines, __ATOMIC_RELAXED);
