@@ -2,7 +2,7 @@ import pytest
 
 from support.program import BUILD, Program
 
-pytest_plugins = ["support.servers"]
+pytest_plugins = ["support.servers", "support.server_pooler"]
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ db_packages=(pkg-config libsqlite3-dev libpq-dev libmariadb-dev)
 extension_packages=(libsqlite3-dev postgresql-server-dev-all)
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-psycopg python3-pymysql
-  postgresql mariadb-server sqlite3 uuid-runtime libfaketime chromium nodejs npm
+  postgresql pgbouncer mariadb-server openssl sqlite3 uuid-runtime libfaketime chromium nodejs npm
   git make binutils file dpkg-dev man-db zsh fish time
 )
 clang_packages=(clang-19 libclang-rt-19-dev)

@@ -1,5 +1,6 @@
 #include "db/connection.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <exception>
 
@@ -7,6 +8,12 @@
 
 namespace idmill::db {
 namespace {
+
+/// Time for a server to report that it ended a statement, which keeps the connection usable.
+constexpr std::chrono::seconds reply_allowance{2};
+constexpr std::chrono::seconds usual_login_timeout{10};
+/// What fits the engines' settings and poll(), in milliseconds.
+constexpr std::chrono::milliseconds longest_limit = std::chrono::days{24};
 
 template <class Number>
 Number number_in(const Value& value) {
@@ -39,6 +46,22 @@ Bytes Value::bytes() const noexcept {
 
 std::int64_t Value::integer() const { return number_in<std::int64_t>(*this); }
 double Value::real() const { return number_in<double>(*this); }
+
+std::chrono::seconds ConnectOptions::login_timeout() const noexcept {
+  return timeout.count() == 0 || timeout >= usual_login_timeout
+             ? usual_login_timeout
+             : std::min(usual_login_timeout,
+                        std::chrono::ceil<std::chrono::seconds>(timeout) + reply_allowance);
+}
+
+void Connection::set_timeout(std::chrono::milliseconds limit) {
+  limit_wait(limit);
+  limit_statements(std::min(limit, longest_limit));
+}
+
+void Connection::limit_wait(std::chrono::milliseconds limit) {
+  limit_silence(limit.count() == 0 ? limit : std::min(limit, longest_limit) + reply_allowance);
+}
 
 Outcome Connection::run_cancellably(std::string_view sql, const Parameters& parameters) {
   // The clients would stop reading at it, and run what comes before.
@@ -82,11 +105,12 @@ std::string Connection::quote_bytes(Bytes bytes) const {
 
 std::unique_ptr<Connection> connect(const Url& url, const ConnectOptions& options) {
   throw_if_interrupted();
-  if (url.scheme == Scheme::sqlite) {
-    return connect_sqlite(url, options);
+  const auto connect_server = url.scheme == Scheme::mysql ? connect_mysql : connect_postgresql;
+  auto connection = (url.scheme == Scheme::sqlite ? connect_sqlite : connect_server)(url, options);
+  if (options.timeout.count() != 0) {
+    connection->set_timeout(options.timeout);
   }
-  return url.scheme == Scheme::mysql ? connect_mysql(url, options)
-                                     : connect_postgresql(url, options);
+  return connection;
 }
 
 std::unique_ptr<Connection> connect(std::string_view url, const ConnectOptions& options) {
@@ -95,6 +119,10 @@ std::unique_ptr<Connection> connect(std::string_view url, const ConnectOptions& 
 
 std::string describe_server(const Connection& connection) {
   return std::string(detail::facts_of(connection.engine()).title) + " " + connection.version().text;
+}
+
+void raise_server_silent() {
+  throw DatabaseError("the server did not answer in time", std::string(server_silent));
 }
 
 bool is_connection_failure(const DatabaseError& error) noexcept {

@@ -58,11 +58,14 @@ struct Outcome {
 };
 
 struct ConnectOptions {
-  /// The engine refuses every write. On PostgreSQL this is the session's default, so behind a
-  /// transaction pooler use BEGIN READ ONLY instead.
+  /// The engine refuses every write.
   bool read_only = false;
   /// Whether a missing SQLite file is made.
   bool create = false;
+  /// For logging in, if under the usual 10 seconds, and then as `Connection::set_timeout`.
+  std::chrono::milliseconds timeout{0};
+
+  std::chrono::seconds login_timeout() const noexcept;
 };
 
 struct ServerVersion {
@@ -95,9 +98,23 @@ class Connection {
   virtual std::string quote_text(std::string_view text) const = 0;
   std::string quote_bytes(Bytes bytes) const;
 
-  /// Limits each later statement of the session, lock waits included. Zero lifts the limit. MySQL
-  /// limits only SELECT and lock waits.
-  virtual void set_timeout(std::chrono::milliseconds limit) = 0;
+  /// Gives every later statement a setting, whose value is SQL. Call it outside a transaction.
+  /// On PostgreSQL each transaction repeats it as SET LOCAL, so that nothing stays on a session
+  /// that a pooler lends to others. After `claim_session` it is set once, for the session.
+  virtual void set(std::string_view name, std::string_view value) = 0;
+
+  /// False behind a pooler that lends the server's session to others between transactions. Ask,
+  /// outside a transaction, before relying on a session's locks or temporary tables, or on a
+  /// statement that cannot run in a transaction. Asking changes nothing on the server.
+  virtual bool claim_session() { return true; }
+
+  /// Limits each later statement, lock waits included, on the server and by `limit_wait`. Zero
+  /// lifts the limit. A MySQL server limits only SELECT and lock waits.
+  void set_timeout(std::chrono::milliseconds limit);
+
+  /// Gives up on a server that stays silent for two seconds more than `limit`: the statement fails
+  /// with `server_silent`, and the connection is lost. Zero lifts the limit.
+  void limit_wait(std::chrono::milliseconds limit);
 
   /// The PGconn*, MYSQL* or sqlite3*. Call `throw_if_interrupted` between uses of it.
   virtual void* native_handle() noexcept = 0;
@@ -105,6 +122,8 @@ class Connection {
  private:
   Outcome run_cancellably(std::string_view sql, const Parameters& parameters);
   virtual Outcome run(const std::string& sql, const Parameters& parameters) = 0;
+  virtual void limit_statements(std::chrono::milliseconds limit) = 0;
+  virtual void limit_silence(std::chrono::milliseconds limit) = 0;
   /// Called by another thread, during `run`.
   virtual void cancel() noexcept = 0;
 };
@@ -119,6 +138,10 @@ std::unique_ptr<Connection> connect_mysql(const Url& url, const ConnectOptions& 
 
 /// "PostgreSQL 15.4".
 std::string describe_server(const Connection& connection);
+
+/// The SQLSTATE of a statement that `limit_wait` ended. It may still take effect on the server.
+inline constexpr std::string_view server_silent = "08T01";
+[[noreturn]] void raise_server_silent();
 
 /// Whether a new connection might succeed where this one failed.
 bool is_connection_failure(const DatabaseError& error) noexcept;

@@ -2,19 +2,28 @@
 #include <mysqld_error.h>
 
 #include <algorithm>
+#include <array>
 #include <exception>
 
 #include "db/connection.hpp"
 #include "db/mysql_login.hpp"
+
+// It needs the types of <mysql.h>.
+#include <ma_pvio.h>
 
 namespace idmill::db {
 namespace {
 
 constexpr unsigned binary_character_set = 63;
 
+/// MySQL's notice that it closed an idle session. MariaDB's header gives the number another name.
+constexpr unsigned idle_disconnect = 4031;
+constexpr auto connection_losses =
+    std::to_array<unsigned>({CR_SERVER_GONE_ERROR, CR_SERVER_LOST, CR_SERVER_LOST_EXTENDED,
+                             CR_SSL_CONNECTION_ERROR, ER_CONNECTION_KILLED, idle_disconnect});
+
 [[noreturn]] void raise_mysql(unsigned number, const char* message, const char* sqlstate) {
-  const bool lost =
-      number == CR_SERVER_GONE_ERROR || number == CR_SERVER_LOST || number == ER_CONNECTION_KILLED;
+  const bool lost = std::ranges::find(connection_losses, number) != connection_losses.end();
   throw DatabaseError(message, lost ? "08006" : sqlstate, static_cast<int>(number));
 }
 
@@ -157,7 +166,14 @@ class MysqlConnection final : public Connection {
     return "'" + escaped + "'";
   }
 
-  void set_timeout(std::chrono::milliseconds limit) override {
+  void set(std::string_view name, std::string_view value) override {
+    execute("SET SESSION " + std::string(name) + " = " + std::string(value));
+  }
+
+  void* native_handle() noexcept override { return handle_.get(); }
+
+ private:
+  void limit_statements(std::chrono::milliseconds limit) override {
     const std::string milliseconds = std::to_string(limit.count());
     const std::string wait =
         limit.count() == 0 ? "DEFAULT"
@@ -167,10 +183,32 @@ class MysqlConnection final : public Connection {
                                         : ", max_execution_time = " + milliseconds));
   }
 
-  void* native_handle() noexcept override { return handle_.get(); }
+  // The client's options for this are read only as it connects, and passed on in this way.
+  void limit_silence(std::chrono::milliseconds limit) override {
+    silence_limit_ = std::chrono::ceil<std::chrono::seconds>(limit);
+    if (MARIADB_PVIO* transport = handle_->net.pvio) {
+      for (const auto direction : {PVIO_READ_TIMEOUT, PVIO_WRITE_TIMEOUT}) {
+        transport->methods->set_timeout(transport, direction,
+                                        static_cast<int>(silence_limit_.count()));
+      }
+    }
+  }
 
- private:
   Outcome run(const std::string& sql, const Parameters& parameters) override {
+    const auto start = std::chrono::steady_clock::now();
+    try {
+      return exchange(sql, parameters);
+    } catch (const DatabaseError& error) {
+      // The client reports its own time-out as a lost connection.
+      if (is_connection_failure(error) && silence_limit_.count() != 0 &&
+          std::chrono::steady_clock::now() - start >= silence_limit_) {
+        raise_server_silent();
+      }
+      throw;
+    }
+  }
+
+  Outcome exchange(const std::string& sql, const Parameters& parameters) {
     MYSQL* handle = handle_.get();
     if (!parameters.empty()) {
       return MysqlStatement(handle).run(sql, parameters);
@@ -199,16 +237,19 @@ class MysqlConnection final : public Connection {
   MysqlHandle handle_;
   unsigned long session_;
   Engine engine_;
+  std::chrono::seconds silence_limit_{0};
 };
 
 }  // namespace
 
 std::unique_ptr<Connection> connect_mysql(const Url& url, const ConnectOptions& options) {
   auto connection = std::make_unique<MysqlConnection>(url);
-  connection->execute("SET SESSION autocommit = 1");
+  connection->limit_wait(options.login_timeout());
+  connection->set("autocommit", "1");
   if (options.read_only) {
     connection->execute("SET SESSION TRANSACTION READ ONLY");
   }
+  connection->limit_wait({});
   return connection;
 }
 

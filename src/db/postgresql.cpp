@@ -3,55 +3,16 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
+#include <map>
 
 #include "db/connection.hpp"
+#include "db/postgresql_link.hpp"
+#include "db/postgresql_pooler.hpp"
 
 namespace idmill::db {
 namespace {
 
 constexpr Oid bytea_oid = 17;
-
-template <auto release>
-struct PgRelease {
-  void operator()(auto* resource) const noexcept { release(resource); }
-};
-
-std::string without_final_space(std::string text) {
-  text.erase(text.find_last_not_of(" \n") + 1);
-  return text;
-}
-
-void check_libpq_settings(const Url& url) {
-  const std::unique_ptr<PQconninfoOption, PgRelease<PQconninfoFree>> known(
-      PQconninfoParse("", nullptr));
-  for (const auto& [name, value] : url.settings) {
-    const PQconninfoOption* option = known.get();
-    while (option && option->keyword && name != option->keyword) {
-      ++option;
-    }
-    if (option && !option->keyword) {
-      refuse_setting(url, name, "libpq's connection parameters are allowed, such as sslmode");
-    }
-  }
-}
-
-PGconn* open_libpq(Url url) {
-  check_libpq_settings(url);
-  url.settings["client_encoding"] = "UTF8";
-  url.settings.emplace("fallback_application_name", "idmill");
-  if (!std::getenv("PGCONNECT_TIMEOUT")) {
-    url.settings.emplace("connect_timeout", "10");
-  }
-  std::vector<const char*> names;
-  std::vector<const char*> values;
-  for (const auto& [name, value] : url.settings) {
-    names.push_back(name.c_str());
-    values.push_back(value.c_str());
-  }
-  names.push_back(nullptr);
-  values.push_back(nullptr);
-  return PQconnectdbParams(names.data(), values.data(), 0);
-}
 
 /// Bytes go in binary format, and the rest as text for the server to give a type.
 std::string wire_form(const Parameter& parameter) {
@@ -86,20 +47,37 @@ Value libpq_field(const PGresult* result, int row, int column) {
   return {std::string(bytes.get(), bytes.get() + size), true};
 }
 
+Outcome outcome_of(PGresult* reply) {
+  Outcome outcome{.rows_changed = std::strtoull(PQcmdTuples(reply), nullptr, 10)};
+  for (int row = 0; row < PQntuples(reply); ++row) {
+    Row& fields = outcome.rows.emplace_back();
+    for (int column = 0; column < PQnfields(reply); ++column) {
+      fields.push_back(libpq_field(reply, row, column));
+    }
+  }
+  return outcome;
+}
+
 class PostgresqlConnection final : public Connection {
  public:
-  explicit PostgresqlConnection(const Url& url) : handle_(open_libpq(url)) {
-    if (PQstatus(handle_.get()) != CONNECTION_OK) {
-      throw DatabaseError(without_final_space(PQerrorMessage(handle_.get())), "08001");
+  PostgresqlConnection(const Url& url, std::chrono::seconds login_timeout)
+      : url_(url), link_(url, login_timeout), canceller_(PQgetCancel(link_.handle())) {
+    // PgBouncer would pass a name on to its next nameless client, so only a direct session has one.
+    const char* name = PQparameterStatus(link_.handle(), "application_name");
+    if (!name || *name == '\0') {
+      link_.limit_silence(login_timeout);
+      link_.ask(
+          "SELECT pg_catalog.set_config('application_name', 'idmill', false) "
+          "WHERE pg_catalog.pg_backend_pid() = " +
+          std::to_string(PQbackendPID(link_.handle())));
+      link_.limit_silence({});
     }
-    PQsetNoticeProcessor(handle_.get(), [](void*, const char*) {}, nullptr);
-    canceller_.reset(PQgetCancel(handle_.get()));
   }
 
   Engine engine() const noexcept override { return Engine::postgresql; }
 
   ServerVersion version() const override {
-    const int number = PQserverVersion(handle_.get());
+    const int number = PQserverVersion(link_.handle());
     return {number, std::to_string(number / 10000) + "." + std::to_string(number % 10000)};
   }
 
@@ -112,36 +90,72 @@ class PostgresqlConnection final : public Connection {
     return (escaped.size() == text.size() ? "" : "E") + enclose(escaped, '\'');
   }
 
-  void set_timeout(std::chrono::milliseconds limit) override {
-    execute("SET statement_timeout = " + std::to_string(limit.count()));
+  void set(std::string_view name, std::string_view value) override {
+    if (session_claimed_) {
+      execute("SET " + std::string(name) + " = " + std::string(value));
+    } else {
+      local_settings_[std::string(name)] = value;
+    }
   }
 
-  void* native_handle() noexcept override { return handle_.get(); }
+  bool claim_session() override {
+    session_claimed_ = session_claimed_ || has_own_session(link_, url_);
+    while (session_claimed_ && !local_settings_.empty()) {
+      const auto setting = local_settings_.extract(local_settings_.begin());
+      set(setting.key(), setting.mapped());
+    }
+    return session_claimed_;
+  }
+
+  void* native_handle() noexcept override { return link_.handle(); }
 
  private:
-  using Reply = std::unique_ptr<PGresult, PgRelease<PQclear>>;
-
-  Outcome run(const std::string& sql, const Parameters& parameters) override {
-    const Reply reply(parameters.empty() ? PQexec(handle_.get(), sql.c_str())
-                                         : send_bound(sql, parameters));
-    const ExecStatusType status = PQresultStatus(reply.get());
-    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK && status != PGRES_EMPTY_QUERY) {
-      fail(reply.get());
-    }
-    if (sql == "COMMIT" && std::string_view(PQcmdStatus(reply.get())) == "ROLLBACK") {
-      throw DatabaseError("the transaction had failed, and was rolled back", "25P02");
-    }
-    Outcome outcome{.rows_changed = std::strtoull(PQcmdTuples(reply.get()), nullptr, 10)};
-    for (int row = 0; row < PQntuples(reply.get()); ++row) {
-      Row& fields = outcome.rows.emplace_back();
-      for (int column = 0; column < PQnfields(reply.get()); ++column) {
-        fields.push_back(libpq_field(reply.get(), row, column));
-      }
-    }
-    return outcome;
+  void limit_statements(std::chrono::milliseconds limit) override {
+    set("statement_timeout", std::to_string(limit.count()));
   }
 
-  PGresult* send_bound(const std::string& sql, const Parameters& parameters) {
+  void limit_silence(std::chrono::milliseconds limit) override { link_.limit_silence(limit); }
+
+  /// Empty inside a transaction, which got them as it began.
+  std::string settings_due() const {
+    std::string sql;
+    if (PQtransactionStatus(link_.handle()) == PQTRANS_IDLE) {
+      for (const auto& [name, value] : local_settings_) {
+        // A default would reach only the transactions after this one.
+        const bool mode = name.starts_with("default_transaction_");
+        sql += "SET LOCAL " + name.substr(mode ? name.find('_') + 1 : 0) + " = " + value + ";";
+      }
+    }
+    return sql;
+  }
+
+  Outcome run(const std::string& sql, const Parameters& parameters) override {
+    const std::string settings = settings_due();
+    if (parameters.empty()) {
+      // One message's statements are one transaction, which a BEGIN among them keeps open.
+      const PgReply reply = link_.ask(settings + sql);
+      if (sql == "COMMIT" && std::string_view(PQcmdStatus(reply.get())) == "ROLLBACK") {
+        throw DatabaseError("the transaction had failed, and was rolled back", "25P02");
+      }
+      return outcome_of(reply.get());
+    }
+    if (settings.empty()) {
+      return run_bound(sql, parameters);
+    }
+    try {
+      link_.ask(settings + "BEGIN");
+      Outcome outcome = run_bound(sql, parameters);
+      link_.ask("COMMIT");
+      return outcome;
+    } catch (const DatabaseError& error) {
+      if (!is_connection_failure(error)) {
+        link_.ask("ROLLBACK");
+      }
+      throw;
+    }
+  }
+
+  Outcome run_bound(const std::string& sql, const Parameters& parameters) {
     std::vector<std::string> data;
     data.reserve(parameters.size());
     std::vector<const char*> values;
@@ -153,23 +167,9 @@ class PostgresqlConnection final : public Connection {
       sizes.push_back(static_cast<int>(datum.size()));
       formats.push_back(std::holds_alternative<Bytes>(parameter) ? 1 : 0);
     }
-    return PQexecParams(handle_.get(), sql.c_str(), static_cast<int>(values.size()), nullptr,
-                        values.data(), sizes.data(), formats.data(), 0);
-  }
-
-  [[noreturn]] void fail(const PGresult* reply) const {
-    const char* primary = PQresultErrorField(reply, PG_DIAG_MESSAGE_PRIMARY);
-    std::string message = without_final_space(primary ? primary : PQerrorMessage(handle_.get()));
-    if (const char* detail = PQresultErrorField(reply, PG_DIAG_MESSAGE_DETAIL)) {
-      message += std::string(": ") + detail;
-    }
-    const char* sqlstate = PQresultErrorField(reply, PG_DIAG_SQLSTATE);
-    // After a failed write, libpq can still call the connection good.
-    if (PQstatus(handle_.get()) != CONNECTION_OK ||
-        (!sqlstate && PQresultStatus(reply) == PGRES_FATAL_ERROR)) {
-      throw DatabaseError(message, "08006");
-    }
-    throw DatabaseError(message, sqlstate ? sqlstate : "");
+    link_.check_sent(PQsendQueryParams(link_.handle(), sql.c_str(), static_cast<int>(values.size()),
+                                       nullptr, values.data(), sizes.data(), formats.data(), 0));
+    return outcome_of(link_.receive().get());
   }
 
   void cancel() noexcept override {
@@ -177,16 +177,19 @@ class PostgresqlConnection final : public Connection {
     PQcancel(canceller_.get(), unused_message.data(), unused_message.size());
   }
 
-  std::unique_ptr<PGconn, PgRelease<PQfinish>> handle_;
+  Url url_;
+  PostgresqlLink link_;
   std::unique_ptr<PGcancel, PgRelease<PQfreeCancel>> canceller_;
+  std::map<std::string, std::string> local_settings_;
+  bool session_claimed_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<Connection> connect_postgresql(const Url& url, const ConnectOptions& options) {
-  auto connection = std::make_unique<PostgresqlConnection>(url);
+  auto connection = std::make_unique<PostgresqlConnection>(url, options.login_timeout());
   if (options.read_only) {
-    connection->execute("SET default_transaction_read_only = on");
+    connection->set("default_transaction_read_only", "on");
   }
   return connection;
 }

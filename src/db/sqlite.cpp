@@ -66,13 +66,8 @@ class SqliteConnection final : public Connection {
 
   std::string quote_text(std::string_view text) const override { return enclose(text, '\''); }
 
-  void set_timeout(std::chrono::milliseconds limit) override {
-    timeout_ = limit;
-    const bool limited = limit.count() != 0;
-    sqlite3_busy_timeout(handle_.get(),
-                         static_cast<int>((limited ? limit : default_busy_wait).count()));
-    sqlite3_progress_handler(handle_.get(), steps_between_checks, limited ? is_overdue : nullptr,
-                             this);
+  void set(std::string_view name, std::string_view value) override {
+    execute("PRAGMA " + std::string(name) + " = " + std::string(value));
   }
 
   void* native_handle() noexcept override { return handle_.get(); }
@@ -83,6 +78,17 @@ class SqliteConnection final : public Connection {
   static int is_overdue(void* self) {
     return Clock::now() > static_cast<SqliteConnection*>(self)->deadline_ ? 1 : 0;
   }
+
+  void limit_statements(std::chrono::milliseconds limit) override {
+    timeout_ = limit;
+    const bool limited = limit.count() != 0;
+    sqlite3_busy_timeout(handle_.get(),
+                         static_cast<int>((limited ? limit : default_busy_wait).count()));
+    sqlite3_progress_handler(handle_.get(), steps_between_checks, limited ? is_overdue : nullptr,
+                             this);
+  }
+
+  void limit_silence(std::chrono::milliseconds /*limit*/) override {}
 
   Outcome run(const std::string& sql, const Parameters& parameters) override {
     deadline_ = Clock::now() + timeout_;

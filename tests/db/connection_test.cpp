@@ -161,5 +161,28 @@ TEST_F(Session, ATimeoutEndsAnEndlessStatement) {
   EXPECT_EQ(count(), 10);
 }
 
+TEST_F(Session, ASettingReachesEveryStatement) {
+  if (db->engine() != Engine::postgresql) {
+    GTEST_SKIP();
+  }
+  const std::string read = "SELECT current_setting('work_mem')";
+  db->set("work_mem", "'77kB'");
+  db->set("default_transaction_isolation", "'repeatable read'");
+  EXPECT_EQ(db->query_value(read).text(), "77kB");
+  EXPECT_THROW(db->query("SELECT 1 / $1", {std::int64_t{0}}), DatabaseError);
+  EXPECT_EQ(db->query_value("SELECT current_setting($1)", {"transaction_isolation"}).text(),
+            "repeatable read");
+  {
+    const Transaction transaction(*db, "BEGIN; SET LOCAL work_mem = '88kB'");
+    EXPECT_EQ(db->query_value(read).text(), "88kB");
+  }
+  const bool pooled = std::getenv("IDMILL_TEST_TRANSACTION_POOLER") != nullptr;
+  ASSERT_NE(db->claim_session(), pooled);
+  EXPECT_EQ(db->query_value(read).text(), "77kB");
+  if (!pooled) {
+    db->execute("CREATE INDEX CONCURRENTLY ON t (r)");
+  }
+}
+
 }  // namespace
 }  // namespace idmill::db

@@ -29,11 +29,19 @@ class PostgresqlWorkbench final : public ServerWorkbench {
  public:
   PostgresqlWorkbench(const Url& url, const Options& options)
       : ServerWorkbench(url), logged_(options.logged), checkpoint_rows_(options.checkpoint_rows) {
+    if (!connection().claim_session()) {
+      throw Error(Errc::invalid_argument,
+                  "the lab needs a session of its own, and this URL leads to a transaction pooler; "
+                  "connect directly, or through a session pooler");
+    }
     // A table that was never analysed might be scanned in place of its index.
-    connection().execute("SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off");
+    for (const char* setting : {"enable_seqscan", "enable_bitmapscan", "jit"}) {
+      connection().set(setting, "off");
+    }
     if (!logged_) {
-      connection().execute(fmt::format("SET temp_buffers = '{}kB'",
-                                       options.cache_bytes.value_or(default_cache_bytes) / 1024));
+      connection().set(
+          "temp_buffers",
+          fmt::format("'{}kB'", options.cache_bytes.value_or(default_cache_bytes) / 1024));
     }
     setting_.engine = describe_server(connection());
     setting_.cache_name = logged_ ? "shared_buffers" : "temp_buffers";

@@ -40,7 +40,7 @@ Block reserve_on_postgresql(Connection& connection, const std::string& name, std
   if (count == 0) {
     return {};
   }
-  Transaction transaction(connection, "BEGIN; SET LOCAL synchronous_commit = on");
+  Transaction transaction(connection);
   Block block = block_of(
       connection.query("SELECT nextval($1::regclass) FROM generate_series(1, $2)", {name, count}));
   // The server logs 32 values ahead. If ours were logged by a session that has not committed, a

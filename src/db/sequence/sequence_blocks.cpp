@@ -24,13 +24,15 @@ struct Source {
 
 std::unique_ptr<Connection> connect_durably(const Url& url, std::chrono::milliseconds timeout,
                                             bool create = false) {
-  auto connection = connect(url, {.create = create});
-  connection->set_timeout(timeout);
+  auto connection = connect(url, {.create = create, .timeout = timeout});
+  if (timeout.count() == 0) {
+    connection->set_timeout(timeout);  // Lifts the role's own limit.
+  }
   if (connection->engine() == Engine::sqlite) {
-    connection->execute("PRAGMA synchronous = EXTRA");
+    connection->set("synchronous", "EXTRA");
   } else if (connection->engine() == Engine::postgresql) {
-    connection->execute(
-        "SET synchronous_commit = on; SET default_transaction_isolation = 'read committed'");
+    connection->set("synchronous_commit", "on");
+    connection->set("default_transaction_isolation", "'read committed'");
   }
   return connection;
 }

@@ -1,0 +1,147 @@
+#include "db/postgresql_link.hpp"
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <vector>
+
+#include "db/connection.hpp"
+
+namespace idmill::db {
+namespace {
+
+std::string without_final_space(std::string text) {
+  text.erase(text.find_last_not_of(" \n") + 1);
+  return text;
+}
+
+void check_libpq_settings(const Url& url) {
+  const std::unique_ptr<PQconninfoOption, PgRelease<PQconninfoFree>> known(
+      PQconninfoParse("", nullptr));
+  for (const auto& [name, value] : url.settings) {
+    const PQconninfoOption* option = known.get();
+    while (option && option->keyword && name != option->keyword) {
+      ++option;
+    }
+    if (option && !option->keyword) {
+      refuse_setting(url, name, "libpq's connection parameters are allowed, such as sslmode");
+    }
+  }
+}
+
+PGconn* open_libpq(Url url, std::chrono::seconds timeout) {
+  check_libpq_settings(url);
+  url.settings["client_encoding"] = "UTF8";
+  if (!std::getenv("PGCONNECT_TIMEOUT")) {
+    url.settings.emplace("connect_timeout", std::to_string(timeout.count()));
+  }
+  std::vector<const char*> names;
+  std::vector<const char*> values;
+  for (const auto& [name, value] : url.settings) {
+    names.push_back(name.c_str());
+    values.push_back(value.c_str());
+  }
+  names.push_back(nullptr);
+  values.push_back(nullptr);
+  return PQconnectdbParams(names.data(), values.data(), 0);
+}
+
+bool is_success(const PGresult* reply) {
+  const ExecStatusType status = PQresultStatus(reply);
+  return status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY;
+}
+
+/// False when `limit` passed first. The caller's signals do not lengthen the wait.
+bool await_socket(pollfd socket, std::chrono::milliseconds limit) {
+  using Clock = std::chrono::steady_clock;
+  for (const auto deadline = Clock::now() + limit;;) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+    const int ready =
+        poll(&socket, 1, limit.count() == 0 ? -1 : std::max(static_cast<int>(left.count()), 0));
+    if (ready >= 0 || errno != EINTR) {
+      return ready != 0;
+    }
+  }
+}
+
+}  // namespace
+
+PostgresqlLink::PostgresqlLink(const Url& url, std::chrono::seconds login_timeout)
+    : handle_(open_libpq(url, login_timeout)) {
+  if (PQstatus(handle()) != CONNECTION_OK || PQsetnonblocking(handle(), 1) != 0) {
+    throw DatabaseError(without_final_space(PQerrorMessage(handle())), "08001");
+  }
+  PQsetNoticeProcessor(handle(), [](void*, const char*) {}, nullptr);
+}
+
+void PostgresqlLink::check_sent(int sent) const {
+  if (sent == 0) {
+    fail(nullptr);
+  }
+}
+
+bool PostgresqlLink::await_result(std::chrono::milliseconds limit) const {
+  for (int unsent = PQflush(handle()); unsent > 0 || PQisBusy(handle()) != 0;
+       unsent = PQflush(handle())) {
+    const auto events = static_cast<short>(unsent > 0 ? POLLIN | POLLOUT : POLLIN);
+    if (unsent < 0 || PQsocket(handle()) < 0) {
+      fail(nullptr);
+    }
+    if (!await_socket({.fd = PQsocket(handle()), .events = events}, limit)) {
+      return false;
+    }
+    if (PQconsumeInput(handle()) == 0) {
+      break;  // PQgetResult tells why.
+    }
+  }
+  return true;
+}
+
+PgReply PostgresqlLink::receive() const {
+  PgReply last;
+  for (;;) {
+    if (!await_result(silence_limit_)) {
+      shutdown(PQsocket(handle()), SHUT_RDWR);
+      raise_server_silent();
+    }
+    PgReply next(PQgetResult(handle()));
+    if (!next) {
+      break;
+    }
+    // The first error has the server's own reason.
+    if (!last || is_success(last.get())) {
+      last = std::move(next);
+    } else {
+      break;
+    }
+  }
+  if (!is_success(last.get())) {
+    fail(last.get());
+  }
+  return last;
+}
+
+PgReply PostgresqlLink::ask(const std::string& sql) const {
+  check_sent(PQsendQuery(handle(), sql.c_str()));
+  return receive();
+}
+
+void PostgresqlLink::fail(const PGresult* reply) const {
+  const char* primary = PQresultErrorField(reply, PG_DIAG_MESSAGE_PRIMARY);
+  std::string message = without_final_space(primary ? primary : PQerrorMessage(handle()));
+  if (const char* detail = PQresultErrorField(reply, PG_DIAG_MESSAGE_DETAIL)) {
+    message += std::string(": ") + detail;
+  }
+  const char* sqlstate = PQresultErrorField(reply, PG_DIAG_SQLSTATE);
+  // After a failed write, libpq can still call the connection good.
+  if (PQstatus(handle()) != CONNECTION_OK ||
+      (!sqlstate && PQresultStatus(reply) == PGRES_FATAL_ERROR)) {
+    throw DatabaseError(message, "08006");
+  }
+  throw DatabaseError(message, sqlstate ? sqlstate : "");
+}
+
+}  // namespace idmill::db
