@@ -1,6 +1,13 @@
 find_package(GTest REQUIRED)
 find_program(IDMILL_PYTEST NAMES pytest-3 pytest REQUIRED)
 
+# A sanitizer's build compiles the product file by file. The tests gain nothing from that, nor from
+# a release's full optimisation, and either would double the time that they take to compile.
+if(IDMILL_SANITIZER)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+
 # Builds the current folder's *_test.cpp, and any further sources, as the program NAME_tests.
 function(idmill_add_test_program name)
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
@@ -15,22 +22,38 @@ function(idmill_add_gtests name)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
 
-# Runs the current folder's test_*.py against the programs of this build.
+# Runs the current folder's test_*.py against the programs of this build. A sanitizer runs the whole
+# of the suites that handle bytes and client libraries, and a sample of those whose work is SQL.
 function(idmill_add_pytests name)
+  if(IDMILL_SANITIZER AND NOT name MATCHES "^(api|cli|db)$")
+    list(APPEND ARGN --first-of-each-file)
+  endif()
   add_test(NAME ${name} COMMAND "${IDMILL_PYTEST}" -q "${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "IDMILL_BUILD=${PROJECT_BINARY_DIR}")
 endfunction()
 
-set(suites core text platform generate crypto storage analysis c stress)
-if(IDMILL_BUILD_CLI)
-  list(APPEND suites cli interop)
-endif()
+set(suites platform generate crypto stress)
 if(IDMILL_BUILD_DB)
-  list(APPEND suites db engines audit lab migrate sql)
+  list(APPEND suites db)
 endif()
-# These build programs of their own, without a sanitizer.
-if(IDMILL_BUILD_DB AND NOT IDMILL_SANITIZER)
-  list(APPEND suites docs package web)
+# The rest start no threads.
+if(NOT IDMILL_SANITIZER STREQUAL "thread")
+  list(APPEND suites core text storage analysis c)
+  if(IDMILL_BUILD_CLI)
+    list(APPEND suites cli)
+  endif()
+  if(IDMILL_BUILD_DB)
+    list(APPEND suites audit lab migrate sql)
+  endif()
+endif()
+# These test other software, or build programs of their own without a sanitizer.
+if(NOT IDMILL_SANITIZER)
+  if(IDMILL_BUILD_CLI)
+    list(APPEND suites interop)
+  endif()
+  if(IDMILL_BUILD_DB)
+    list(APPEND suites engines docs package web)
+  endif()
 endif()
 foreach(suite IN LISTS suites)
   add_subdirectory(${suite})
