@@ -10,27 +10,14 @@
 #include <vector>
 
 #include "idmill/db/error.hpp"
+#include "idmill/db/place.hpp"
 #include "idmill/finding.hpp"
 
 namespace idmill::db {
 
-/// Names as the catalog has them, without quotes. `table` may be a sequence. What does not apply is
-/// empty, such as SQLite's schema.
-struct Place {
-  std::string schema;
-  std::string table;
-  std::string column;
-};
-
 /// The fix is SQL for the database's engine. Its comments say what SQL cannot do.
 struct AuditFinding : Finding {
   Place place;
-};
-
-/// Something that the audit could not check, and so does not vouch for.
-struct Unread {
-  Place place;
-  std::string reason;
 };
 
 struct AuditReport {

@@ -126,30 +126,23 @@ class Auditor {
   }
 
   bool attempt(const Place& place, const std::function<void()>& read) {
-    return try_reading(report_.unread, place, [&] { limited(options_.timeout, read); });
+    return schema::try_reading(report_.unread, place, [&] { limited(options_.timeout, read); });
   }
 
   void read_catalog() {
     limited(std::max(options_.timeout, least_catalog_timeout), [&] {
-      const Engine engine = connection_->engine();
-      if (engine == Engine::sqlite) {
-        read_sqlite_catalog(*connection_, schema_);
-      } else {
-        (engine == Engine::postgresql ? read_postgresql_catalog : read_mysql_catalog)(*connection_,
-                                                                                      schema_);
-      }
+      schema_ = schema::read_schema(*connection_);
     });
     report_.unread = std::move(schema_.unread);
+    if (connection_->engine() == Engine::mariadb) {
+      // It would turn a long IN list into a join that may scan.
+      connection_->execute("SET SESSION in_predicate_conversion_threshold = 0");
+    }
   }
 
   void judge(const Counter& counter) {
     std::optional<CounterState> state = counter.state;
-    const auto read_state = [&] {
-      const Row row = connection_->query(counter.state_query).at(0);
-      state = {whole_of(row[0]), whole_of(row[1]), whole_of(row[2]),
-               row[3].boolean(), row[4].boolean(), whole_of(row[5])};
-    };
-    if (!state && !attempt(counter.place, read_state)) {
+    if (!state && !attempt(counter.place, [&] { state = read_state(*connection_, counter); })) {
       state = state_from_rows(counter);
     }
     if (const auto verdict = state ? judge_counter(*connection_, counter, *state) : std::nullopt) {
@@ -160,9 +153,9 @@ class Auditor {
   /// A sequence that cannot be read has come at least as far as its column.
   std::optional<CounterState> state_from_rows(const Counter& counter) {
     std::optional<CounterState> state;
-    if (const Column* column = counter.column; column && column->index) {
+    if (const Column* column = counter.column; column && column->ordered_by) {
       std::vector<Unread> listed_already;
-      try_reading(listed_already, counter.place, [&] {
+      schema::try_reading(listed_already, counter.place, [&] {
         limited(options_.timeout, [&] {
           state = {.last = whole_of(connection_->query_value("SELECT max(" + column->sql +
                                                              ") FROM " + column->table->sql))};
@@ -176,12 +169,12 @@ class Auditor {
     const auto keys = static_cast<std::size_t>(std::ranges::count_if(table.columns, &Column::key));
     report_.columns += keys;
     report_.tables += keys == 0 ? 0 : 1;
-    if (std::ranges::none_of(table.columns, &Column::may_hold_ids)) {
+    if (std::ranges::none_of(table.columns, may_hold_ids)) {
       return;
     }
     const Place place{table.schema, table.name};
-    if (!table.obstacle.empty()) {
-      report_.unread.push_back({place, table.obstacle});
+    if (table.partitioned && std::ranges::any_of(table.tree(), &Table::foreign)) {
+      report_.unread.push_back({place, "it has a foreign partition, which a sample would read in full"});
       return;
     }
     Sample sample;
@@ -203,7 +196,7 @@ class Auditor {
                                   "the risk of a collision rests on too low a count of rows; "
                                   "ANALYZE the table"});
       }
-      if (column->may_hold_ids()) {
+      if (may_hold_ids(*column)) {
         sampled_.push_back({column, std::move(contents[i]), size_of(sample), column == leader});
       }
     }

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "db/audit/schema.hpp"
+#include "db/audit/model.hpp"
 
 namespace idmill::db::auditing {
 

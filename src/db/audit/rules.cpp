@@ -147,7 +147,7 @@ MaybeVerdict judge_case(const Subject& s) {
       .evidence = fmt::format(
           "the ids have letters of both cases, but {} ignores case: an id in the wrong case finds "
           "the row, and two that differ only in case collide",
-          s.column.type == "citext" ? s.column.type : "collation " + s.column.collation),
+          s.column.base_type == "citext" ? s.column.base_type : "collation " + s.column.collation),
       .fix = [&s] { return compare_bytewise(s); },
       .family_fix = "collation",
   };
@@ -216,7 +216,7 @@ double effective_bits(const NanoidShape& shape, bool ignores_case) {
 
 MaybeVerdict judge_short_id(const Subject& s) {
   const NanoidShape* shape = nanoid_shape(s);
-  if (!shape || !s.column.unique || !s.column.parents.empty()) {
+  if (!shape || !refuses_repeats(s.column) || !s.column.parents.empty()) {
     return std::nullopt;
   }
   const double bits = effective_bits(*shape, s.column.ignores_case);

@@ -39,7 +39,7 @@ class Sampler {
   Sampler(Connection& connection, const Table& table, Timestamp now)
       : connection_(connection), engine_(connection.engine()), table_(table), now_(now) {
     for (const Column& column : table.columns) {
-      if (column.may_hold_ids() || column.primary != 0) {
+      if (may_hold_ids(column) || column.primary != 0) {
         sample_.columns.push_back(&column);
         fields_ += fmt::format("{}{} AS f{}", fields_.empty() ? "" : ", ",
                                field_of(engine_, column), sample_.columns.size());
@@ -57,8 +57,8 @@ class Sampler {
     }
     if (!sample_.whole) {
       for (const Column* column : sample_.columns) {
-        if (column->index && (column->may_hold_ids() || column->primary == 1)) {
-          sample_index(*column, *column->index);
+        if (column->ordered_by && (may_hold_ids(*column) || column->primary == 1)) {
+          sample_index(*column, *ordering_by(connection_, *column));
         }
       }
     }
@@ -113,13 +113,13 @@ class Sampler {
       keep_unbiased(std::move(first));
       return;
     }
-    if (const std::optional<Index> key = integer_key()) {
+    if (const std::optional<Ordering> key = integer_key()) {
       for (const char* direction : {"", "DESC"}) {
         sample_.stretches.push_back({.rows = end_of(*key, direction)});
       }
       sample_integers_at_random(*key);
     } else if (std::ranges::none_of(sample_.columns,
-                                    [](auto* c) { return c->index.has_value(); })) {
+                                    [](auto* c) { return c->ordered_by != nullptr; })) {
       sample_.stretches.push_back({.rows = std::move(first)});
       sample_.head_only = true;
     }
@@ -130,8 +130,8 @@ class Sampler {
 
   /// The catalog's figure will do, unless it is plainly stale.
   void count_rows() {
-    sample_.rows = table_.rows;
-    if (table_.rows <= sample_rows) {
+    sample_.rows = table_.rows.value_or(0);
+    if (sample_.rows <= sample_rows) {
       sample_.rows =
           connection_
               .query_value(fmt::format("SELECT count(*) FROM (SELECT 1 FROM {} LIMIT {}) c",
@@ -142,32 +142,32 @@ class Sampler {
     }
   }
 
-  std::optional<Index> integer_key() const {
+  std::optional<Ordering> integer_key() const {
     if (!table_.rowid.empty()) {
-      return Index{"t." + table_.rowid};
+      return Ordering{"t." + table_.rowid};
     }
     for (const Column& column : table_.columns) {
-      if (column.holds == Holds::integer && column.index &&
+      if (column.holds == Holds::integer && column.ordered_by &&
           (column.primary == 1 || (column.unique && !column.nullable))) {
-        return column.index;
+        return ordering_by(connection_, column);
       }
     }
     return std::nullopt;
   }
 
-  Rows end_of(const Index& index, std::string_view direction) {
+  Rows end_of(const Ordering& index, std::string_view direction) {
     return select(fmt::format("WHERE {0} IS NOT NULL ORDER BY {0} {1} LIMIT {2}", index.order,
                               direction, end_rows),
                   index.hint);
   }
 
-  Value extreme(const Index& index, std::string_view direction) {
+  Value extreme(const Ordering& index, std::string_view direction) {
     return connection_.query_value(fmt::format("SELECT {0} FROM {1}{2} ORDER BY {0} {3} LIMIT 1",
                                                index.order, source_, index.hint, direction));
   }
 
   /// Asks for exact keys. Seeking the next one instead would favour the rows that follow gaps.
-  void sample_integers_at_random(const Index& key) {
+  void sample_integers_at_random(const Ordering& key) {
     const Whole least = whole_of(extreme(key, ""));
     const Whole span = whole_of(extreme(key, "DESC")) - least + 1;
     const auto any_key = [&] {
@@ -196,7 +196,7 @@ class Sampler {
     seek({.from = Stretch::From::seeks}, key, [&] { return fmt::format("{:.0f}", any_key()); });
   }
 
-  void seek(Stretch stretch, const Index& index, const std::function<std::string()>& any_value) {
+  void seek(Stretch stretch, const Ordering& index, const std::function<std::string()>& any_value) {
     std::string sql;
     for (int i = 0; i < seek_count; ++i) {
       sql += fmt::format(
@@ -209,12 +209,12 @@ class Sampler {
     sample_.stretches.push_back(std::move(stretch));
   }
 
-  void sample_index(const Column& column, const Index& index) {
+  void sample_index(const Column& column, const Ordering& index) {
     const Rows tail = end_of(index, "DESC");
     const Rows head = end_of(index, "");
     sample_.stretches.push_back({&column, Stretch::From::end, head});
     sample_.stretches.push_back({&column, Stretch::From::end, tail});
-    if (!sample_.unbiased.empty() || !column.may_hold_ids() || head.empty() || tail.empty()) {
+    if (!sample_.unbiased.empty() || !may_hold_ids(column) || head.empty() || tail.empty()) {
       return;
     }
     const auto field = static_cast<std::size_t>(std::ranges::find(sample_.columns, &column) -
@@ -253,7 +253,7 @@ class Sampler {
   }
 
   /// The end of a random id is as random as its start, and made of the right symbols.
-  void seek_text(const Column& column, const Index& index, const Rows& head,
+  void seek_text(const Column& column, const Ordering& index, const Rows& head,
                  const std::string& last, std::size_t field) {
     const auto is_symbol = [](char c) { return c > ' ' && c < '\x7f'; };
     const std::string& first = head[0][field].text();
@@ -269,7 +269,7 @@ class Sampler {
 
   /// Time-ordered ids crowd into 0.3% of the keys, which seeks miss when other ids are there too.
   /// Steps of ten, back from the latest key, land in any crowd that is 5% of the table.
-  void sample_crowd(const Column& column, const Index& index, const std::string& latest) {
+  void sample_crowd(const Column& column, const Ordering& index, const std::string& latest) {
     for (const int skipped : {0, 100, 1000, 10'000, 100'000}) {
       if (skipped < sample_.rows / 10) {
         sample_.stretches.push_back(

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "db/audit/schema.hpp"
+#include "db/audit/model.hpp"
 #include "idmill/uuid.hpp"
 
 namespace idmill::db::auditing {

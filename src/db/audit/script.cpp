@@ -12,20 +12,6 @@ namespace {
 
 constexpr std::size_t comment_width = 92;
 
-std::vector<const Column*> relatives_of(const Column& column, bool with_parents) {
-  std::vector<const Column*> found{&column};
-  std::set<const Column*> seen{&column};
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const Column* each = found[i];
-    const auto is_new = [&](const Column* relative) { return seen.insert(relative).second; };
-    std::ranges::copy_if(each->children, std::back_inserter(found), is_new);
-    if (with_parents) {
-      std::ranges::copy_if(each->parents, std::back_inserter(found), is_new);
-    }
-  }
-  return found;
-}
-
 std::vector<const ForeignKey*> foreign_keys_of(const std::vector<const Column*>& family) {
   std::vector<const ForeignKey*> keys;
   std::set<const ForeignKey*> seen;
@@ -36,15 +22,15 @@ std::vector<const ForeignKey*> foreign_keys_of(const std::vector<const Column*>&
   return keys;
 }
 
-}  // namespace
-
-std::vector<const Column*> family_of(const Column& column) { return relatives_of(column, true); }
-
-std::vector<const Column*> descendants_of(const Column& column) {
-  return relatives_of(column, false);
+/// The rest of a MySQL definition, which MODIFY must repeat.
+std::string attributes_of(const Connection& connection, const Column& column) {
+  return std::string(column.identity == schema::Identity::none ? "" : " AUTO_INCREMENT") +
+         (column.invisible ? " INVISIBLE" : "") +
+         (column.comment.empty() ? "" : " COMMENT " + connection.quote_text(column.comment)) +
+         (column.check.empty() ? "" : " CHECK (" + column.check + ")");
 }
 
-std::string title_of(const Column& column) { return column.table->name + "." + column.name; }
+}  // namespace
 
 std::string comment(std::string_view text) {
   const std::string safe = detail::printable(text);
@@ -69,16 +55,18 @@ void Script::retype(const Column& column, const std::string& type) {
 
 void Script::retype(const Column& column, const std::string& type,
                     const std::string& default_value) {
-  if (column.type_is_fixed) {
+  if (column.partition_key) {
     obstacle_ = title_of(column) +
                 " is a partition key, whose type cannot change. Make a new table in which it is " +
                 type.substr(0, type.find(" USING ")) + ", and move the rows.";
   } else if (connection_.engine() == Engine::postgresql) {
-    add(fmt::format("ALTER TABLE {} ALTER {} TYPE {}", column.table->sql, column.sql, type));
+    if (!column.inherited) {
+      add(fmt::format("ALTER TABLE {} ALTER {} TYPE {}", column.table->sql, column.sql, type));
+    }
   } else {
     add(fmt::format("ALTER TABLE {} MODIFY {} {}{}{}{}", column.table->sql, column.sql, type,
                     column.nullable ? "" : " NOT NULL",
-                    default_value.empty() ? "" : " DEFAULT " + default_value, column.attributes));
+                    default_value.empty() ? "" : " DEFAULT " + default_value, attributes_of(connection_, column)));
   }
 }
 
@@ -100,7 +88,7 @@ std::string Script::text(std::string_view advice, bool keys_may_stay) const {
   std::string drops;
   std::string additions;
   for (const ForeignKey* key : foreign_keys_of(family_)) {
-    if (key->definition.empty()) {
+    if (key->definition.empty() || !key->in_sight()) {
       return preface + comment("Foreign key " + key->name +
                                " leads out of sight, or the server misquotes it. For the SQL, "
                                "audit as a user who can read "
@@ -110,7 +98,7 @@ std::string Script::text(std::string_view advice, bool keys_may_stay) const {
     drops += fmt::format("ALTER TABLE {} DROP {} {};\n", key->table->sql,
                          postgresql ? "CONSTRAINT" : "FOREIGN KEY", name);
     additions += fmt::format("ALTER TABLE {} ADD CONSTRAINT {} {};\n", key->table->sql, name,
-                             key->definition);
+                             key->definition + (key->valid ? "" : " NOT VALID"));
   }
   const std::string body = postgresql && keys_may_stay ? steps_ : drops + steps_ + additions;
   return preface + checks_ + (postgresql ? "BEGIN;\n" + body + "COMMIT;\n" : body);

@@ -4,18 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "db/audit/schema.hpp"
+#include "db/audit/model.hpp"
 
 namespace idmill::db::auditing {
-
-/// The column, and each that foreign keys tie to it, however indirectly. They change together.
-std::vector<const Column*> family_of(const Column& column);
-
-/// The column, and each that takes its values through foreign keys.
-std::vector<const Column*> descendants_of(const Column& column);
-
-/// "orders.id", for a sentence.
-std::string title_of(const Column& column);
 
 /// Text as SQL comment lines, which nothing in it can end.
 std::string comment(std::string_view text);

@@ -1,5 +1,6 @@
 -- Each sequence, once for each column that takes its values as they are, and the query that reads
 -- its state. USAGE allows only the function, which hides a restart until the next value is taken.
+-- $2 asks for those too that feed none of the tables $1.
 WITH fed (sequence, relid, attnum) AS (
   SELECT objid, refobjid, refobjsubid
   FROM pg_depend
@@ -28,19 +29,21 @@ WITH fed (sequence, relid, attnum) AS (
    WHERE spelling.schema <> '' OR s.relnamespace = t.relnamespace OR sn.nspname = 'public'
    ORDER BY a.oid, s.relnamespace <> t.relnamespace)
 )
-SELECT n.nspname, c.relname, tn.nspname, t.relname, a.attname,
-       format('SELECT %s, %s, %s, %L::bool, %L::bool, %s',
-         CASE WHEN has_sequence_privilege(c.oid, 'USAGE') AND NOT has_sequence_privilege(c.oid, 'SELECT')
-           THEN format('coalesce(pg_sequence_last_value(%s), %s)', c.oid, s.seqstart)
-           ELSE format('(SELECT last_value FROM %I.%I)', n.nspname, c.relname) END,
+SELECT n.nspname, c.relname, t.oid, fed.attnum,
+       format('SELECT last_value, %s, %s, %L::bool, %L::bool, %s, '
+              'last_value::numeric + is_called::int * %6$s, %6$s * known::int FROM (%7$s) state',
          s.seqstart, CASE WHEN s.seqincrement > 0 THEN s.seqmax ELSE s.seqmin END,
-         s.seqincrement > 0, s.seqcycle, CASE WHEN s.seqincrement > 0 THEN s.seqmin ELSE s.seqmax END)
+         s.seqincrement > 0, s.seqcycle, CASE WHEN s.seqincrement > 0 THEN s.seqmin ELSE s.seqmax END,
+         s.seqincrement,
+         CASE WHEN has_sequence_privilege(c.oid, 'USAGE') AND NOT has_sequence_privilege(c.oid, 'SELECT')
+           THEN format('SELECT coalesce(taken, %s) AS last_value, true AS is_called, '
+                       'taken IS NOT NULL AS known FROM pg_sequence_last_value(%s) taken',
+                       s.seqstart, c.oid)
+           ELSE format('SELECT last_value, is_called, true AS known FROM %I.%I', n.nspname, c.relname)
+         END)
 FROM pg_sequence s
 JOIN pg_class c ON c.oid = s.seqrelid
 JOIN pg_namespace n ON n.oid = c.relnamespace
-LEFT JOIN (fed
-  JOIN pg_class t ON t.oid = fed.relid AND NOT t.relispartition
-  JOIN pg_namespace tn ON tn.oid = t.relnamespace
-  JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum = fed.attnum) ON fed.sequence = c.oid
-WHERE n.nspname !~ '^pg_'
-ORDER BY 1, 2, 3, 4, 5
+LEFT JOIN (fed JOIN pg_class t ON t.oid = fed.relid AND NOT t.relispartition) ON fed.sequence = c.oid
+WHERE n.nspname !~ '^pg_' AND ($2 OR t.oid IN (SELECT unnest($1::oid[])))
+ORDER BY 1, 2, t.relname, 4

@@ -1,0 +1,69 @@
+#include "db/audit/model.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace idmill::db::auditing {
+namespace {
+
+std::vector<const Column*> relatives_of(const Column& column, bool with_parents) {
+  std::vector<const Column*> found{&column};
+  std::set<const Column*> seen{&column};
+  std::set<const Column*> copied;
+  const auto add = [&](const std::vector<const Column*>& relatives) {
+    std::ranges::copy_if(relatives, std::back_inserter(found),
+                         [&](const Column* relative) { return seen.insert(relative).second; });
+  };
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const Column* each = found[i];
+    add(each->children);
+    if (with_parents) {
+      add(each->parents);
+    }
+    if (!copied.contains(each)) {
+      const std::vector<const Column*> copies = copies_of(*each);
+      copied.insert(copies.begin(), copies.end());
+      add(copies);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+std::optional<Ordering> ordering_by(const Connection& connection, const Column& column) {
+  const std::string name = "t." + column.sql;
+  if (column.sql == column.table->rowid) {
+    return Ordering{name};
+  }
+  const schema::Index* index = column.ordered_by;
+  if (!index) {
+    return std::nullopt;
+  }
+  if (connection.engine() == Engine::sqlite) {
+    return Ordering{name + " COLLATE " + connection.quote_name(index->collation)};
+  }
+  if (connection.engine() == Engine::postgresql) {
+    return Ordering{name};
+  }
+  return Ordering{name, " FORCE INDEX (" + connection.quote_name(index->name) + ")"};
+}
+
+bool may_hold_ids(const Column& column) {
+  return column.key && column.holds != Holds::integer && column.holds != Holds::approximate &&
+         column.holds != Holds::other;
+}
+
+bool refuses_repeats(const Column& column) {
+  return column.unique || std::ranges::any_of(column.table->indexes, [&](const auto& index) {
+           return index.unique && index.valid && index.columns == std::vector{&column};
+         });
+}
+
+std::vector<const Column*> family_of(const Column& column) { return relatives_of(column, true); }
+
+std::vector<const Column*> descendants_of(const Column& column) {
+  return relatives_of(column, false);
+}
+
+}  // namespace idmill::db::auditing

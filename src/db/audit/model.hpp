@@ -1,0 +1,47 @@
+#pragma once
+
+// The schema as the audit sees it.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "db/schema/schema.hpp"
+
+namespace idmill::db::auditing {
+
+using schema::bigint_max;
+using schema::Column;
+using schema::Counter;
+using schema::CounterState;
+using schema::ForeignKey;
+using schema::Holds;
+using schema::Schema;
+using schema::Table;
+using schema::Whole;
+using schema::whole_of;
+
+/// How to read rows in a column's order without sorting them.
+struct Ordering {
+  /// An expression over the table's alias `t`.
+  std::string order;
+  /// Follows the table in FROM.
+  std::string hint;
+};
+
+std::optional<Ordering> ordering_by(const Connection& connection, const Column& column);
+
+/// Whether it is in a key, and of a type that can hold other ids than numbers.
+bool may_hold_ids(const Column& column);
+
+/// Whether an index refuses a value twice, if only among some rows.
+bool refuses_repeats(const Column& column);
+
+/// The column, its copies in partitions, and each that foreign keys tie to those, however
+/// indirectly. They change together.
+std::vector<const Column*> family_of(const Column& column);
+
+/// The column, and each that takes its values through foreign keys.
+std::vector<const Column*> descendants_of(const Column& column);
+
+}  // namespace idmill::db::auditing
