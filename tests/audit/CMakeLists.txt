@@ -4,3 +4,8 @@ if(IDMILL_SANITIZER OR NOT TARGET idmill_sqlite)
 else()
   idmill_add_pytests(audit)
 endif()
+
+find_package(nlohmann_json REQUIRED)
+add_executable(schema_driver schema_driver.cpp)
+idmill_configure(schema_driver)
+target_link_libraries(schema_driver PRIVATE idmill::db nlohmann_json::nlohmann_json)

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from support.program import BUILD
+from support.program import BUILD, Program
 
 
 class Audit:
@@ -42,3 +42,10 @@ class Audit:
 @pytest.fixture
 def audit(idmill):
     return Audit(idmill)
+
+
+@pytest.fixture
+def read():
+    """`read("model", database, *names)` is what schema_driver prints."""
+    driver = Program(BUILD / "bin" / "schema_driver")
+    return lambda what, database, *names: json.loads(driver(what, database.url, *names))

@@ -68,7 +68,7 @@ class Auditor {
  public:
   Auditor(std::string_view url, const AuditOptions& options)
       : options_(options),
-        connection_(open(url)),
+        connection_(connect(url, {.read_only = true})),
         collations_(*connection_, std::bind_front(&Auditor::attempt, this)) {}
 
   AuditReport run() && {
@@ -100,44 +100,40 @@ class Auditor {
   }
 
  private:
-  /// A pooler may lend a PostgreSQL session to others between transactions, so each of ours sets
-  /// its own limits, and the session is left as it was.
-  static std::unique_ptr<Connection> open(std::string_view text) {
-    const Url url = parse_url(text);
-    return connect(url, {.read_only = url.scheme != Scheme::postgresql});
-  }
-
-  void limited(milliseconds timeout, const std::function<void()>& read) {
-    if (connection_->engine() != Engine::postgresql) {
-      if (std::exchange(session_timeout_, timeout) != timeout) {
-        connection_->set_timeout(timeout);
+  void prepare_session() {
+    const Engine engine = connection_->engine();
+    if (engine == Engine::postgresql) {
+      // With row security off, a table that policies would filter fails rather than looks sound.
+      for (const char* name : {"row_security", "jit", "quote_all_identifiers"}) {
+        connection_->set(name, "off");
       }
-      read();
-      return;
+      connection_->set("search_path", "pg_catalog");
+      connection_->set("max_parallel_workers_per_gather", "0");
+      connection_->set("lock_timeout",
+                       std::to_string(std::min(options_.timeout, longest_lock_wait).count()));
+      // Such a database keeps bytes of any encoding, and refuses to send those that are not UTF-8.
+      if (connection_->query_value("SHOW server_encoding").text() == "SQL_ASCII") {
+        connection_->set("client_encoding", "SQL_ASCII");
+      }
+    } else if (engine != Engine::sqlite) {
+      connection_->set("sql_mode", "''");
     }
-    // With row security off, a table that policies would filter fails rather than looks sound.
-    const Transaction reading(
-        *connection_,
-        fmt::format("BEGIN READ ONLY; SET LOCAL statement_timeout = {}; SET LOCAL lock_timeout = "
-                    "{}; SET LOCAL search_path = pg_catalog; SET LOCAL row_security = off; SET "
-                    "LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0",
-                    timeout.count(), std::min(timeout, longest_lock_wait).count()));
-    read();
+    if (engine == Engine::mariadb) {
+      // It would turn a long IN list into a join that may scan.
+      connection_->set("in_predicate_conversion_threshold", "0");
+    }
   }
 
   bool attempt(const Place& place, const std::function<void()>& read) {
-    return schema::try_reading(report_.unread, place, [&] { limited(options_.timeout, read); });
+    return schema::try_reading(report_.unread, place, read);
   }
 
   void read_catalog() {
-    limited(std::max(options_.timeout, least_catalog_timeout), [&] {
-      schema_ = schema::read_schema(*connection_);
-    });
+    connection_->set_timeout(std::max(options_.timeout, least_catalog_timeout));
+    prepare_session();
+    schema_ = schema::read_schema(*connection_);
     report_.unread = std::move(schema_.unread);
-    if (connection_->engine() == Engine::mariadb) {
-      // It would turn a long IN list into a join that may scan.
-      connection_->execute("SET SESSION in_predicate_conversion_threshold = 0");
-    }
+    connection_->set_timeout(options_.timeout);
   }
 
   void judge(const Counter& counter) {
@@ -156,10 +152,8 @@ class Auditor {
     if (const Column* column = counter.column; column && column->ordered_by) {
       std::vector<Unread> listed_already;
       schema::try_reading(listed_already, counter.place, [&] {
-        limited(options_.timeout, [&] {
-          state = {.last = whole_of(connection_->query_value("SELECT max(" + column->sql +
-                                                             ") FROM " + column->table->sql))};
-        });
+        state = {.last = whole_of(connection_->query_value("SELECT max(" + column->sql + ") FROM " +
+                                                           column->table->sql))};
       });
     }
     return state;
@@ -174,7 +168,8 @@ class Auditor {
     }
     const Place place{table.schema, table.name};
     if (table.partitioned && std::ranges::any_of(table.tree(), &Table::foreign)) {
-      report_.unread.push_back({place, "it has a foreign partition, which a sample would read in full"});
+      report_.unread.push_back(
+          {place, "it has a foreign partition, which a sample would read in full"});
       return;
     }
     Sample sample;
@@ -241,7 +236,6 @@ class Auditor {
   const AuditOptions& options_;
   const Timestamp now_ = std::chrono::floor<milliseconds>(std::chrono::system_clock::now());
   std::unique_ptr<Connection> connection_;
-  milliseconds session_timeout_{0};
   CollationProbe collations_;
   Schema schema_;
   std::vector<SampledColumn> sampled_;

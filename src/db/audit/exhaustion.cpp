@@ -89,7 +89,8 @@ MaybeVerdict judge_counter(const Connection& connection, const Counter& counter,
                            const CounterState& state) {
   const Limit limit = smallest_limit(counter, state);
   // Starting again is what a cycling sequence is for, unless its values must be unique.
-  if (state.cycles && limit.value == state.bound && !(counter.column && refuses_repeats(*counter.column))) {
+  if (state.cycles && limit.value == state.bound &&
+      !(counter.column && refuses_repeats(*counter.column))) {
     return std::nullopt;
   }
   const Whole origin = origin_of(state, limit);

@@ -272,7 +272,8 @@ std::string compare_bytewise(const Subject& subject) {
   Script script(subject.connection, subject.column);
   for (const Column* column : script.family()) {
     if (engine == Engine::postgresql) {
-      script.retype(*column, (column->base_type == "citext" ? "text" : column->type) + " COLLATE \"C\"");
+      script.retype(*column,
+                    (column->base_type == "citext" ? "text" : column->type) + " COLLATE \"C\"");
     } else {
       script.retype(*column, fmt::format("{0} CHARACTER SET {1} COLLATE {1}_bin", column->type,
                                          character_set_of(*column)));

@@ -8,6 +8,7 @@
 
 #include "db/audit/collations.hpp"
 #include "db/audit/contents.hpp"
+#include "idmill/finding.hpp"
 
 namespace idmill::db::auditing {
 

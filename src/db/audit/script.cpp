@@ -66,7 +66,8 @@ void Script::retype(const Column& column, const std::string& type,
   } else {
     add(fmt::format("ALTER TABLE {} MODIFY {} {}{}{}{}", column.table->sql, column.sql, type,
                     column.nullable ? "" : " NOT NULL",
-                    default_value.empty() ? "" : " DEFAULT " + default_value, attributes_of(connection_, column)));
+                    default_value.empty() ? "" : " DEFAULT " + default_value,
+                    attributes_of(connection_, column)));
   }
 }
 

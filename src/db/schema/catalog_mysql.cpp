@@ -179,7 +179,8 @@ class MysqlCatalog {
                                                    .ordered = row[5].boolean(),
                                                    .comment = row[6].text()});
       }
-      if (const Column* column = index->columns.emplace_back(catalog_.find(*table, row[3].text()))) {
+      if (const Column* column =
+              index->columns.emplace_back(catalog_.find(*table, row[3].text()))) {
         index->uses.push_back(column);
       }
     }
@@ -329,9 +330,9 @@ class MysqlCatalog {
 void read_mysql_catalog(Connection& connection, const Scope& scope, Catalog& catalog) {
   // MySQL would give day-old figures, and some modes change how a table's definition is printed.
   const std::string mode = connection.query_value("SELECT @@sql_mode").text();
-  connection.execute(
-      fmt::format("SET SESSION sql_mode = '', sql_quote_show_create = 1{}",
-                  connection.engine() == Engine::mysql ? ", information_schema_stats_expiry = 0" : ""));
+  connection.execute(fmt::format(
+      "SET SESSION sql_mode = '', sql_quote_show_create = 1{}",
+      connection.engine() == Engine::mysql ? ", information_schema_stats_expiry = 0" : ""));
   const auto restore_mode = [&] {
     connection.execute("SET SESSION sql_mode = " + connection.quote_text(mode));
   };

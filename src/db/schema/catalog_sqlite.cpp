@@ -138,9 +138,10 @@ class SqliteCatalog {
 
   void read_foreign_keys(const Table& table) {
     std::list<ForeignKey>& keys = catalog_.schema().foreign_keys;
-    for (const Row& row : connection_.query("SELECT seq, `table`, `from`, `to`, on_update, on_delete "
-                                            "FROM pragma_foreign_key_list(?) ORDER BY id, seq",
-                                            {table.name})) {
+    for (const Row& row :
+         connection_.query("SELECT seq, `table`, `from`, `to`, on_update, on_delete "
+                           "FROM pragma_foreign_key_list(?) ORDER BY id, seq",
+                           {table.name})) {
       const Table* parent = by_folded_name_[sqlite_folded(row[1].text())];
       if (row[0].integer() == 0) {
         keys.push_back({.table = &table,
@@ -157,8 +158,8 @@ class SqliteCatalog {
 
   /// SQLite keeps only the text of a trigger, so that is all that the model has of one.
   void read_definitions() {
-    for (const Row& row : connection_.query(
-             "SELECT tbl_name, type, name, sql FROM sqlite_schema WHERE type IN ('table', 'trigger')")) {
+    for (const Row& row : connection_.query("SELECT tbl_name, type, name, sql FROM sqlite_schema "
+                                            "WHERE type IN ('table', 'trigger')")) {
       Table* table = by_folded_name_[sqlite_folded(row[0].text())];
       if (table && row[1].text() == "table") {
         table->definition = row[3].text();

@@ -14,12 +14,12 @@ namespace idmill::db::schema {
 using Statements = std::vector<std::string>;
 
 struct Dependent {
-  /// A rule or trigger is listed when it is on a table, or on a view that stays.
-  enum class Kind { view, materialized_view, policy, rule, trigger };
+  enum class Kind { view, materialized_view, policy, rule, trigger, statistics };
 
   Kind kind = Kind::view;
-  /// The view itself, or the table that it is on.
+  /// The view itself, or the table or view that it is on.
   Place place;
+  std::string name;
   /// "view public.sales" or "policy own_rows on table public.orders".
   std::string title;
   /// The role whose rights it takes to drop it and give it back.
@@ -27,8 +27,10 @@ struct Dependent {
   std::string drop;
   /// Names columns as they are called now. A materialized view is made empty.
   std::string create;
-  /// Its owner, grants, column defaults and settings, indexes, comments and a view's own triggers
-  /// and rules. These follow the `create` of every dependent.
+  /// A SELECT that holds the expressions of a view or a policy; otherwise empty.
+  std::string query;
+  /// Its owner, grants, column defaults and settings, indexes, comments, and whether it is
+  /// enabled. These follow the `create` of every dependent.
   Statements restore;
   /// REFRESH for a materialized view that had its rows; otherwise empty.
   std::string refresh;
