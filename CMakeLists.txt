@@ -1,10 +1,14 @@
 cmake_minimum_required(VERSION 3.21)
-project(idmill VERSION 0.1.0 LANGUAGES C CXX
+file(STRINGS include/idmill/version.h version REGEX "define IDMILL_VERSION_STRING")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/idmill/version.h)
+project(idmill VERSION ${version} LANGUAGES C CXX
   DESCRIPTION "Make, read, store and migrate UUIDs, ULIDs and Nano IDs")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 include(IdmillTargets)
+include(IdmillLibrary)
 include(IdmillOptions)
 
 add_subdirectory(src)

@@ -3,17 +3,23 @@
 
 include(CMakePackageConfigHelpers)
 
+if(APPLE)
+  set(idmill_origin @loader_path)
+else()
+  set(idmill_origin $ORIGIN)
+endif()
 set(idmill_config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/idmill")
 file(RELATIVE_PATH idmill_bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 file(RELATIVE_PATH idmill_lib_to_include
   "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 
-# Installs a library with its export set and NAME.pc. A static one passes `dependencies` on.
-function(idmill_install_library target name requires dependencies)
-  install(TARGETS ${target} EXPORT ${name}-targets)
-  install(EXPORT ${name}-targets NAMESPACE idmill:: DESTINATION "${idmill_config_dir}")
-  if(BUILD_SHARED_LIBS)
-    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN")
+# Installs a library with NAME.pc, which links it as `link_name`. A static one passes `dependencies`
+# on.
+function(idmill_install_library target export name link_name requires dependencies)
+  install(TARGETS ${target} EXPORT ${export}-targets)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "SHARED_LIBRARY")
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "${idmill_origin}")
   else()
     string(APPEND requires " ${dependencies}")
   endif()
@@ -23,20 +29,38 @@ endfunction()
 
 function(idmill_install_program target)
   if(BUILD_SHARED_LIBS)
-    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${idmill_bin_to_lib}")
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "${idmill_origin}/${idmill_bin_to_lib}")
   endif()
   install(TARGETS ${target})
 endfunction()
 
-idmill_install_library(idmill idmill "" libcrypto)
+if(TARGET idmill_shared)
+  idmill_install_library(idmill_shared idmill idmill-shared idmill "" "")
+  # Beside a shared library, -lidmill would take that one. So the static one has a second name.
+  idmill_install_library(idmill idmill idmill idmill-static "" libcrypto)
+  if(WIN32)
+    install(FILES $<TARGET_FILE:idmill> TYPE LIB RENAME libidmill-static.a)
+  else()
+    file(CREATE_LINK libidmill.a "${PROJECT_BINARY_DIR}/src/libidmill-static.a" SYMBOLIC)
+    install(FILES "${PROJECT_BINARY_DIR}/src/libidmill-static.a" TYPE LIB)
+  endif()
+else()
+  idmill_install_library(idmill idmill idmill idmill "" libcrypto)
+  if(BUILD_SHARED_LIBS)
+    install(FILES "${PROJECT_BINARY_DIR}/idmill.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig"
+      RENAME idmill-shared.pc)
+  endif()
+endif()
+install(EXPORT idmill-targets NAMESPACE idmill:: DESTINATION "${idmill_config_dir}")
 install(DIRECTORY include/ TYPE INCLUDE PATTERN db EXCLUDE)
 if(IDMILL_BUILD_DB)
-  idmill_install_library(idmill_db idmill-db idmill "sqlite3 libpq libmariadb")
+  idmill_install_library(idmill_db idmill-db idmill-db idmill_db idmill "sqlite3 libpq libmariadb")
+  install(EXPORT idmill-db-targets NAMESPACE idmill:: DESTINATION "${idmill_config_dir}")
   install(DIRECTORY include/idmill/db DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/idmill")
 endif()
 
 configure_file(cmake/idmill-config.cmake.in idmill-config.cmake @ONLY)
-# No release breaks a program written against an earlier one.
+# No release breaks the source of a program written against an earlier one, nor the soname.
 write_basic_package_version_file(idmill-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES
   "${PROJECT_BINARY_DIR}/idmill-config.cmake" "${PROJECT_BINARY_DIR}/idmill-config-version.cmake"

@@ -20,5 +20,6 @@ endif()
 
 option(IDMILL_BUILD_CLI "Build the idmill command" ${PROJECT_IS_TOP_LEVEL})
 option(IDMILL_BUILD_DB "Build idmill::db and the db commands" ${idmill_db_default})
+option(IDMILL_BUILD_SHARED "Build the shared library beside the static one" ${PROJECT_IS_TOP_LEVEL})
 option(IDMILL_BUILD_TESTS "Build the tests" OFF)
 option(IDMILL_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -6,15 +6,22 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   platform/*.cpp generate/*.cpp crypto/*.cpp c/*.cpp)
 add_library(idmill ${sources})
 add_library(idmill::idmill ALIAS idmill)
-idmill_configure(idmill)
-target_compile_features(idmill PUBLIC cxx_std_20)
-target_include_directories(idmill PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(idmill PRIVATE OpenSSL::Crypto Threads::Threads)
-target_compile_options(idmill PRIVATE -fno-semantic-interposition)
-# The database extensions are shared objects that link the static library.
-set_target_properties(idmill PROPERTIES
-  POSITION_INDEPENDENT_CODE ON
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR})
+idmill_configure_library(idmill)
+set(libraries idmill)
+
+if(BUILD_SHARED_LIBS)
+  idmill_configure_shared(idmill)
+elseif(IDMILL_BUILD_SHARED)
+  # It takes the static library's objects, but for the one that platform/thread_local.hpp changes.
+  set_source_files_properties(generate/process_wide.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  add_library(idmill_shared SHARED
+    generate/process_wide.cpp "$<FILTER:$<TARGET_OBJECTS:idmill>,EXCLUDE,/process_wide\\.cpp>")
+  idmill_configure_library(idmill_shared)
+  idmill_configure_shared(idmill_shared)
+  set_target_properties(idmill_shared PROPERTIES EXPORT_NAME shared)
+  list(APPEND libraries idmill_shared)
+endif()
+
+foreach(library IN LISTS libraries)
+  target_link_libraries(${library} PRIVATE OpenSSL::Crypto Threads::Threads)
+endforeach()

@@ -119,6 +119,25 @@ IDMILL_API idmill_status idmill_parse_ulid(const char* text, size_t size, idmill
 IDMILL_API idmill_status idmill_format_uuid(const idmill_id* id, char* text, size_t capacity);
 IDMILL_API idmill_status idmill_format_ulid(const idmill_id* id, char* text, size_t capacity);
 
+/** Many in one call. Record i starts at text[i * stride], and is canonical text with no terminator:
+ * 36 bytes for a UUID, 26 for a ULID. The bytes between records are left alone. Each fails with
+ * IDMILL_INVALID_ARGUMENT if `stride` is less than a record, and with IDMILL_BUFFER_TOO_SMALL if
+ * the text cannot hold `count` records. `ids` and `text` may be null when `count` is 0. */
+IDMILL_API idmill_status idmill_format_uuids(const idmill_id* ids, size_t count, char* text,
+                                             size_t capacity, size_t stride);
+IDMILL_API idmill_status idmill_format_ulids(const idmill_id* ids, size_t count, char* text,
+                                             size_t capacity, size_t stride);
+
+/** These stop at the first bad record, and leave the ids from there on as they were. `parsed`,
+ * which may be null, gets the number of ids read. An error's offset counts from the start of
+ * `text`. */
+IDMILL_API idmill_status idmill_parse_uuids(const char* text, size_t size, size_t stride,
+                                            idmill_id* ids, size_t count, size_t* parsed,
+                                            idmill_error* error);
+IDMILL_API idmill_status idmill_parse_ulids(const char* text, size_t size, size_t stride,
+                                            idmill_id* ids, size_t count, size_t* parsed,
+                                            idmill_error* error);
+
 /** `form` is "uuid", "ulid", "hex", "braced", "urn", "base64", "base64url", "base58", "int" or
  * "typeid". Another word gives IDMILL_INVALID_ARGUMENT. */
 IDMILL_API idmill_status idmill_encode(const idmill_id* id, const char* form, char* text,

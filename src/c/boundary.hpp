@@ -8,12 +8,20 @@
 
 #include "idmill/error.hpp"
 #include "idmill/idmill.h"
+#include "idmill/result.hpp"
 #include "idmill/uuid.hpp"
 
 namespace idmill::detail::c {
 
+/// Does nothing when `error` is null.
+void describe_into(idmill_error* error, std::string_view message,
+                   std::size_t offset = Failure::no_offset) noexcept;
+
 /// The status for the exception being handled. Describes it in `error`, which may be null.
 idmill_status current_status(idmill_error* error) noexcept;
+
+/// The same for a failure that was not thrown, because bad ids are common and throwing is slow.
+idmill_status status_of(const Failure& failure, idmill_error* error) noexcept;
 
 /// Runs `body`, which returns a status or nothing, and turns what it throws into a status.
 template <class Body>
@@ -53,6 +61,14 @@ inline Uuid load(const idmill_id* id) {
 template <class Id>
 void store(const Id& value, idmill_id* id) {
   std::memcpy(required(id).bytes, value.bytes().data(), sizeof(idmill_id));
+}
+
+inline idmill_status store_or_fail(const Result<Uuid>& result, idmill_id* id, idmill_error* error) {
+  if (!result) {
+    return status_of(result.error(), error);
+  }
+  store(*result, id);
+  return IDMILL_OK;
 }
 
 }  // namespace idmill::detail::c

@@ -24,23 +24,35 @@ void idmill_masker_free(idmill_masker* masker) { delete masker; }
 
 idmill_status idmill_mask(idmill_masker* masker, const idmill_id* id, idmill_id* masked,
                           idmill_error* error) {
-  return guarded([&] { store(*required(masker).map.mask(load(id)), masked); }, error);
+  return guarded([&] { return store_or_fail(required(masker).map.mask(load(id)), masked, error); },
+                 error);
 }
 
 idmill_status idmill_unmask(idmill_masker* masker, const idmill_id* masked, idmill_id* id,
                             idmill_error* error) {
-  return guarded([&] { store(*required(masker).map.unmask(load(masked)), id); }, error);
+  return guarded(
+      [&] { return store_or_fail(required(masker).map.unmask(load(masked)), id, error); }, error);
 }
 
 idmill_status idmill_mask_integer(idmill_masker* masker, int64_t number, idmill_id* masked,
                                   idmill_error* error) {
-  return guarded([&] { store(*required(masker).map.mask_integer(number), masked); }, error);
+  return guarded(
+      [&] { return store_or_fail(required(masker).map.mask_integer(number), masked, error); },
+      error);
 }
 
 idmill_status idmill_unmask_integer(idmill_masker* masker, const idmill_id* masked, int64_t* number,
                                     idmill_error* error) {
-  return guarded([&] { required(number) = *required(masker).map.unmask_integer(load(masked)); },
-                 error);
+  return guarded(
+      [&] {
+        const Result<std::int64_t> result = required(masker).map.unmask_integer(load(masked));
+        if (!result) {
+          return status_of(result.error(), error);
+        }
+        required(number) = *result;
+        return IDMILL_OK;
+      },
+      error);
 }
 
 }  // extern "C"

@@ -5,10 +5,8 @@
 #include "c/boundary.hpp"
 
 namespace idmill::detail::c {
-namespace {
 
-void describe_into(idmill_error* error, std::string_view message,
-                   std::size_t offset = Failure::no_offset) noexcept {
+void describe_into(idmill_error* error, std::string_view message, std::size_t offset) noexcept {
   if (error == nullptr) {
     return;
   }
@@ -21,7 +19,19 @@ void describe_into(idmill_error* error, std::string_view message,
   error->offset = offset;
 }
 
-}  // namespace
+idmill_status status_of(const Failure& failure, idmill_error* error) noexcept {
+  return guarded(
+      [&] {
+        if (error != nullptr && failure.offset != Failure::no_offset) {
+          describe_into(error, ParseError(failure.code, failure.reason, failure.offset).what(),
+                        failure.offset);
+        } else {
+          describe_into(error, failure.reason);
+        }
+        return static_cast<idmill_status>(failure.code);
+      },
+      error);
+}
 
 idmill_status current_status(idmill_error* error) noexcept {
   try {

@@ -4,6 +4,7 @@
 #include "c/boundary.hpp"
 #include "idmill/chars.hpp"
 #include "idmill/form.hpp"
+#include "text/codecs.hpp"
 
 namespace idmill::detail::c {
 namespace {
@@ -24,6 +25,23 @@ idmill_status format_canonical(const idmill_id* id, char* text, std::size_t capa
   });
 }
 
+Failure ulid_failure(std::string_view text) { return decode_ulid(text, false).error(); }
+
+template <class Id>
+idmill_status parse_one(Failure (*why)(std::string_view), const char* text, std::size_t size,
+                        idmill_id* id, idmill_error* error) noexcept {
+  return guarded(
+      [&] {
+        const auto parsed = Id::try_parse(text_of(text, size));
+        if (!parsed) {
+          return status_of(why(text_of(text, size)), error);
+        }
+        store(*parsed, id);
+        return IDMILL_OK;
+      },
+      error);
+}
+
 Form form_named(const char* name) {
   if (const auto form = from_name<Form>(&required(name))) {
     return *form;
@@ -36,11 +54,11 @@ Form form_named(const char* name) {
 extern "C" {
 
 idmill_status idmill_parse_uuid(const char* text, size_t size, idmill_id* id, idmill_error* error) {
-  return guarded([&] { store(Uuid::parse(text_of(text, size)), id); }, error);
+  return parse_one<Uuid>(uuid_failure, text, size, id, error);
 }
 
 idmill_status idmill_parse_ulid(const char* text, size_t size, idmill_id* id, idmill_error* error) {
-  return guarded([&] { store(Ulid::parse(text_of(text, size)), id); }, error);
+  return parse_one<Ulid>(ulid_failure, text, size, id, error);
 }
 
 idmill_status idmill_format_uuid(const idmill_id* id, char* text, size_t capacity) {
@@ -68,7 +86,12 @@ idmill_status idmill_decode(const char* text, size_t size, const char* form, idm
   return guarded(
       [&] {
         const DecodeOptions options{.form = form ? std::optional(form_named(form)) : std::nullopt};
-        store(decode(text_of(text, size), options)->id, id);
+        const Result<Decoded> decoded = decode(text_of(text, size), options);
+        if (!decoded) {
+          return status_of(decoded.error(), error);
+        }
+        store(decoded->id, id);
+        return IDMILL_OK;
       },
       error);
 }

@@ -3,9 +3,9 @@
 #include <version>
 
 // Marks a thread-local variable that is read for every id. In the shared library (for which CMake
-// defines idmill_EXPORTS) the usual way to one is a call, which adds a third to a v4's time. glibc
+// defines IDMILL_BUILDING) the usual way to one is a call, which adds a third to a v4's time. glibc
 // keeps room for the direct way even after dlopen; other C libraries do not.
-#if defined(idmill_EXPORTS) && defined(__GLIBC__)
+#if defined(IDMILL_BUILDING) && defined(__GLIBC__)
 #define IDMILL_HOT_THREAD_LOCAL [[gnu::visibility("hidden"), gnu::tls_model("initial-exec")]]
 #else
 #define IDMILL_HOT_THREAD_LOCAL [[gnu::visibility("hidden")]]

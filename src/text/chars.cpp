@@ -15,9 +15,7 @@ void require_records(std::size_t count, std::size_t width, std::size_t stride, s
   if (stride < width) {
     detail::raise_invalid_argument("the stride is less than the width of an id's text");
   }
-  std::size_t last_start = 0;
-  if (count > 0 && (room < width || __builtin_mul_overflow(count - 1, stride, &last_start) ||
-                    last_start > room - width)) {
+  if (!detail::holds_records(room, count, width, stride)) {
     detail::raise_invalid_argument("the text is too short for that many records");
   }
 }

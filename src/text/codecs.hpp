@@ -12,6 +12,9 @@ namespace idmill::detail {
 /// uuid, hex, braced and urn.
 Result<Uuid> decode_hex_form(std::string_view text, Form form);
 
+/// Why `Uuid::try_parse` refused the text.
+Failure uuid_failure(std::string_view text);
+
 Result<Uuid> decode_ulid(std::string_view text, bool lenient);
 Result<Decoded> decode_type_id(std::string_view text);
 

@@ -50,7 +50,7 @@ Result<Uuid> decode_hex_form(std::string_view text, Form form) {
   return Uuid(bytes);
 }
 
-void raise_bad_uuid(std::string_view text) {
+Failure uuid_failure(std::string_view text) {
   Form form = Form::uuid;
   if (text.starts_with('{')) {
     form = Form::braced;
@@ -60,8 +60,10 @@ void raise_bad_uuid(std::string_view text) {
              opening_of(text, Form::hex).empty()) {
     form = Form::hex;
   }
-  raise(decode_hex_form(text, form).error());
+  return decode_hex_form(text, form).error();
 }
+
+void raise_bad_uuid(std::string_view text) { raise(uuid_failure(text)); }
 
 }  // namespace detail
 

@@ -1,35 +1,18 @@
 """The packages, and each way of building a program against the library, outside the tree."""
 
+import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from support.program import BUILD, ROOT, Program
+from support.program import ROOT, Program
 
 cmake, git = Program("cmake"), Program("git")
 
 
-@pytest.fixture(scope="module")
-def packages(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("packages")
-    Program("cpack")("-B", folder, cwd=BUILD, timeout=600)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def prefix(packages, tmp_path_factory):
-    """The tarball, unpacked where no build has been."""
-    folder = tmp_path_factory.mktemp("unpacked")
-    (tarball,) = packages.glob("*.tar.gz")
-    Program("tar")("-xf", tarball, "--strip-components=1", cwd=folder)
-    return folder
-
-
-@pytest.fixture
-def example(tmp_path):
-    return Path(shutil.copytree(ROOT / "examples" / "cpp", tmp_path / "example"))
+def needed_libraries(program):
+    return re.findall(r"NEEDED +(\S+)", Program("objdump")("-p", program))
 
 
 def assert_example_works(path, idmill):
@@ -61,19 +44,31 @@ def test_the_deb_has_every_part_and_its_dependencies(packages):
 
 
 def test_find_package(idmill, prefix, example):
+    with (example / "CMakeLists.txt").open("a") as lists:
+        lists.write("add_executable(shared example.cpp)\n"
+                    "target_link_libraries(shared PRIVATE idmill::shared)\n")
     build = build_with_cmake(example, f"-DCMAKE_PREFIX_PATH={prefix}")
-    assert_example_works(build / "example", idmill)
+    for name in ("example", "shared"):
+        assert_example_works(build / name, idmill)
+        assert ("libidmill.so.0" in needed_libraries(build / name)) == (name == "shared")
 
 
 def test_pkg_config(idmill, prefix, example):
-    (pc,) = prefix.rglob("idmill.pc")
-    flags = Program("pkg-config")("--cflags", "--libs", "idmill",
-                                  env={"PKG_CONFIG_PATH": str(pc.parent)}).split()
-    Program("g++")("-std=c++20", "example.cpp", *flags, "-o", "example", cwd=example)
-    assert_example_works(example / "example", idmill)
+    (folder,) = prefix.rglob("pkgconfig")
+
+    def flags(*arguments):
+        return Program("pkg-config")(*arguments, env={"PKG_CONFIG_PATH": str(folder)}).split()
+
+    Program("g++")("-std=c++20", "-c", "example.cpp", *flags("--cflags", "idmill"), cwd=example)
+    for name in ("idmill", "idmill-shared"):
+        Program("g++")("example.o", *flags("--libs", name), f"-Wl,-rpath,{folder.parent}",
+                       "-o", name, cwd=example)
+        assert_example_works(example / name, idmill)
+        assert ("libidmill.so.0" in needed_libraries(example / name)) == (name == "idmill-shared")
 
 
 def test_fetch_content_builds_the_library_alone(idmill, example, tmp_path):
+    """The one test that compiles the library again, so it also tries BUILD_SHARED_LIBS."""
     source = tmp_path / "idmill"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", "build", "node_modules"))
     git("init", "--initial-branch=main", cwd=source)
@@ -81,7 +76,11 @@ def test_fetch_content_builds_the_library_alone(idmill, example, tmp_path):
     git("-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false",
         "commit", "-m", "test", cwd=source)
     build = build_with_cmake(example, f"-DIDMILL_GIT_URL={source.as_uri()}",
-                             "-DCMAKE_UNITY_BUILD=ON", "-DBUILD_SHARED_LIBS=ON")
+                             "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
+                             "-DBUILD_SHARED_LIBS=ON",
+                             *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
+                               for name in ("nlohmann_json", "fmt", "CLI11")))
+    assert "libidmill.so.0" in needed_libraries(build / "example")
     assert_example_works(build / "example", idmill)
     assert not {"tests", "apps"} & {path.name for path in (build / "_deps/idmill-build").iterdir()}
 

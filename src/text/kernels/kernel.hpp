@@ -31,6 +31,12 @@ struct Kernel : IdRoutines {
   std::string_view name;
 };
 
+/// Whether `room` bytes hold `count` records of `width` bytes, each `stride` after the one before.
+constexpr bool holds_records(std::size_t room, std::size_t count, std::size_t width,
+                             std::size_t stride) noexcept {
+  return count == 0 || (room >= width && count - 1 <= (room - width) / stride);
+}
+
 namespace portable {
 extern const Kernel kernel;
 }
