@@ -1,13 +1,16 @@
 // Prints what src/db/schema reads, as JSON.
 // usage: schema_driver model URL [SCHEMA TABLE]… | dependents URL [SCHEMA TABLE COLUMN]…
+//        | links URL [thorough]
 
 #include <exception>
+#include <functional>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "db/schema/dependents.hpp"
+#include "db/schema/links.hpp"
 #include "db/schema/schema.hpp"
 
 namespace schema_driver {
@@ -123,12 +126,38 @@ json dependents(db::Connection& connection, const Words& words) {
           {"refreshes", found.refreshes()}};
 }
 
+json links(db::Connection& connection, const Words& words) {
+  const schema::Schema read = schema::read_schema(connection);
+  const auto attempt = [](const db::Place&, const std::function<void()>& sample) {
+    sample();
+    return true;
+  };
+  const schema::Links found =
+      find_links(connection, read, single_keys(read), attempt,
+                 words.empty() ? schema::Reading::bounded : schema::Reading::thorough);
+  json all{{"likely", json::object()}, {"pairs", json::object()}};
+  for (const schema::LikelyLink& link : found.likely) {
+    all["likely"][title_of(*link.column)].push_back(link.parent->table->name);
+  }
+  for (const schema::PolymorphicPair& pair : found.polymorphic) {
+    json targets = json::object();
+    for (const schema::PolymorphicTarget& target : pair.targets) {
+      targets[target.type_value] = target.parent->table->name;
+    }
+    all["pairs"][title_of(*pair.id)] = {pair.type->name, targets, pair.complete};
+  }
+  return all;
+}
+
 json answer(const Words& arguments) {
   const auto connection = db::connect(arguments.at(1), {.read_only = true});
   if (connection->engine() == db::Engine::postgresql) {
     connection->set("search_path", "pg_catalog");
   }
   const Words words(arguments.begin() + 2, arguments.end());
+  if (arguments[0] == "links") {
+    return links(*connection, words);
+  }
   return arguments[0] == "model" ? model(*connection, words) : dependents(*connection, words);
 }
 

@@ -1,0 +1,149 @@
+#include "db/schema/link_names.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <set>
+#include <tuple>
+
+namespace idmill::db::schema {
+namespace {
+
+constexpr auto key_marks = std::to_array<std::string_view>(
+    {"id", "ids", "uuid", "guid", "fk", "pk", "key", "ref", "no", "nr", "num", "number"});
+/// What a column calls a person, and what the table of people is called.
+constexpr auto person_roles = std::to_array<std::string_view>(
+    {"actor", "admin", "approver", "assignee", "author", "by", "creator", "editor", "manager",
+     "moderator", "owner", "recipient", "reporter", "reviewer", "sender", "updater"});
+constexpr auto person_tables =
+    std::to_array<std::string_view>({"user", "account", "person", "member", "employee", "staff"});
+constexpr auto own_table_roles = std::to_array<std::string_view>(
+    {"parent", "root", "ancestor", "previous", "next", "original", "manager"});
+
+bool is_among(const auto& words, std::string_view word) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+/// The words from `first` on, spelled so that a singular and its plural come out alike.
+std::string spelling_of(const NameWords& words, std::size_t first = 0) {
+  std::string text;
+  for (std::size_t i = first; i < words.size(); ++i) {
+    text += words[i];
+  }
+  const auto replace_end = [&](std::string_view end, std::string_view other) {
+    if (text.ends_with(end) && !text.ends_with("ss")) {
+      text.replace(text.size() - end.size(), end.size(), other);
+    }
+  };
+  replace_end("people", "person");
+  replace_end("children", "child");
+  for (const char* end : {"s", "e", "s"}) {
+    replace_end(end, "");
+  }
+  replace_end("y", "i");
+  return text;
+}
+
+}  // namespace
+
+NameWords words_in(std::string_view name) {
+  const auto is_upper = [](char c) { return c >= 'A' && c <= 'Z'; };
+  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
+  NameWords words(1);
+  char previous = ' ';
+  for (const char c : name) {
+    const bool separates = std::string_view(" _-.:/\\").find(c) != std::string_view::npos;
+    if ((separates || (is_upper(c) && is_lower(previous))) && !words.back().empty()) {
+      words.emplace_back();
+    }
+    if (!separates) {
+      words.back() += is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    previous = c;
+  }
+  std::erase(words, "");
+  return words;
+}
+
+NameWords subject_of(const Column& column) {
+  NameWords words = words_in(column.name);
+  if (words.empty()) {
+    return words;
+  }
+  std::string& last = words.back();
+  // As in address_id2.
+  last.erase(std::max<std::size_t>(last.find_last_not_of("0123456789") + 1, 1));
+  if (is_among(key_marks, last)) {
+    words.pop_back();
+  } else if (words[0] == "id" || words[0] == "fk") {
+    words.erase(words.begin());
+  } else if (last.ends_with("id")) {
+    last.resize(last.size() - 2);
+  } else {
+    words.clear();
+  }
+  return words;
+}
+
+KeysByName::KeysByName(const std::vector<const Column*>& keys) {
+  for (const Column* key : keys) {
+    const NameWords words = words_in(key->table->name);
+    for (std::size_t first = 0; first < words.size(); ++first) {
+      entries_.emplace(spelling_of(words, first),
+                       Entry{key, first == 0 ? Source::whole_name : Source::end_of_name});
+    }
+    if (const NameWords subject = subject_of(*key); !subject.empty() && key->parents.empty()) {
+      entries_.emplace(spelling_of(subject), Entry{key, Source::name_of_key});
+    }
+  }
+}
+
+std::vector<NameFit> KeysByName::fits(const NameWords& name, const Table& from) const {
+  // More of the name counts first, then the source, then being in the same schema.
+  std::map<std::tuple<std::size_t, Source, bool>, NameFit, std::greater<>> ranked;
+  for (std::size_t first = 0; first < name.size(); ++first) {
+    const auto [begin, end] = entries_.equal_range(spelling_of(name, first));
+    for (auto each = begin; each != end; ++each) {
+      const auto [key, source] = each->second;
+      NameFit& fit = ranked[{name.size() - first, source, key->table->schema == from.schema}];
+      fit.close = first == 0 || source == Source::whole_name;
+      fit.keys.push_back(key);
+    }
+  }
+  std::vector<NameFit> best_first;
+  std::set<const Column*> seen;
+  for (auto& [rank, fit] : ranked) {
+    std::erase_if(fit.keys, [&](const Column* key) { return !seen.insert(key).second; });
+    if (!fit.keys.empty()) {
+      best_first.push_back(std::move(fit));
+    }
+  }
+  return best_first;
+}
+
+std::vector<NameFit> KeysByName::fits(const Column& column) const {
+  const Table& table = *column.table;
+  const NameWords subject = subject_of(column);
+  const NameWords name = subject.empty() ? words_in(column.name) : subject;
+  std::vector<NameFit> found = fits(name, table);
+  if (subject.empty()) {
+    // With no mark, "customer" may be a link, but "total_orders" and "orders" are counts.
+    std::erase_if(found, [&](const NameFit& fit) {
+      return !fit.close || name.size() > 1 || (name[0].ends_with('s') && !name[0].ends_with("ss"));
+    });
+    std::ranges::for_each(found, [](NameFit& fit) { fit.close = false; });
+  }
+  if (!name.empty() && is_among(own_table_roles, name.back()) && table.primary_key().size() == 1) {
+    found.push_back({!subject.empty(), table.primary_key()});
+  }
+  if (!name.empty() && is_among(person_roles, name.back())) {
+    for (const std::string_view people : person_tables) {
+      for (const NameFit& fit : fits({std::string(people)}, table)) {
+        found.push_back({false, fit.keys});
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace idmill::db::schema
