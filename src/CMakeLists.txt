@@ -4,6 +4,8 @@ find_package(Threads REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   core/*.cpp text/*.cpp storage/*.cpp analysis/*.cpp
   platform/*.cpp generate/*.cpp crypto/*.cpp c/*.cpp)
+# It needs JSON, and is built with src/api.
+list(FILTER sources EXCLUDE REGEX "/src/c/call\\.cpp$")
 add_library(idmill ${sources})
 add_library(idmill::idmill ALIAS idmill)
 idmill_configure_library(idmill)

@@ -1,4 +1,4 @@
-#include "idmill/advise.hpp"
+#include "api/advise.hpp"
 
 #include <unistd.h>
 
@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "cli/support/advice_json.hpp"
 #include "common/command.hpp"
 #include "common/input.hpp"
 #include "common/json.hpp"
 #include "common/output.hpp"
 #include "common/terminal.hpp"
+#include "common/values.hpp"
 #include "storage/engines.hpp"
 
 namespace idmill::app {
@@ -59,16 +59,6 @@ Needs ask_for_needs() {
   needs.engine = static_cast<Engine>(ask_to_choose(input, prompt, choices_of<Engine>()));
   command.append(" --engine ").append(name_of(needs.engine));
   std::fputs(("\nThe same without questions: " + command + "\n\n").c_str(), stderr);
-  return needs;
-}
-
-Needs needs_from_flags(const Arguments& arguments) {
-  Needs needs;
-  for (const Question& question : advice_questions()) {
-    needs.*question.answer = arguments.has(question.flag);
-  }
-  needs.ulid_in_use = arguments.has("--ulid-in-use");
-  needs.engine = arguments.choice<Engine>("--engine").value_or(needs.engine);
   return needs;
 }
 
@@ -127,10 +117,11 @@ void write_advice(const Advice& advice, Engine engine) {
 }
 
 int run_advise(const Arguments& arguments) {
-  const Needs needs = should_ask(arguments) ? ask_for_needs() : needs_from_flags(arguments);
+  const Needs needs =
+      should_ask(arguments) ? ask_for_needs() : read_request(api::read_advise, arguments);
   const Advice advice = advise(needs);
   if (arguments.has("--json")) {
-    write_json(advice_json(advice, needs.engine));
+    write_json(api::advice_json(advice, needs.engine));
   } else {
     write_advice(advice, needs.engine);
   }

@@ -1,69 +1,23 @@
-#include <optional>
-#include <string>
+#include <string_view>
 
-#include "cli/support/id_options.hpp"
-#include "cli/support/id_output.hpp"
+#include "api/convert.hpp"
 #include "cli/support/in_text.hpp"
 #include "common/command.hpp"
 #include "common/id_input.hpp"
-#include "common/output.hpp"
-#include "idmill/build.hpp"
-#include "idmill/layout.hpp"
+#include "common/values.hpp"
 
 namespace idmill::app {
 namespace {
 
-class Conversion {
- public:
-  explicit Conversion(const Arguments& arguments)
-      : form_(arguments.choice<Form>("--to").value_or(Form::uuid)),
-        from_layout_(arguments.choice<Layout>("--from-layout").value_or(Layout::rfc)),
-        to_layout_(arguments.choice<Layout>("--to-layout").value_or(Layout::rfc)),
-        prefix_(prefix_given(arguments)) {
-    if (form_ != Form::type_id) {
-      arguments.refuse({"--prefix"}, "applies only to --to typeid");
-    }
-    if (const auto version = arguments.text("--to-version")) {
-      arguments.refuse({"--lossy-v7"}, "cannot go with --to-version");
-      change_version_ = *version == "1" ? to_uuid1 : to_uuid6;
-    } else if (arguments.has("--lossy-v7")) {
-      change_version_ = [](const Uuid& id) { return Result(to_uuid7_lossy(to_ulid(id))); };
-    }
-  }
-
-  Result<std::string> operator()(const Decoded& decoded) const {
-    Result<Uuid> id = undo_layout(decoded.id, from_layout_);
-    if (id && change_version_) {
-      id = change_version_(*id);
-    }
-    if (id) {
-      id = apply_layout(*id, to_layout_);
-    }
-    if (!id) {
-      return id.error();
-    }
-    return spell_id(*id, form_, prefix_ ? *prefix_ : decoded.prefix);
-  }
-
- private:
-  Form form_;
-  Layout from_layout_;
-  Layout to_layout_;
-  std::optional<std::string> prefix_;
-  Result<Uuid> (*change_version_)(const Uuid&) = nullptr;
-};
-
 int run_convert(const Arguments& arguments) {
-  const Conversion convert(arguments);
+  const api::ConvertRequest request = read_request(api::read_convert, arguments);
+  const auto convert = [&](const auto& id) { return api::convert(id, request); };
   if (arguments.has("--in-text")) {
     arguments.refuse({"ID"}, "arguments cannot go with --in-text, which reads standard input");
+    arguments.refuse({"--json"}, "cannot go with --in-text");
     return rewrite_ids_in_text(arguments, convert);
   }
-  const DecodeOptions decoding = decode_options(arguments);
-  return write_each_id(arguments, [&](std::string_view text) {
-    const Result<Decoded> decoded = decode(text, decoding);
-    return decoded ? convert(*decoded) : decoded.error();
-  });
+  return write_each_id(arguments, convert);
 }
 
 }  // namespace
@@ -86,6 +40,7 @@ Command convert_command() {
            "Overwrite six bits of a ULID so that it is a valid v7. This cannot be undone"},
           {"--in-text", "",
            "Rewrite the ids inside any text on standard input, and keep every other byte"},
+          json_lines_option(),
           lenient_option(),
           encoding_option(),
       },

@@ -1,60 +1,24 @@
-#include "idmill/find.hpp"
-
-#include <optional>
+#include <string>
 #include <system_error>
+#include <vector>
 
-#include "analysis/plausible.hpp"
+#include "api/find.hpp"
+#include "api/id_fields.hpp"
 #include "cli/support/in_text.hpp"
-#include "cli/support/now.hpp"
 #include "common/command.hpp"
+#include "common/id_input.hpp"
 #include "common/input.hpp"
+#include "common/json.hpp"
 #include "common/output.hpp"
 #include "common/values.hpp"
-#include "idmill/inspect.hpp"
 
 namespace idmill::app {
 namespace {
 
-/// Decides which of the ids that were found are printed.
-class FindFilter {
- public:
-  explicit FindFilter(const Arguments& arguments) : any_hex_(arguments.has("--from")) {
-    if (const auto text = arguments.text("--since")) {
-      since_ = parse_precise_time("--since", *text);
-    }
-    if (const auto text = arguments.text("--until")) {
-      until_ = parse_precise_time("--until", *text);
-    }
-    if (since_ && until_ && *since_ > *until_) {
-      throw UsageError("--since is later than --until");
-    }
-  }
-
-  bool accepts(const FoundId& found) const {
-    // Most bare hex is a digest or a trace id, unless both its version and its time make sense.
-    if (!any_hex_ && found.decoded.form == Form::hex && found.text.size() == 32) {
-      const auto time = found.decoded.id.timestamp();
-      if (!time || !detail::plausible_times(now_).holds(*time)) {
-        return false;
-      }
-    }
-    if (!since_ && !until_) {
-      return true;
-    }
-    const auto time = identify(found.decoded, now_).time;
-    return time && *time >= since_.value_or(*time) && (!until_ || *time < *until_);
-  }
-
- private:
-  bool any_hex_;
-  Timestamp now_ = time_now();
-  std::optional<PreciseTime> since_;
-  std::optional<PreciseTime> until_;
-};
-
 int run_find(const Arguments& arguments) {
-  const FindFilter filter(arguments);
-  const FindOptions options{.form = arguments.choice<Form>("--from"), .bare_hex = true};
+  const api::FindRequest request = read_request(api::read_find, arguments);
+  const bool json = arguments.has("--json");
+  std::vector<std::string> ids;
   std::vector<std::string> paths = arguments.list("FILE");
   if (paths.empty()) {
     paths.emplace_back("-");
@@ -62,9 +26,9 @@ int run_find(const Arguments& arguments) {
   int status = exit_ok;
   for (const std::string& path : paths) {
     try {
-      for_each_piece(path, arguments, options, [&](const IdFinder::Piece& piece) {
-        if (piece.id && filter.accepts(*piece.id)) {
-          write_line(piece.id->text);
+      for_each_piece(path, arguments, request.options, [&](const IdFinder::Piece& piece) {
+        if (piece.id && api::is_wanted(*piece.id, request)) {
+          json ? void(ids.emplace_back(piece.id->text)) : write_line(piece.id->text);
         }
       });
     } catch (const UnreadableText& error) {
@@ -80,6 +44,9 @@ int run_find(const Arguments& arguments) {
       report(error.what());
       status = exit_failure;
     }
+  }
+  if (json) {
+    write_json(api::ids_json(ids));
   }
   return status;
 }
@@ -97,6 +64,7 @@ Command find_command() {
       {{"FILE", "", "The files to read; with none, standard input", {}, Occurs::any_number},
        {"--since", "TIME", "Only ids made at or after this time"},
        {"--until", "TIME", "Only ids made before this time"},
+       json_option(),
        findable_form_option(),
        encoding_option()},
       {{"idmill find app.log", "Every id in a log"},

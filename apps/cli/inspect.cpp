@@ -1,4 +1,4 @@
-#include "idmill/inspect.hpp"
+#include "api/inspect.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,10 +6,11 @@
 #include <utility>
 
 #include "cli/support/inspection_view.hpp"
-#include "cli/support/now.hpp"
 #include "common/command.hpp"
 #include "common/id_input.hpp"
+#include "common/json.hpp"
 #include "common/output.hpp"
+#include "common/values.hpp"
 #include "text/iso8601.hpp"
 
 namespace idmill::app {
@@ -57,10 +58,9 @@ int run_inspect(const Arguments& arguments) {
   if (brief) {
     arguments.refuse({"--json"}, "cannot be used with --brief");
   }
-  const InspectOptions options{decode_options(arguments),
-                               arguments.choice<Layout>("--from-layout").value_or(Layout::rfc)};
+  const InspectOptions options = read_request(api::read_inspect, arguments);
   const bool brief_as_written = brief && !options.decode.form && options.layout == Layout::rfc;
-  const Timestamp now = time_now();
+  const Timestamp now = api::time_now();
   IdInput input(arguments);
   BriefWriter brief_writer;
   std::string_view separator;
@@ -79,7 +79,7 @@ int run_inspect(const Arguments& arguments) {
     } else if (brief) {
       brief_writer.write_id(*text, *identity);
     } else if (json) {
-      write_inspection_json(*text, *inspect(*text, now, options));
+      write_json(api::inspection_json(*text, *inspect(*text, now, options)));
     } else {
       write(std::exchange(separator, "\n"));
       write_inspection(*inspect(*text, now, options));
@@ -96,7 +96,7 @@ Command inspect_command() {
           "Reads UUIDs, ULIDs, TypeIDs, Nano IDs and integers, and says when a reading is only "
           "likely. It points out an id that makes sense once a byte layout is undone.",
           {ids_option(),
-           {"--json", "", "One JSON object a line"},
+           json_lines_option(),
            {"--brief", "", "Input, kind and time, separated by tabs"},
            from_option(),
            {"--from-layout", "L", "The layout that the input is in", choices_of<Layout>()},

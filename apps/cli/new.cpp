@@ -1,94 +1,60 @@
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "cli/support/id_options.hpp"
-#include "cli/support/id_output.hpp"
-#include "cli/support/id_supply.hpp"
+#include "api/id_maker.hpp"
+#include "api/new.hpp"
 #include "common/command.hpp"
+#include "common/id_input.hpp"
+#include "common/json.hpp"
 #include "common/output.hpp"
 #include "common/values.hpp"
 
 namespace idmill::app {
 namespace {
 
-constexpr std::uint64_t ids_per_block = 1024;
-
-/// An option that would be ignored is refused, so that nobody relies on it.
-void refuse_options_of_other_kinds(Kind kind, const Arguments& arguments) {
-  const bool is_nanoid = kind == Kind::nanoid;
-  const bool has_time = !is_nanoid && !is_name_based(kind) && kind != Kind::v4;
-  const std::initializer_list<std::pair<std::string_view, bool>> applies = {
-      {"--to", !is_nanoid},
-      {"--prefix", !is_nanoid},
-      {"--length", is_nanoid},
-      {"--alphabet", is_nanoid},
-      {"--at", has_time},
-      {"--method", has_time && kind != Kind::v1 && kind != Kind::v6},
-      {"--seed", !is_name_based(kind)},
-      {"--namespace", is_name_based(kind)},
-      {"--name", is_name_based(kind)},
-  };
-  for (const auto& [option, does_apply] : applies) {
-    if (!does_apply) {
-      arguments.refuse({option}, "does not apply to " + std::string(name_of(kind)));
-    }
-  }
-}
-
-void write_new_nanoids(std::uint64_t count, const Arguments& arguments) {
-  NanoidGenerator generator = nanoid_supply(arguments);
-  // Few enough that the longest ids, at 16 KiB each, stay within a few megabytes.
-  constexpr std::uint64_t nanoids_per_block = 256;
-  std::string text;
-  while (count != 0) {
-    const std::uint64_t block = std::min(count, nanoids_per_block);
-    text.clear();
-    generator.append(text, block, "\n");
-    write(text);
-    count -= block;
-  }
-}
-
-Form natural_form(Kind kind) {
-  if (kind == Kind::ulid) {
-    return Form::ulid;
-  }
-  return kind == Kind::type_id ? Form::type_id : Form::uuid;
-}
-
-void write_new_ids(Kind kind, std::uint64_t count, const Arguments& arguments) {
-  const bool raw = arguments.text("--to") == "raw";
-  const Form form = arguments.choice<Form>("--to").value_or(natural_form(kind));
-  if (raw || form != Form::type_id) {
-    arguments.refuse({"--prefix"}, "applies only to a TypeID");
-  }
-  const std::string prefix = prefix_given(arguments).value_or("");
-  const IdSupply supply = id_supply(kind, arguments);
+void write_raw_ids(const api::NewRequest& request) {
+  api::IdMaker maker(request);
   std::vector<Uuid> ids;
-  for (; count != 0; count -= ids.size()) {
-    ids.resize(std::min(count, ids_per_block));
-    supply(ids);
-    if (raw) {
-      write({reinterpret_cast<const char*>(ids.data()), ids.size() * sizeof(Uuid)});
-    } else {
-      write_ids(ids, form, prefix);
-    }
+  for (std::uint64_t left = request.count; left != 0; left -= ids.size()) {
+    ids.resize(std::min<std::uint64_t>(left, output_block_size / sizeof(Uuid)));
+    detail::raise_unless_ok(maker.fill(ids));
+    write({reinterpret_cast<const char*>(ids.data()), ids.size() * sizeof(Uuid)});
+  }
+}
+
+void write_new_ids(const api::NewRequest& request) {
+  // More than a block of output, which is then written with no copy. The longest Nano IDs, at
+  // 16 KiB each, go a few at a time.
+  const std::uint64_t per_block =
+      std::min<std::size_t>(2 * output_block_size / request.length, 3072);
+  api::IdMaker maker(request);
+  std::string lines;
+  for (std::uint64_t left = request.count; left != 0;) {
+    const std::uint64_t block = std::min(left, per_block);
+    lines.clear();
+    detail::raise_unless_ok(maker.append_lines(lines, block));
+    write(lines);
+    left -= block;
   }
 }
 
 int run_new(const Arguments& arguments) {
-  const Kind kind = arguments.choice<Kind>("KIND").value_or(Kind::v7);
-  const std::uint64_t count = parse_count("--count", arguments.text("--count").value_or("1"));
-  refuse_options_of_other_kinds(kind, arguments);
-  if (is_name_based(kind) && count > 1) {
-    throw UsageError("--count: a name has one id, and more would be duplicates");
+  api::Fields fields = fields_of(arguments, {{"kind", "KIND"}});
+  const bool raw = arguments.text("--to") == "raw";
+  if (raw) {
+    arguments.refuse({"--json"}, "cannot go with --to raw");
+    // Raw output is the bytes of the UUID.
+    fields.add("to", {"uuid"});
   }
-  if (kind == Kind::nanoid) {
-    write_new_nanoids(count, arguments);
+  const api::NewRequest request = read_request(api::read_new, std::move(fields));
+  if (arguments.has("--json")) {
+    write_json(or_usage_error(api::new_ids_json(request)));
   } else {
-    write_new_ids(kind, count, arguments);
+    raw ? write_raw_ids(request) : write_new_ids(request);
   }
   return exit_ok;
 }
@@ -104,22 +70,22 @@ Command new_command() {
       "Prints one id a line. v7, v6, ULID and TypeID come out strictly increasing, unless the "
       "method is random or --at is given. A monotonic ULID's neighbours can be guessed.",
       {
-          {"KIND", "", "What to make; v7 by default", kinds_made()},
+          {"KIND", "", "What to make; v7 by default", api::kinds_made()},
           {"-n,--count", "COUNT", "How many; 1 by default"},
           {"--to", "FORM", "How to write them; raw is 16 bytes each", std::move(forms)},
           {"--at", "TIME",
            "The time they carry: ISO 8601, a date or Unix milliseconds. Such ids are distinct but "
            "unordered, whatever the method"},
           {"--seed", "N", "Repeat the same random bits. For tests only: such ids can be predicted"},
-          {"--method",
-           "M",
+          {"--method", "M",
            "The order within a millisecond; by default counter for v7, monotonic for ULID",
-           {"counter", "counter12", "sub-ms", "random", "monotonic"}},
+           api::methods_of_making()},
           {"--length", "N", "A Nano ID's symbols, 1 to 4096; 21 by default"},
           {"--alphabet", "SYMBOLS", "A Nano ID's 2 to 256 distinct characters"},
           {"--prefix", "P", "A TypeID's type: a-z and _"},
           {"--namespace", "NS", "For v3, v5 and v8: dns, url, oid, x500 or a UUID"},
           {"--name", "TEXT", "For v3, v5 and v8: the name to hash"},
+          json_option(),
       },
       {
           {"idmill new", "One UUIDv7"},

@@ -1,23 +1,23 @@
-#include "idmill/scan.hpp"
+#include "api/scan.hpp"
 
 #include "cli/support/in_text.hpp"
-#include "cli/support/now.hpp"
 #include "cli/support/scan_view.hpp"
 #include "common/command.hpp"
 #include "common/input.hpp"
+#include "common/json.hpp"
+#include "common/values.hpp"
 
 namespace idmill::app {
 namespace {
 
 int run_scan(const Arguments& arguments) {
-  const ScanOptions options{arguments.choice<Storage>("--storage"),
-                            arguments.choice<Form>("--from")};
-  Scanner scanner(time_now(), options);
+  const ScanOptions options = read_request(api::read_scan, arguments);
+  Scanner scanner(api::time_now(), options);
   for_each_block(arguments.text("FILE").value_or("-"), arguments,
                  [&](std::string_view block) { scanner.feed(block); });
   const ScanReport scanned = scanner.finish();
   if (arguments.has("--json")) {
-    write_scan_json(scanned, options.storage);
+    write_json(api::scan_json(scanned, options.storage));
   } else {
     write_scan(scanned, options.storage);
   }

@@ -1,62 +1,25 @@
-#include <algorithm>
-#include <set>
-#include <string>
-#include <vector>
-
+#include "api/sort.hpp"
 #include "common/command.hpp"
 #include "common/id_input.hpp"
+#include "common/json.hpp"
 #include "common/output.hpp"
-#include "idmill/order.hpp"
+#include "common/values.hpp"
 
 namespace idmill::app {
 namespace {
 
-/// How an id was written. Each distinct one is stored once.
-struct Spelling {
-  Form form;
-  std::string prefix;
-
-  friend std::strong_ordering operator<=>(const Spelling&, const Spelling&) = default;
-};
-
-struct SortEntry {
-  detail::Words key;
-  Uuid id;
-  const Spelling* spelling;
-};
-
-Failure refused_by_mariadb(const Uuid& id) {
-  return {Errc::invalid_argument,
-          "MariaDB's UUID type refuses this value as text, and changes it to " +
-              mariadb_read_back(id).to_string() + " as binary; use BINARY(16)"};
-}
-
 int run_sort(const Arguments& arguments) {
-  const Order order = arguments.choice<Order>("--order").value_or(Order::bytes);
-  const DecodeOptions options = decode_options(arguments);
+  api::IdSorter sorter(read_request(api::read_sort, arguments));
   IdInput input(arguments);
-  std::set<Spelling> spellings;
-  std::vector<SortEntry> entries;
   while (const auto text = input.next()) {
-    const Result<Decoded> decoded = decode(*text, options);
-    if (!decoded) {
-      input.reject(decoded.error());
-    } else if (order == Order::mariadb && mariadb_fate(decoded->id) == MariadbFate::refused) {
-      input.reject(refused_by_mariadb(decoded->id));
-    } else {
-      const auto spelling = spellings.insert({decoded->form, std::string(decoded->prefix)}).first;
-      entries.push_back({detail::words_of(sort_key(decoded->id, order)), decoded->id, &*spelling});
+    if (const auto failure = sorter.add(*text)) {
+      input.reject(*failure);
     }
   }
-  std::ranges::sort(entries, [](const SortEntry& a, const SortEntry& b) {
-    return a.key != b.key ? a.key < b.key : *a.spelling < *b.spelling;
-  });
-  for (const SortEntry& entry : entries) {
-    if (!entry.spelling->prefix.empty()) {
-      write(entry.spelling->prefix);
-      write("_");
-    }
-    write_line(encode(entry.id, entry.spelling->form));
+  if (arguments.has("--json")) {
+    write_json(api::sorted_json(sorter));
+  } else {
+    sorter.for_each_in_order(write_line);
   }
   return input.exit_status();
 }
@@ -70,6 +33,7 @@ Command sort_command() {
           "MariaDB's UUID type would refuse or alter is reported and left out.",
           {ids_option(),
            {"--order", "ORDER", "Whose order to use (default: bytes)", choices_of<Order>()},
+           json_option(),
            from_option(),
            lenient_option(),
            encoding_option()},

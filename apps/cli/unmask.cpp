@@ -1,3 +1,6 @@
+#include <string_view>
+
+#include "api/crypto/mask.hpp"
 #include "cli/support/masking.hpp"
 #include "common/id_input.hpp"
 
@@ -7,22 +10,8 @@ namespace {
 int run_unmask(const Arguments& arguments) {
   Masker masker = masker_given(arguments);
   const bool integer = arguments.has("--integer");
-  return write_each_id(arguments, [&](std::string_view text) -> Result<std::string> {
-    const Result<Decoded> masked = decode(text);
-    if (!masked) {
-      return masked.error();
-    }
-    if (integer) {
-      const Result<std::int64_t> id = masker.unmask_integer(masked->id);
-      return id ? Result(std::to_string(*id)) : id.error();
-    }
-    // A masked v7 passes the integers' check with a chance of 2^-59.
-    if (masker.unmask_integer(masked->id)) {
-      return Failure{Errc::invalid_argument, "this is a masked integer; add --integer"};
-    }
-    const Result<Uuid> id = masker.unmask(masked->id);
-    return id ? Result(id->to_string()) : id.error();
-  });
+  return write_each_id(arguments,
+                       [&](std::string_view text) { return api::unmask(masker, text, integer); });
 }
 
 }  // namespace

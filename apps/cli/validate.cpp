@@ -1,30 +1,23 @@
-#include "analysis/inspect/validate.hpp"
-
-#include "cli/support/id_options.hpp"
+#include "api/validate.hpp"
 #include "common/command.hpp"
 #include "common/id_input.hpp"
+#include "common/json.hpp"
+#include "common/values.hpp"
 
 namespace idmill::app {
 namespace {
 
 int run_validate(const Arguments& arguments) {
-  const std::optional<std::string> prefix = prefix_given(arguments);
-  const detail::Expectation expected{.kind = arguments.choice<Kind>("--kind"),
-                                     .any_uuid = arguments.text("--kind") == "uuid",
-                                     .strict = arguments.has("--strict"),
-                                     .decoding = decode_options(arguments),
-                                     .prefix = prefix,
-                                     .nanoid_length = length_given(arguments),
-                                     .alphabet = alphabet_given(arguments)};
-  if (expected.kind == Kind::nanoid) {
-    arguments.refuse({"--from", "--lenient", "--prefix"}, "does not apply to a Nano ID");
-  } else {
-    arguments.refuse({"--length", "--alphabet"}, "needs --kind nanoid");
-  }
+  const detail::Expectation expected = read_request(api::read_validate, arguments);
+  const bool json = arguments.has("--json");
   IdInput input(arguments);
   while (const auto text = input.next()) {
-    if (const auto failure = detail::validate(*text, expected)) {
-      input.reject(*failure);
+    const auto fault = detail::validate(*text, expected);
+    if (json) {
+      write_json(api::validation_json(*text, fault));
+    }
+    if (fault) {
+      input.reject(*fault);
     }
   }
   return input.exit_status();
@@ -33,32 +26,32 @@ int run_validate(const Arguments& arguments) {
 }  // namespace
 
 Command validate_command() {
-  std::vector<std::string_view> kinds = kinds_made();
-  kinds.emplace_back("uuid");
-  return {"validate",
-          "Check ids, and say what is wrong with each bad one",
-          "Prints nothing and exits 0 when every id is good. Without --kind it takes a UUID, a "
-          "ULID, a TypeID or a Nano ID of 21 default symbols.",
-          {
-              ids_option(),
-              {"--kind", "KIND", "Take only this kind; uuid is any version", std::move(kinds)},
-              {"--strict", "",
-               "Require canonical text (a lower-case UUID with hyphens, an upper-case ULID, a Nano "
-               "ID of 21 symbols or --length) and a UUID's RFC version and variant bits"},
-              {"--length", "N", "The length that a Nano ID must have"},
-              {"--alphabet", "SYMBOLS", "The symbols that a Nano ID may have"},
-              {"--prefix", "P", "The prefix that a TypeID must have"},
-              from_option(),
-              lenient_option(),
-              encoding_option(),
-          },
-          {
-              {"idmill validate 017f22e2-79b0-7cc3-98c4-dc0c0c07398f", "Check one id"},
-              {"idmill validate --kind v7 --strict < ids.txt", "Require canonical v7 on each line"},
-              {"idmill validate --kind nanoid -- -1StGXR8_Z5jdHi6B-myT",
-               "An id that starts with a hyphen"},
-          },
-          run_validate};
+  return {
+      "validate",
+      "Check ids, and say what is wrong with each bad one",
+      "Prints nothing and exits 0 when every id is good. Without --kind it takes a UUID, a "
+      "ULID, a TypeID or a Nano ID of 21 default symbols.",
+      {
+          ids_option(),
+          {"--kind", "KIND", "Take only this kind; uuid is any version", api::kinds_validated()},
+          {"--strict", "",
+           "Require canonical text (a lower-case UUID with hyphens, an upper-case ULID, a Nano "
+           "ID of 21 symbols or --length) and a UUID's RFC version and variant bits"},
+          {"--length", "N", "The length that a Nano ID must have"},
+          {"--alphabet", "SYMBOLS", "The symbols that a Nano ID may have"},
+          {"--prefix", "P", "The prefix that a TypeID must have"},
+          json_lines_option(),
+          from_option(),
+          lenient_option(),
+          encoding_option(),
+      },
+      {
+          {"idmill validate 017f22e2-79b0-7cc3-98c4-dc0c0c07398f", "Check one id"},
+          {"idmill validate --kind v7 --strict < ids.txt", "Require canonical v7 on each line"},
+          {"idmill validate --kind nanoid -- -1StGXR8_Z5jdHi6B-myT",
+           "An id that starts with a hyphen"},
+      },
+      run_validate};
 }
 
 }  // namespace idmill::app

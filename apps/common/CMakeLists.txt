@@ -4,6 +4,4 @@ idmill_configure(idmill_app)
 target_include_directories(idmill_app PUBLIC "${PROJECT_SOURCE_DIR}/apps")
 target_compile_definitions(idmill_app PRIVATE IDMILL_VERSION="${PROJECT_VERSION}")
 # Header-only fmt leaves one shared library fewer to load at each start.
-target_link_libraries(idmill_app
-  PUBLIC idmill::idmill fmt::fmt-header-only nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11)
+target_link_libraries(idmill_app PUBLIC idmill_api fmt::fmt-header-only)

@@ -1,113 +1,144 @@
 #include "common/arguments.hpp"
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <span>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "common/help.hpp"
+#include "common/values.hpp"
 
 namespace idmill::app {
 namespace {
 
-CLI::Option* declare_option(CLI::App& parser, const Option& option) {
-  const std::string spelling(option.names);
-  if (option.value.empty() && !is_positional(option)) {
-    return parser.add_flag(spelling)->disable_flag_override();
-  }
-  CLI::Option* declared = parser.add_option(spelling);
-  declared->required(option.occurs == Occurs::required || option.occurs == Occurs::at_least_once);
-  declared->take_all();
-  if (is_repeated(option) && is_positional(option)) {
-    declared->expected(1, -1)->allow_extra_args();
-  }
-  return declared;
+/// "-", a negative number and a Nano ID such as "---Xg" are values.
+bool looks_like_option(std::string_view word) {
+  const std::size_t hyphens = word.starts_with("--") ? 2 : 1;
+  const std::string_view never_first = hyphens == 2 ? "-! \n" : "! \n0123456789";
+  return word.starts_with('-') && word.size() > hyphens &&
+         never_first.find(word[hyphens]) == std::string_view::npos;
 }
 
-std::string chosen_word(const Option& option, const std::string& given) {
-  std::string word = CLI::detail::to_lower(given);
-  if (std::ranges::find(option.choices, word) == option.choices.end()) {
-    throw UsageError(std::string(spellings_of(option).back()) + ": '" + given + "' is not one of " +
-                     CLI::detail::join(option.choices, ", "));
-  }
-  return word;
-}
-
-[[noreturn]] void refuse_extra(const Command& command, const std::string& extra) {
-  if (!extra.starts_with('-')) {
-    throw UsageError("too many arguments");
-  }
-  const bool takes_ids = std::ranges::any_of(
-      command.options, [](const Option& option) { return option.names == "ID"; });
-  throw UsageError("unknown option " + extra.substr(0, extra.find('=')) +
-                   (takes_ids ? "; put -- before an id that starts with a hyphen" : ""));
-}
-
-const Option* option_spelled(const Command& command, std::string_view word) {
+const Option* option_spelled(const Command& command, std::string_view name) {
   const auto found = std::ranges::find_if(command.options, [&](const Option& option) {
-    return !is_positional(option) && std::ranges::count(spellings_of(option), word) != 0;
+    return !is_positional(option) && std::ranges::count(spellings_of(option), name) != 0;
   });
   return found == command.options.end() ? nullptr : &*found;
 }
 
-/// CLI11 would take the next option for the value, as when a shell variable was empty.
-void require_value(const Command& command, std::string_view option, std::span<char*> following) {
-  const std::string_view next = following.empty() ? "" : following.front();
-  if (following.empty() || option_spelled(command, next.substr(0, next.find('='))) != nullptr) {
-    throw UsageError(std::string(option) + " needs a value");
+/// "--to=ulid" and "-n5" hold their values.
+struct OptionWord {
+  std::string_view name;
+  std::optional<std::string_view> value;
+};
+
+OptionWord split_option(std::string_view word) {
+  const bool is_long = word.starts_with("--");
+  const std::size_t end = is_long ? word.find('=') : 2;
+  if (end >= word.size()) {
+    return {word};
   }
+  return {word.substr(0, end), word.substr(end + (is_long ? 1 : 0))};
 }
 
-/// CLI11 splits `[a,b]` into a list, and gives `--option=` the next word for its value. A null,
-/// which no argument can hold, prevents both; `values_given` removes it.
-std::string shielded(std::string word) {
-  if (word.starts_with('[')) {
-    word.insert(word.begin(), '\0');
-  } else if (word.starts_with("--") && word.ends_with('=')) {
-    word.push_back('\0');
-  }
-  return word;
-}
+class ArgumentParser {
+ public:
+  ArgumentParser(const Command& command, std::span<char*> words)
+      : command_(command), words_(words) {}
 
-/// The arguments, last first as CLI11 takes them.
-std::vector<std::string> words_for_parser(const Command& command, std::span<char*> given) {
-  std::vector<std::string> words;
-  bool is_value = false;
-  bool options_ended = false;
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    const std::string word = given[i];
-    words.push_back(shielded(word));
-    if (std::exchange(is_value, false) || options_ended) {
-      continue;
+  std::optional<Arguments> parse() {
+    bool options_ended = false;
+    while (!words_.empty()) {
+      const std::string_view word = take_word();
+      if (options_ended || (word != "--" && !looks_like_option(word))) {
+        read_positional(word);
+      } else if (word == "-h" || word == "--help") {
+        return std::nullopt;
+      } else if (word == "--") {
+        options_ended = true;
+      } else {
+        read_option(word);
+      }
     }
-    options_ended = word == "--";
-    // Or a Nano ID would show the help, and pass for valid.
-    if (word.starts_with("-h") && word != "-h") {
-      refuse_extra(command, word);
+    if (!mistake_.empty()) {
+      throw UsageError(mistake_);
     }
-    const Option* option = option_spelled(command, word);
-    is_value = option != nullptr && !option->value.empty();
-    if (is_value) {
-      require_value(command, word, given.subspan(i + 1));
-    }
+    std::ranges::for_each(command_.options, [&](const Option& option) { check(option); });
+    return Arguments(std::move(values_));
   }
-  std::ranges::reverse(words);
-  return words;
-}
 
-std::vector<std::string> values_given(const Option& option, const CLI::Option& parsed) {
-  std::vector<std::string> values = parsed.results();
-  if (values.size() > 1 && !is_repeated(option) && !option.value.empty()) {
-    throw UsageError(std::string(spellings_of(option).back()) + " is given more than once");
-  }
-  for (std::string& value : values) {
-    std::erase(value, '\0');
-    if (!option.choices.empty()) {
-      value = chosen_word(option, value);
+ private:
+  std::string_view take_word() { return std::exchange(words_, words_.subspan(1)).front(); }
+
+  /// Kept until the end, as a later --help is still answered.
+  void note(std::string mistake) {
+    if (mistake_.empty()) {
+      mistake_ = std::move(mistake);
     }
   }
-  return values;
-}
+
+  void add(const Option& option, std::string_view value) {
+    values_[std::string(spellings_of(option).back())].emplace_back(value);
+  }
+
+  void read_positional(std::string_view word) {
+    const auto open = std::ranges::find_if(command_.options, [&](const Option& option) {
+      return is_positional(option) && (is_repeated(option) || !values_.contains(option.names));
+    });
+    open == command_.options.end() ? note("too many arguments") : add(*open, word);
+  }
+
+  void read_option(std::string_view word) {
+    const auto [name, value] = split_option(word);
+    const Option* option = option_spelled(command_, name);
+    if (option == nullptr) {
+      const bool takes_ids = std::ranges::count(command_.options, "ID", &Option::names) != 0;
+      note("unknown option " + std::string(word.substr(0, word.find('='))) +
+           (takes_ids ? "; put -- before an id that starts with a hyphen" : ""));
+    } else if (option->value.empty()) {
+      value.value_or("true") == "true" ? add(*option, "true")
+                                       : note(std::string(name) + " takes no value");
+    } else if (value) {
+      add(*option, *value);
+    } else if (value_follows()) {
+      add(*option, take_word());
+    } else {
+      note(std::string(name) + " needs a value");
+    }
+  }
+
+  /// The next option is no value: a shell variable before it was probably empty.
+  bool value_follows() const {
+    const std::string_view next = words_.empty() ? "" : words_.front();
+    return !words_.empty() && option_spelled(command_, next.substr(0, next.find('='))) == nullptr;
+  }
+
+  void check(const Option& option) {
+    const std::string name(spellings_of(option).back());
+    const auto given = values_.find(name);
+    if (given == values_.end()) {
+      if (option.occurs == Occurs::required || option.occurs == Occurs::at_least_once) {
+        throw UsageError(name + " is required");
+      }
+      return;
+    }
+    if (given->second.size() > 1 && !is_repeated(option) && !option.value.empty()) {
+      throw UsageError(name + " is given more than once");
+    }
+    for (std::string& value : given->second) {
+      if (!option.choices.empty()) {
+        value = or_usage_error(api::read_word(value, option.choices), name);
+      }
+    }
+  }
+
+  const Command& command_;
+  std::span<char*> words_;
+  Arguments::Values values_;
+  std::string mistake_;
+};
 
 }  // namespace
 
@@ -131,33 +162,7 @@ void Arguments::refuse(std::initializer_list<std::string_view> names, std::strin
 }
 
 std::optional<Arguments> parse_arguments(const Command& command, int argc, char** argv) {
-  CLI::App parser;
-  parser.allow_extras();
-  std::vector<const CLI::Option*> declared;
-  declared.reserve(command.options.size());
-  for (const Option& option : command.options) {
-    declared.push_back(declare_option(parser, option));
-  }
-  try {
-    parser.parse(words_for_parser(command, {argv + 1, argv + argc}));
-  } catch (const CLI::CallForHelp&) {
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    throw UsageError(error.what());
-  }
-  for (const std::string& extra : parser.remaining()) {
-    if (extra != "--") {
-      refuse_extra(command, extra);
-    }
-  }
-  Arguments::Values values;
-  for (std::size_t i = 0; i < declared.size(); ++i) {
-    const Option& option = command.options[i];
-    if (declared[i]->count() != 0) {
-      values.emplace(spellings_of(option).back(), values_given(option, *declared[i]));
-    }
-  }
-  return Arguments(std::move(values));
+  return ArgumentParser(command, {argv + 1, argv + argc}).parse();
 }
 
 }  // namespace idmill::app

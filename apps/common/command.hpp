@@ -53,6 +53,7 @@ class Arguments {
   bool has(std::string_view name) const { return values_.contains(name); }
   std::optional<std::string> text(std::string_view name) const;
   const std::vector<std::string>& list(std::string_view name) const;
+  const Values& all() const noexcept { return values_; }
 
   template <class Enum>
   std::optional<Enum> choice(std::string_view name) const {

@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include "api/id_fields.hpp"
+#include "common/json.hpp"
 #include "common/output.hpp"
 #include "core/utf8.hpp"
 
@@ -33,9 +35,9 @@ Option from_option() {
 
 Option lenient_option() { return {"--lenient", "", "In a ULID, read I and L as 1, and O as 0"}; }
 
-DecodeOptions decode_options(const Arguments& arguments) {
-  return {arguments.choice<Form>("--from"), arguments.has("--lenient")};
-}
+Option json_lines_option() { return {"--json", "", "Print one JSON object a line"}; }
+
+Option json_option() { return {"--json", "", "Print one JSON object"}; }
 
 IdInput::IdInput(const Arguments& arguments) : arguments_(arguments.list("ID")) {
   if (arguments_.empty()) {
@@ -69,9 +71,10 @@ void IdInput::reject(const Failure& failure) {
 int write_each_id(const Arguments& arguments,
                   const std::function<Result<std::string>(std::string_view)>& line_for) {
   IdInput input(arguments);
+  const bool json = arguments.has("--json");
   while (const auto text = input.next()) {
     if (const Result<std::string> line = line_for(*text)) {
-      write_line(*line);
+      json ? write_json(*api::output_json(*text, line)) : write_line(*line);
     } else {
       input.reject(line.error());
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -16,7 +17,10 @@ namespace idmill::app {
 Option ids_option();
 Option from_option();
 Option lenient_option();
-DecodeOptions decode_options(const Arguments& arguments);
+
+/// --json, for a command that answers each id, and for one that gives one answer.
+Option json_lines_option();
+Option json_option();
 
 /// The ID arguments or, with none, the lines of standard input. Blank lines are skipped, and spaces
 /// and quotes around an id are dropped. The command has `ids_option` and `encoding_option`.
@@ -58,7 +62,8 @@ class IdInput {
   bool rejected_ = false;
 };
 
-/// Prints a line for each id of the input, or rejects it. Returns the exit status.
+/// Prints a line for each id of the input, as JSON with --json, or rejects it. Returns the exit
+/// status.
 int write_each_id(const Arguments& arguments,
                   const std::function<Result<std::string>(std::string_view)>& line_for);
 

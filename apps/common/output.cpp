@@ -9,7 +9,9 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <vector>
 
+#include "core/passwords.hpp"
 #include "core/utf8.hpp"
 
 namespace idmill::app {
@@ -17,6 +19,7 @@ namespace {
 
 std::array<char, output_block_size> pending_output;
 std::size_t pending_size = 0;
+std::span<char*> program_arguments;
 
 void write_all(std::string_view bytes) {
   while (!bytes.empty()) {
@@ -58,8 +61,13 @@ void commit_output(std::size_t size) { pending_size += size; }
 
 void flush_output() { write_all({pending_output.data(), std::exchange(pending_size, 0)}); }
 
+void hide_passwords_of(std::span<char*> arguments) { program_arguments = arguments; }
+
 void report(std::string_view message) {
   flush_output();
+  const std::vector<std::string_view> arguments(program_arguments.begin(), program_arguments.end());
+  const std::string safe = detail::without_passwords(std::string(message), arguments);
+  message = safe;
   std::string shown = "idmill: ";
   while (!message.empty()) {
     const std::string_view line = message.substr(0, message.find('\n'));

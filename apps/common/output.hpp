@@ -21,6 +21,9 @@ void commit_output(std::size_t size);
 /// `run_program` calls this at the end, and readers call it before they wait for input.
 void flush_output();
 
+/// The program's arguments, which must last. `report` shows no password that stands in them.
+void hide_passwords_of(std::span<char*> arguments);
+
 /// Prints "idmill: MESSAGE" on standard error. Control characters but line feeds are escaped.
 void report(std::string_view message);
 

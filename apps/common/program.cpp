@@ -2,7 +2,8 @@
 #include <csignal>
 #include <cstdio>
 #include <exception>
-#include <span>
+#include <new>
+#include <stdexcept>
 #include <string>
 #include <system_error>
 
@@ -16,19 +17,6 @@
 namespace idmill::app {
 namespace {
 
-/// A misplaced URL may hold a password, so no usage message repeats one.
-std::string without_urls(std::string message, std::span<char*> arguments) {
-  for (std::string_view argument : arguments) {
-    argument.remove_prefix(argument.starts_with("--") ? argument.find('=') + 1 : 0);
-    const bool is_url = argument.find("://") != std::string_view::npos ||
-                        argument.find("password=") != std::string_view::npos;
-    if (const std::size_t at = message.find(argument); is_url && at != std::string::npos) {
-      message.replace(at, argument.size(), "(a URL)");
-    }
-  }
-  return message;
-}
-
 int run_command(std::string_view program, const Command& command, int argc, char** argv) {
   try {
     if (const auto arguments = parse_arguments(command, argc, argv)) {
@@ -37,8 +25,8 @@ int run_command(std::string_view program, const Command& command, int argc, char
     write(command_help(program, command));
     return exit_ok;
   } catch (const UsageError& error) {
-    report(without_urls(error.what(), {argv, argv + argc}) + "\nSee `" + std::string(program) +
-           ' ' + std::string(command.name) + " --help`.");
+    report(std::string(error.what()) + "\nSee `" + std::string(program) + ' ' +
+           std::string(command.name) + " --help`.");
     return exit_usage;
   }
 }
@@ -68,9 +56,8 @@ int dispatch_command(std::string_view program, std::string_view summary,
   }
   const auto command = std::ranges::find(commands, word, &Command::name);
   if (command == commands.end()) {
-    // Cut where a URL's password could start.
-    report("unknown command '" + std::string(word.substr(0, word.find_first_of(":="))) +
-           "'\nSee `" + std::string(program) + " --help`.");
+    report("unknown command '" + std::string(word) + "'\nSee `" + std::string(program) +
+           " --help`.");
     return exit_usage;
   }
   return run_command(program, *command, argc - 1, argv + 1);
@@ -98,10 +85,15 @@ int run_program(std::string_view name, std::string_view summary,
   // A closed pipe unwinds the command first, so that it cleans up, and then ends it quietly.
   std::signal(SIGPIPE, SIG_IGN);
   try {
+    hide_passwords_of({argv, argv + argc});
     warn_of_ignored_kernel();
     const int status = dispatch_command(name, summary, commands, argc, argv);
     flush_output();
     return status;
+  } catch (const std::bad_alloc&) {
+    return end_with(std::runtime_error(
+        "out of memory. Give the command less input at a time, or more memory; its output is "
+        "incomplete"));
   } catch (const std::exception& error) {
     return end_with(error);
   }

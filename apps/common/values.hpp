@@ -1,32 +1,64 @@
 #pragma once
 
-// Values as users type them. Each reader throws a UsageError that names `option`.
+// From a command line to the typed requests of src/api. Bad values throw a UsageError that names
+// the option.
 
 #include <chrono>
 #include <cstdint>
-#include <limits>
+#include <map>
+#include <string>
 #include <string_view>
+#include <utility>
 
-#include "idmill/timestamp.hpp"
+#include "api/fields.hpp"
+#include "api/values.hpp"
+#include "common/command.hpp"
+#include "idmill/result.hpp"
 
 namespace idmill::app {
 
-/// A whole number from `least` to `most`: 1000000, 1_000_000 or 1e6.
-std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least = 0,
-                          std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
+/// The positional argument that stands for each field: {"kind", "KIND"}.
+using Positionals = std::map<std::string, std::string, std::less<>>;
 
-/// A finite number: 0.5 or 1e-18.
-double parse_number(std::string_view option, std::string_view text);
+/// The options, and those positional arguments, as the fields of a request.
+api::Fields fields_of(const Arguments& arguments, const Positionals& positionals = {});
 
-/// ISO 8601 (`T` or a space, UTC unless it has an offset), a date, `now`, or Unix milliseconds,
-/// which may be negative. Whether an id can hold the time is the caller's to check.
-PreciseTime parse_precise_time(std::string_view option, std::string_view text);
-Timestamp parse_time(std::string_view option, std::string_view text);
+/// Reports the warnings, and throws the failure.
+void check_fields(const api::Fields& fields);
 
-/// N/UNIT, such as 1000/s or 5e6/day, as a positive number per second.
-double parse_rate(std::string_view option, std::string_view text);
+template <class Request>
+Request read_request(Request (*read)(api::Fields&), api::Fields fields) {
+  Request request = read(fields);
+  check_fields(fields);
+  return request;
+}
 
-/// A positive number and a unit: 500ms, 2s or 1.5h.
-std::chrono::duration<double> parse_duration(std::string_view option, std::string_view text);
+template <class Request>
+Request read_request(Request (*read)(api::Fields&), const Arguments& arguments) {
+  return read_request(read, fields_of(arguments));
+}
+
+/// For a call whose every input is an argument, so that a failure is wrong usage.
+template <class T>
+T or_usage_error(Result<T> result, std::string_view option = {}) {
+  if (!result) {
+    throw UsageError(std::string(option) + (option.empty() ? "" : ": ") + result.error().reason);
+  }
+  return *std::move(result);
+}
+
+inline std::uint64_t parse_count(std::string_view option, std::string_view text,
+                                 std::uint64_t least = 0, std::uint64_t most = api::any_count) {
+  return or_usage_error(api::read_count(text, least, most), option);
+}
+
+inline double parse_rate(std::string_view option, std::string_view text) {
+  return or_usage_error(api::read_rate(text), option);
+}
+
+inline std::chrono::duration<double> parse_duration(std::string_view option,
+                                                    std::string_view text) {
+  return or_usage_error(api::read_duration(text), option);
+}
 
 }  // namespace idmill::app

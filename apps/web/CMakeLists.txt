@@ -23,8 +23,8 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
 file(CREATE_LINK "${json_folder}" "${PROJECT_BINARY_DIR}/include/nlohmann" SYMBOLIC)
 
 file(GLOB glue CONFIGURE_DEPENDS module/*.cpp)
-add_executable(idmill.wasm ${glue}
-  "${root}/apps/cli/support/advice_json.cpp" "${root}/apps/cli/support/magnitudes.cpp")
+file(GLOB api CONFIGURE_DEPENDS "${root}/src/api/*.cpp")
+add_executable(idmill.wasm ${glue} ${api} "${root}/apps/common/magnitudes.cpp")
 target_include_directories(idmill.wasm SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/include")
 target_compile_definitions(idmill.wasm PRIVATE JSON_NO_IO)
 target_link_libraries(idmill.wasm PRIVATE library)

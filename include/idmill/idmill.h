@@ -2,10 +2,10 @@
 
 /* idmill for C99, and for any language that can call C.
  *
- * No function throws or keeps a pointer to the caller's memory, and only those named `_new`
- * allocate a result. All are safe across threads and fork, but for a masker's. A null pointer gives
- * IDMILL_INVALID_ARGUMENT unless the function says that it may be null. Times are Unix
- * milliseconds. Text is UTF-8, and may be null when its size is 0. */
+ * No function throws or keeps a pointer to the caller's memory, and only idmill_call and those
+ * named `_new` allocate a result. All are safe across threads and fork, but for a masker's. A null
+ * pointer gives IDMILL_INVALID_ARGUMENT unless the function says that it may be null. Times are
+ * Unix milliseconds. Text is UTF-8, and may be null when its size is 0. */
 
 #include <stddef.h>
 #include <stdint.h>
@@ -187,6 +187,17 @@ IDMILL_API idmill_status idmill_mask_integer(idmill_masker* masker, int64_t numb
  * came from an integer under this key and context. */
 IDMILL_API idmill_status idmill_unmask_integer(idmill_masker* masker, const idmill_id* masked,
                                                int64_t* number, idmill_error* error);
+
+/** Runs an operation of the command line, such as "inspect". `request` is a JSON object of `size`
+ * bytes, such as {"input": "01ARZ3NDEKTSV4RRFFQ69G5FAV"}; docs/api.md lists the fields.
+ *
+ * `*reply` is the JSON that the command of that name prints with --json, in ASCII with a
+ * terminator. On failure it is an object with "error", "reason" and "offset", or null when memory
+ * ran out. Only the shared library has these two functions. */
+IDMILL_API idmill_status idmill_call(const char* operation, const char* request, size_t size,
+                                     char** reply);
+/** Ends a reply. `reply` may be null. */
+IDMILL_API void idmill_free(char* reply);
 
 #ifdef __cplusplus
 }

@@ -79,7 +79,7 @@ def test_fetch_content_builds_the_library_alone(idmill, example, tmp_path):
                              "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
                              "-DBUILD_SHARED_LIBS=ON",
                              *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
-                               for name in ("nlohmann_json", "fmt", "CLI11")))
+                               for name in ("nlohmann_json", "fmt")))
     assert "libidmill.so.0" in needed_libraries(build / "example")
     assert_example_works(build / "example", idmill)
     assert not {"tests", "apps"} & {path.name for path in (build / "_deps/idmill-build").iterdir()}

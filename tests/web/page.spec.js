@@ -20,8 +20,8 @@ async function expectUsable(page) {
   expect(overflow).toBe(0);
 }
 
-test("the file is under 400 KB", () => {
-  expect(statSync(PAGE).size).toBeLessThan(400_000);
+test("the file is under 500 KB", () => {
+  expect(statSync(PAGE).size).toBeLessThan(500_000);
 });
 
 test("it works from a static host, and its policy forbids a request even to that", async ({

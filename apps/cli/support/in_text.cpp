@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "api/find.hpp"
 #include "common/input.hpp"
 #include "common/output.hpp"
 #include "core/utf8.hpp"
@@ -64,11 +65,8 @@ void refuse_unreadable_text(const std::string& name, std::string_view first_bloc
 }  // namespace
 
 Option findable_form_option() {
-  std::vector<std::string_view> forms = choices_of<Form>();
-  std::erase_if(forms, [](std::string_view name) {
-    return !is_findable(from_name<Form>(name).value_or(Form::integer));
-  });
-  return {"--from", "FORM", "Only ids in this form; hex takes any 32 hex digits", forms};
+  return {"--from", "FORM", "Only ids in this form; hex takes any 32 hex digits",
+          api::findable_forms()};
 }
 
 void for_each_block(const std::string& path, const Arguments& arguments,

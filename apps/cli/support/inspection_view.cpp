@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "common/json.hpp"
 #include "common/output.hpp"
 #include "common/terminal.hpp"
 
@@ -91,13 +90,6 @@ InspectionRows spelling_rows(const Inspection& inspection) {
   return rows;
 }
 
-Json unix_ms_json(std::optional<PreciseTime> time) {
-  if (!time) {
-    return nullptr;
-  }
-  return std::chrono::floor<std::chrono::milliseconds>(*time).time_since_epoch().count();
-}
-
 }  // namespace
 
 void write_inspection(const Inspection& inspection) {
@@ -117,49 +109,6 @@ void write_inspection(const Inspection& inspection) {
     write_line();
     write(table(spelling_rows(inspection)));
   }
-}
-
-void write_inspection_json(std::string_view input, const Inspection& inspection) {
-  const Identity& identity = inspection.identity;
-  Json json{{"input", input},
-            {"kind", name_of(identity.kind)},
-            {"confidence", name_of(identity.confidence)},
-            {"uuid", identity.decoded ? Json(identity.decoded->id.to_string()) : Json()},
-            {"ulid", identity.decoded ? Json(encode(identity.decoded->id, Form::ulid)) : Json()},
-            {"unix_ms", unix_ms_json(identity.time)},
-            {"time", inspection.time ? Json(*inspection.time) : Json()},
-            {"version", inspection.version ? Json(*inspection.version) : Json()},
-            {"variant", inspection.variant ? Json(name_of(*inspection.variant)) : Json()},
-            {"fields", Json::array()},
-            {"forms", Json::object()},
-            {"layouts", Json::object()},
-            {"reveals", Json::array()},
-            {"readings", Json::array()},
-            {"notes", inspection.notes}};
-  for (const Field& field : inspection.fields) {
-    json["fields"].push_back({{"name", field.name},
-                              {"role", name_of(field.role)},
-                              {"first_bit", field.first_bit},
-                              {"bits", field.bits},
-                              {"value", field.value}});
-  }
-  for (const auto& [form, text] : inspection.forms) {
-    json["forms"][std::string(name_of(form))] = text;
-  }
-  for (const auto& [layout, text] : inspection.layouts) {
-    json["layouts"][std::string(name_of(layout))] = text;
-  }
-  for (const Disclosure& disclosure : inspection.reveals) {
-    json["reveals"].push_back(name_of(disclosure.leak));
-  }
-  for (const Reading& reading : inspection.readings) {
-    json["readings"].push_back({{"kind", name_of(reading.kind)},
-                                {"layout", name_of(reading.layout)},
-                                {"confidence", name_of(reading.confidence)},
-                                {"uuid", reading.id.to_string()},
-                                {"unix_ms", unix_ms_json(reading.time)}});
-  }
-  write_json(json);
 }
 
 }  // namespace idmill::app

@@ -10,6 +10,7 @@ std::vector<Option> masking_options(std::string_view integer_help) {
       {"--key-file", "FILE", "A file made by `idmill keygen`", {}, Occurs::required},
       {"--context", "TEXT", "Gives an unrelated map under the same key; use the table's name"},
       {"--integer", "", integer_help},
+      json_lines_option(),
       encoding_option(),
   };
 }

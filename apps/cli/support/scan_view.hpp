@@ -7,6 +7,5 @@
 namespace idmill::app {
 
 void write_scan(const ScanReport& scanned, std::optional<Storage> storage);
-void write_scan_json(const ScanReport& scanned, std::optional<Storage> storage);
 
 }  // namespace idmill::app

@@ -41,14 +41,16 @@ Json storages_json() {
 
 }  // namespace
 
-Json answer_catalog(const Json& /*request*/) {
+Result<Json> answer_catalog(Fields& /*fields*/) {
   Json questions = Json::array();
   for (const Question& question : advice_questions()) {
-    questions.push_back({{"flag", question.flag}, {"text", question.text}});
+    questions.push_back({{"flag", question.flag},
+
+                         {"text", question.text}});
   }
-  return {{"forms", names<Form>},      {"layouts", names<Layout>},
-          {"engines", engines_json()}, {"storages", storages_json()},
-          {"questions", questions},    {"alphabet", Alphabet::default_symbols}};
+  return Json{{"forms", names<Form>},      {"layouts", names<Layout>},
+              {"engines", engines_json()}, {"storages", storages_json()},
+              {"questions", questions},    {"alphabet", Alphabet::default_symbols}};
 }
 
 }  // namespace idmill::web

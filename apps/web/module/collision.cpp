@@ -1,8 +1,10 @@
+// The Collision panel: how the odds grow while ids are made at a steady rate.
+
 #include "idmill/collision.hpp"
 
 #include <cmath>
 
-#include "cli/support/magnitudes.hpp"
+#include "common/magnitudes.hpp"
 #include "operations.hpp"
 
 namespace idmill::web {
@@ -33,30 +35,31 @@ Json milestones_json(const Stream& stream) {
 
 }  // namespace
 
-Json answer_collision(const Json& request) {
-  const Kind kind = named_in<Kind>(request, "kind").value_or(Kind::unknown);
-  const auto symbols = request.at("symbols").get<std::size_t>();
-  const Result<IdSpace> space = kind == Kind::nanoid
-                                    ? nanoid_space(request.at("length").get<std::size_t>(), symbols)
-                                    : id_space(kind);
-  const Stream stream{*space, request.at("per_second").get<double>()};
-  const auto count_after = [&](const Json& seconds) {
-    return std::round(seconds.get<double>() * stream.per_second);
+Result<Json> answer_odds_curve(Fields& fields) {
+  const auto number = [&](std::string_view name) {
+    return *api::read_number(fields.required(name));
   };
+  const Kind kind = named_in<Kind>(fields, "kind").value_or(Kind::unknown);
+  const auto symbols = static_cast<std::size_t>(number("symbols"));
+  const Result<IdSpace> space =
+      kind == Kind::nanoid ? nanoid_space(static_cast<std::size_t>(number("length")), symbols)
+                           : id_space(kind);
+  const Stream stream{*space, number("per_second")};
+  const auto count_after = [&](double seconds) { return std::round(seconds * stream.per_second); };
   Json curve = Json::array();
-  for (const Json& seconds : request.at("times")) {
-    curve.push_back(stream.chance_among(count_after(seconds)));
+  for (const std::string& seconds : fields.list("times")) {
+    curve.push_back(stream.chance_among(count_after(*api::read_number(seconds))));
   }
-  const double count = count_after(request.at("seconds"));
+  const double count = count_after(number("seconds"));
   const double chance = stream.chance_among(count);
-  return {{"bits", app::count_text(space->bits)},
-          {"per_millisecond", space->per_millisecond},
-          {"count", app::count_text(count)},
-          {"probability", chance},
-          {"chance", count < 2 ? "0" : app::chance_text(chance)},
-          {"safe_length", *nanoid_length_for(count, tolerable_chance, symbols)},
-          {"milestones", milestones_json(stream)},
-          {"curve", curve}};
+  return Json{{"bits", app::count_text(space->bits)},
+              {"per_millisecond", space->per_millisecond},
+              {"count", app::count_text(count)},
+              {"probability", chance},
+              {"chance", count < 2 ? "0" : app::chance_text(chance)},
+              {"safe_length", *nanoid_length_for(count, tolerable_chance, symbols)},
+              {"milestones", milestones_json(stream)},
+              {"curve", curve}};
 }
 
 }  // namespace idmill::web

@@ -1,41 +1,37 @@
-// The module's whole interface. The page writes a JSON request into `request_room`, calls
-// `answer_request`, and reads the JSON reply.
+// The module's whole interface. The caller writes an operation's name, a line feed and a JSON
+// request into `request_room`, calls `answer_request`, and reads the JSON reply.
 
 #include <array>
 #include <string>
 
+#include "api/call.hpp"
 #include "operations.hpp"
 
 namespace idmill::web {
 namespace {
 
-struct Operation {
-  std::string_view name;
-  Json (*answer)(const Json&);
-};
-
-constexpr auto operations = std::to_array<Operation>({
+constexpr auto page_operations = std::to_array<api::Operation>({
     {"catalog", answer_catalog},
     {"generate", answer_generate},
     {"identify", answer_identify},
-    {"inspect", answer_inspect},
+    {"fault", answer_fault},
     {"day", answer_day},
     {"index", answer_index},
-    {"collision", answer_collision},
-    {"advise", answer_advise},
+    {"odds_curve", answer_odds_curve},
 });
 
 /// The request, and then the reply in its place.
 std::string message;
 
-Json reply_to(const Json& request) {
-  const auto name = text_in(request.at("operation"));
-  for (const Operation& operation : operations) {
+api::Reply reply_to(std::string_view text) {
+  const std::string_view name = text.substr(0, text.find('\n'));
+  const std::string_view request = text.substr(text.find('\n') + 1);
+  for (const api::Operation& operation : page_operations) {
     if (operation.name == name) {
-      return operation.answer(request);
+      return api::call(operation, request);
     }
   }
-  return refusal("no such operation");
+  return api::call(name, request);
 }
 
 }  // namespace
@@ -47,7 +43,7 @@ extern "C" char* request_room(std::size_t size) {
 
 /// The reply ends at a null character, and lasts until the next request.
 extern "C" const char* answer_request() {
-  message = reply_to(Json::parse(message)).dump(-1, ' ', false, Json::error_handler_t::replace);
+  message = reply_to(message).json;
   return message.c_str();
 }
 

@@ -1,7 +1,10 @@
-#include <cmath>
+// The Generate panel: the page's limits and wording around the library's makers.
 
-#include "cli/support/magnitudes.hpp"
-#include "id_maker.hpp"
+#include <map>
+
+#include "api/id_fields.hpp"
+#include "api/id_maker.hpp"
+#include "common/magnitudes.hpp"
 #include "idmill/collision.hpp"
 #include "idmill/type_id.hpp"
 #include "operations.hpp"
@@ -12,75 +15,77 @@ namespace {
 constexpr std::size_t most_ids = 100'000;
 constexpr std::size_t most_symbols = 10'000'000;
 
-/// Empty unless it is a whole number from 1 to `most`. An empty field arrives as null.
-std::optional<std::size_t> whole_number(const Json& value, std::size_t most) {
-  const double number = value.is_number() ? value.get<double>() : 0;
-  if (number < 1 || number > static_cast<double>(most) || number != std::floor(number)) {
-    return std::nullopt;
-  }
-  return static_cast<std::size_t>(number);
-}
-
 std::string number_text(std::size_t number) { return app::count_text(static_cast<double>(number)); }
 
-Json range_refusal(const std::string& field, std::size_t most) {
-  return refusal("the " + field + " must be a whole number from 1 to " + number_text(most), field);
+Failure refusal(Fields& fields, std::string_view field, std::string reason) {
+  fields.fail(field, std::move(reason));
+  return fields.failure();
 }
 
-Json new_nanoids(const Json& request, std::size_t count) {
-  const auto length = whole_number(request.at("length"), max_nanoid_length);
+Result<std::size_t> whole_number(Fields& fields, const std::string& field, std::size_t most) {
+  if (const auto number = api::read_count(fields.text(field).value_or(""), 1, most)) {
+    return static_cast<std::size_t>(*number);
+  }
+  return refusal(fields, field,
+                 "the " + field + " must be a whole number from 1 to " + number_text(most));
+}
+
+Result<Json> new_nanoids(Fields& fields, std::size_t count) {
+  const Result<std::size_t> length = whole_number(fields, "length", max_nanoid_length);
   if (!length) {
-    return range_refusal("length", max_nanoid_length);
+    return length.error();
   }
   if (*length * count > most_symbols) {
-    return refusal("the page makes at most " + number_text(most_symbols) +
-                       " symbols at a time; the command line has no limit",
-                   "count");
+    return refusal(fields, "count",
+                   "the page makes at most " + number_text(most_symbols) +
+                       " symbols at a time; the command line has no limit");
   }
-  const Result<Alphabet> alphabet = Alphabet::make(text_in(request.at("alphabet")));
+  const Result<Alphabet> alphabet = Alphabet::make(fields.required("alphabet"));
   if (!alphabet) {
-    return refusal(alphabet.error().reason, "alphabet");
+    return refusal(fields, "alphabet", alphabet.error().reason);
   }
-  NanoidGenerator generator = *NanoidGenerator::make({.length = *length, .alphabet = *alphabet});
+  api::IdMaker maker({.kind = Kind::nanoid, .length = *length, .alphabet = *alphabet});
   std::string lines;
-  if (const Errc code = generator.try_append(lines, count, "\n"); code != Errc::ok) {
-    return refusal(describe(code));
+  if (const Errc code = maker.append_lines(lines, count); code != Errc::ok) {
+    return Failure{code, describe(code)};
   }
-  return {{"lines", std::move(lines)},
-          {"bits", app::count_text(nanoid_space(*length, alphabet->size()).bits)}};
+  return Json{{"lines", std::move(lines)},
+              {"bits", app::count_text(nanoid_space(*length, alphabet->size()).bits)}};
 }
 
-Json new_ids(const Json& request, Kind kind, std::size_t count) {
-  const Form form = named_in<Form>(request, "form").value_or(usual_form(kind));
-  const std::string_view prefix = form == Form::type_id ? text_in(request.at("prefix")) : "";
+Result<Json> new_ids(Fields& fields, Kind kind, std::size_t count) {
+  const Form form = named_in<Form>(fields, "form").value_or(api::usual_form(kind));
+  const std::string_view prefix = form == Form::type_id ? fields.required("prefix") : "";
   if (const Result<TypeId> trial = TypeId::make(prefix, {}); !trial) {
-    return refusal(trial.error().reason, "prefix");
+    return refusal(fields, "prefix", trial.error().reason);
   }
-  // One for the life of the page, so that ids increase from one request to the next.
-  static IdMaker maker;
-  const Result<std::vector<Uuid>> ids = maker.make(kind, count);
-  if (!ids) {
-    return refusal(ids.error().reason);
+  // For the life of the page, so that ids increase from one request to the next.
+  static std::map<Kind, api::IdMaker> makers;
+  api::IdMaker& maker = makers.try_emplace(kind, api::NewRequest{.kind = kind}).first->second;
+  std::vector<Uuid> ids(count);
+  if (const Errc code = maker.fill(ids); code != Errc::ok) {
+    return Failure{code, describe(code)};
   }
-  const auto spell = [&](const Uuid& id, Form as) {
-    return as == Form::type_id ? TypeId::make(prefix, id)->to_string() : encode(id, as);
-  };
   std::string lines;
-  for (const Uuid& id : *ids) {
-    lines.append(spell(id, form)).append("\n");
+  for (const Uuid& id : ids) {
+    lines.append(api::spell_id(id, form, prefix)).append("\n");
   }
-  return {{"lines", std::move(lines)}, {"first", spell(ids->front(), usual_form(kind))}};
+  return Json{{"lines", std::move(lines)},
+              {"first", api::spell_id(ids.front(), api::usual_form(kind), prefix)}};
 }
 
 }  // namespace
 
-Json answer_generate(const Json& request) {
-  const auto count = whole_number(request.at("count"), most_ids);
+Result<Json> answer_generate(Fields& fields) {
+  const Result<std::size_t> count = whole_number(fields, "count", most_ids);
   if (!count) {
-    return range_refusal("count", most_ids);
+    return count.error();
   }
-  const Kind kind = named_in<Kind>(request, "kind").value_or(Kind::unknown);
-  return kind == Kind::nanoid ? new_nanoids(request, *count) : new_ids(request, kind, *count);
+  const Kind kind = fields.choice<Kind>("kind", api::kinds_made()).value_or(Kind::v7);
+  if (fields.failed()) {
+    return fields.failure();
+  }
+  return kind == Kind::nanoid ? new_nanoids(fields, *count) : new_ids(fields, kind, *count);
 }
 
 }  // namespace idmill::web

@@ -1,23 +1,16 @@
-#include "idmill/inspect.hpp"
+// The Inspect panel: a row for each pasted line, and the place of a fault.
 
-#include <bitset>
+#include "api/inspect.hpp"
 
+#include "api/id_fields.hpp"
 #include "core/utf8.hpp"
 #include "idmill/find.hpp"
 #include "operations.hpp"
-#include "platform/platform.hpp"
 #include "text/iso8601.hpp"
 #include "text/trim.hpp"
 
 namespace idmill::web {
 namespace {
-
-Timestamp floored(PreciseTime time) { return std::chrono::floor<std::chrono::milliseconds>(time); }
-
-InspectOptions inspect_options(const Json& request) {
-  return {{named_in<Form>(request, "form"), request.at("lenient").get<bool>()},
-          named_in<Layout>(request, "layout").value_or(Layout::rfc)};
-}
 
 /// The ids in a line that is not one itself, such as a line of a log.
 Json ids_within(std::string_view text) {
@@ -34,13 +27,15 @@ Json ids_within(std::string_view text) {
   return ids;
 }
 
-/// Cuts the text around the character at fault, because JavaScript does not count in bytes.
-Json fault_json(std::string_view text, const Failure& failure) {
-  Json fault = refusal(failure.reason);
-  fault["within"] = ids_within(text);
-  if (failure.offset <= text.size()) {
-    const std::string_view before = text.substr(0, failure.offset);
-    const std::string_view rest = text.substr(failure.offset);
+}  // namespace
+
+/// Cuts the input around the byte at `offset`, because JavaScript does not count in bytes.
+Result<Json> answer_fault(Fields& fields) {
+  const std::string_view text = api::read_id_text(fields);
+  Json fault{{"within", ids_within(text)}};
+  if (const auto offset = fields.count("offset", 0, text.size())) {
+    const std::string_view before = text.substr(0, static_cast<std::size_t>(*offset));
+    const std::string_view rest = text.substr(before.size());
     const std::size_t size = rest.empty() ? 0 : detail::code_point_size(rest);
     fault["place"] = {{"column", detail::count_code_points(before) + 1},
                       {"before", detail::printable(before)},
@@ -50,62 +45,12 @@ Json fault_json(std::string_view text, const Failure& failure) {
   return fault;
 }
 
-Json fields_json(const Inspection& inspection) {
-  std::string bits;
-  if (const auto& decoded = inspection.identity.decoded) {
-    for (const std::uint8_t byte : decoded->id.bytes()) {
-      bits += std::bitset<8>(byte).to_string();
-    }
-  }
-  Json fields = Json::array();
-  std::size_t done = 0;
-  for (const Field& field : inspection.fields) {
-    fields.push_back({{"name", field.name},
-                      {"role", name_of(field.role)},
-                      {"value", field.value},
-                      {"bits", bits.substr(static_cast<std::size_t>(field.first_bit),
-                                           static_cast<std::size_t>(field.bits))},
-                      {"gap", inspection.text.substr(done, field.offset - done)},
-                      {"text", inspection.text.substr(field.offset, field.size)}});
-    done = field.offset + field.size;
-  }
-  return fields;
-}
-
-Json inspection_json(const Inspection& inspection) {
-  const Identity& identity = inspection.identity;
-  Json json{{"kind", name_of(identity.kind)},    {"confidence", name_of(identity.confidence)},
-            {"title", inspection.title},         {"text", inspection.text},
-            {"fields", fields_json(inspection)}, {"forms", Json::object()},
-            {"layouts", Json::object()},         {"reveals", Json::array()},
-            {"notes", inspection.notes}};
-  if (identity.time && inspection.time) {
-    json["time"] = {{"utc", *inspection.time},
-                    {"unix_ms", floored(*identity.time).time_since_epoch().count()}};
-  }
-  for (const Inspection::InForm& each : inspection.forms) {
-    json["forms"][std::string(name_of(each.form))] = each.text;
-  }
-  for (const Inspection::InLayout& each : inspection.layouts) {
-    json["layouts"][std::string(name_of(each.layout))] = each.text;
-  }
-  for (const Disclosure& disclosure : inspection.reveals) {
-    json["reveals"].push_back(disclosure.explanation);
-  }
-  for (const Reading& reading : inspection.readings) {
-    json["notes"].push_back(reading.explanation);
-  }
-  return json;
-}
-
-}  // namespace
-
-Json answer_identify(const Json& request) {
-  const InspectOptions options = inspect_options(request);
-  const Timestamp now = floored(detail::system_time());
+Result<Json> answer_identify(Fields& fields) {
+  const InspectOptions options = api::read_inspect(fields);
+  const Timestamp now = api::time_now();
   Json rows = Json::array();
-  for (const Json& line : request.at("lines")) {
-    const std::string_view text = detail::trim_id(text_in(line));
+  for (const std::string& line : fields.list("lines")) {
+    const std::string_view text = detail::trim_id(line);
     if (text.empty()) {
       continue;
     }
@@ -120,13 +65,6 @@ Json answer_identify(const Json& request) {
     rows.push_back(std::move(row));
   }
   return rows;
-}
-
-Json answer_inspect(const Json& request) {
-  const std::string_view text = detail::trim_id(text_in(request.at("text")));
-  const Result<Inspection> inspection =
-      inspect(text, floored(detail::system_time()), inspect_options(request));
-  return inspection ? inspection_json(*inspection) : fault_json(text, inspection.error());
 }
 
 }  // namespace idmill::web

@@ -1,38 +1,33 @@
 #pragma once
 
-// What the page can ask for. page/protocol.ts has the shape of each request and reply.
+// What the page asks for beside the operations of src/api: its lists of choices, and the figures
+// that only it draws. page/protocol.ts has the shape of each request and reply.
 
 #include <optional>
-#include <string>
 #include <string_view>
 
-#include "common/json.hpp"
+#include "api/fields.hpp"
+#include "api/json.hpp"
 #include "idmill/names.hpp"
+#include "idmill/result.hpp"
 
 namespace idmill::web {
 
-using app::Json;
+using api::Fields;
+using api::Json;
 
-Json answer_catalog(const Json& request);
-Json answer_generate(const Json& request);
-Json answer_identify(const Json& request);
-Json answer_inspect(const Json& request);
-Json answer_day(const Json& request);
-Json answer_index(const Json& request);
-Json answer_collision(const Json& request);
-Json answer_advise(const Json& request);
-
-inline std::string_view text_in(const Json& value) { return value.get_ref<const std::string&>(); }
+Result<Json> answer_catalog(Fields& fields);
+Result<Json> answer_generate(Fields& fields);
+Result<Json> answer_identify(Fields& fields);
+Result<Json> answer_fault(Fields& fields);
+Result<Json> answer_day(Fields& fields);
+Result<Json> answer_index(Fields& fields);
+Result<Json> answer_odds_curve(Fields& fields);
 
 /// Empty when the request has no such name, such as "" for "any form".
 template <class Enum>
-std::optional<Enum> named_in(const Json& request, const char* key) {
-  return from_name<Enum>(text_in(request.at(key)));
-}
-
-/// `field` names the part of the request that is at fault, if one is.
-inline Json refusal(std::string_view reason, std::string_view field = {}) {
-  return {{"error", reason}, {"field", field}};
+std::optional<Enum> named_in(Fields& fields, std::string_view key) {
+  return from_name<Enum>(fields.text(key).value_or(""));
 }
 
 }  // namespace idmill::web

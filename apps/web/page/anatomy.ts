@@ -12,28 +12,40 @@ export function largeId(...content: Content[]): HTMLElement {
   return element;
 }
 
-export function paintedId(inspection: Inspection): Content[] {
-  return inspection.fields.flatMap((field) => [
-    field.gap,
-    el(`span.role-${field.role}`, field.text),
-  ]);
+export function paintedId({ fields, text }: Inspection): Content[] {
+  let done = 0;
+  return fields.flatMap((field) => {
+    const separator = text.slice(done, field.offset);
+    done = field.offset + field.text.length;
+    return [separator, el(`span.role-${field.role}`, field.text)];
+  });
 }
 
-function bitCells(field: Field): HTMLElement[] {
-  return Array.from(field.bits, (bit) =>
+function bitsOf({ uuid }: Inspection): string {
+  return uuid === null
+    ? ""
+    : BigInt(`0x${uuid.replaceAll("-", "")}`)
+        .toString(2)
+        .padStart(128, "0");
+}
+
+function bitCells(field: Field, bits: string): HTMLElement[] {
+  return Array.from(bits.slice(field.first_bit, field.first_bit + field.bits), (bit) =>
     withAttributes(el(`span.role-${field.role}.bit-${bit}`, bit), { title: field.name }),
   );
 }
 
 function legendEntry(field: Field): HTMLElement {
-  const size = field.bits === "" ? "" : `${field.bits.length} bits`;
+  const size = field.bits === 0 ? "" : `${field.bits} bits`;
   const name = el("span.name", el("b", field.name), " ", el("small", size));
   return el(`li.role-${field.role}`, name, el("code", field.value));
 }
 
-export function bitMap({ fields }: Inspection): HTMLElement[] {
+export function bitMap(inspection: Inspection): HTMLElement[] {
+  const { fields } = inspection;
+  const bits = bitsOf(inspection);
   const legend = el("ul.legend", ...fields.map(legendEntry));
-  const cells = fields.flatMap(bitCells);
+  const cells = fields.flatMap((field) => bitCells(field, bits));
   const map = withAttributes(el("div.bits", ...cells), {
     role: "img",
     "aria-label": "The 128 bits, coloured by the fields that follow",
@@ -45,7 +57,7 @@ function localTime(unixMs: number): string {
   return new Date(unixMs).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" });
 }
 
-function revealed({ reveals, kind }: Inspection): Content {
+function revealed({ reveals_text: reveals, kind }: Inspection): Content {
   if (reveals.length > 0) {
     return el("div", ...reveals.map((phrase) => el("p", sentence(phrase))));
   }
@@ -59,11 +71,12 @@ export function titleOf({ title, confidence }: Inspection): string {
 }
 
 export function facts(inspection: Inspection): HTMLElement[] {
-  const { time } = inspection;
+  const { time, unix_ms } = inspection;
   const rows: [string, Content][] = [["Kind", titleOf(inspection)]];
-  if (time) {
-    rows.push(["UTC", el("code", time.utc)], ["Local time", localTime(time.unix_ms)]);
+  if (time !== null && unix_ms !== null) {
+    rows.push(["UTC", el("code", time)], ["Local time", localTime(unix_ms)]);
   }
   rows.push(["Reveals", revealed(inspection)]);
-  return [definitions(rows), ...inspection.notes.map((note) => el("p.note", note))];
+  const notes = [...inspection.notes, ...inspection.readings.map((each) => each.explanation)];
+  return [definitions(rows), ...notes.map((note) => el("p.note", note))];
 }

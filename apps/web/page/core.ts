@@ -37,7 +37,7 @@ export class Core {
     operation: Name,
     request: Operations[Name]["request"],
   ): Operations[Name]["reply"] {
-    const bytes = new TextEncoder().encode(JSON.stringify({ ...request, operation }, wellFormed));
+    const bytes = new TextEncoder().encode(`${operation}\n${JSON.stringify(request, wellFormed)}`);
     this.memoryFrom(this.exports.request_room(bytes.length)).set(bytes);
     const reply = this.memoryFrom(this.exports.answer_request());
     const text = new TextDecoder().decode(reply.subarray(0, reply.indexOf(0)));

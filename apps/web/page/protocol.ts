@@ -1,9 +1,13 @@
-// The requests that the WebAssembly module answers, and its replies. ../module is the other side.
+// The requests that the WebAssembly module answers, and its replies. `inspect` and `advise` are
+// operations of src/api; ../module has the others.
 
 export interface Refusal {
   error: string;
-  /** The part of the request that is at fault, or "". */
-  field: string;
+  reason: string;
+  /** The byte of the input that is at fault. */
+  offset: number | null;
+  /** The part of the request that is at fault. */
+  field: string | null;
 }
 
 export interface Storage {
@@ -36,9 +40,9 @@ export interface GenerateRequest {
 export type Generated = { lines: string } & ({ first: string } | { bits: string });
 
 export interface ReadOptions {
-  /** "" tells the form by its shape. */
-  form: string;
-  layout: string;
+  /** Null tells the form by its shape. */
+  from: string | null;
+  from_layout: string;
   lenient: boolean;
 }
 
@@ -55,10 +59,11 @@ export interface Field {
   name: string;
   role: string;
   value: string;
-  /** As 0s and 1s. Empty for what is no part of 128 bits. */
-  bits: string;
-  /** The separator before the field's own characters. */
-  gap: string;
+  /** Both are 0 for what is no part of 128 bits. */
+  first_bit: number;
+  bits: number;
+  /** Where its own characters stand in the id's text. */
+  offset: number;
   text: string;
 }
 
@@ -67,15 +72,18 @@ export interface Inspection {
   confidence: string;
   title: string;
   text: string;
-  time?: { utc: string; unix_ms: number };
+  uuid: string | null;
+  time: string | null;
+  unix_ms: number | null;
   fields: Field[];
   forms: Record<string, string>;
   layouts: Record<string, string>;
-  reveals: string[];
+  reveals_text: string[];
+  readings: { explanation: string }[];
   notes: string[];
 }
 
-export interface Fault extends Refusal {
+export interface Fault {
   /** `at` is empty when the text ends too soon. */
   place?: { column: number; before: string; at: string; after: string };
   /** The ids that stand somewhere in the text. */
@@ -138,9 +146,10 @@ export interface Operations {
   catalog: { request: object; reply: Catalog };
   generate: { request: GenerateRequest; reply: Generated | Refusal };
   identify: { request: ReadOptions & { lines: string[] }; reply: IdentifiedLine[] };
-  inspect: { request: ReadOptions & { text: string }; reply: Inspection | Fault };
+  inspect: { request: ReadOptions & { input: string }; reply: Inspection | Refusal };
+  fault: { request: { input: string; offset: number | null }; reply: Fault };
   day: { request: { kind: string }; reply: { ids: string[] } | Refusal };
   index: { request: { storage: string; ids: string[] }; reply: Index };
-  collision: { request: CollisionRequest; reply: Odds };
-  advise: { request: { flags: string[]; engine: string }; reply: Advice };
+  odds_curve: { request: CollisionRequest; reply: Odds };
+  advise: { request: Record<string, boolean | string>; reply: Advice };
 }

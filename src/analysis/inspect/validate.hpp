@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "idmill/alphabet.hpp"
@@ -18,7 +19,7 @@ struct Expectation {
   /// Canonical text, and for a UUID the version and variant of RFC 9562.
   bool strict = false;
   DecodeOptions decoding;
-  std::optional<std::string_view> prefix;
+  std::optional<std::string> prefix;
   /// When empty, any length will do, but only the default one when strict.
   std::optional<std::size_t> nanoid_length;
   Alphabet alphabet;

@@ -62,7 +62,8 @@ export function startChoose(core: Core): void {
   controls.watch(() => {
     const flags = controls.all("flag");
     const engine = controls.text("engine");
-    showAdvice(core.ask("advise", { flags, engine }));
+    const answers = flags.map((flag) => [flag.slice(2).replaceAll("-", "_"), true] as const);
+    showAdvice(core.ask("advise", { ...Object.fromEntries(answers), engine }));
     showCommand("choose-command", ["advise", ...flags, "--engine", engine]);
   });
 }

@@ -62,13 +62,13 @@ function showFirst(core: Core, generated: Generated, id: string): void {
     return;
   }
   const reply = core.ask("inspect", {
-    text: generated.first,
-    form: "",
-    layout: "",
+    input: generated.first,
+    from: null,
+    from_layout: "rfc",
     lenient: false,
   });
   if ("error" in reply) {
-    throw new Error(reply.error);
+    throw new Error(reply.reason);
   }
   if (reply.text === id) {
     fill("generate-id", largeId(...paintedId(reply)));
@@ -96,8 +96,8 @@ export function startGenerate(core: Core, inspect: (text: string, form: string) 
     show("generate-alphabet-field", request.kind === "nanoid");
     const reply = core.ask("generate", request);
     const refused = "error" in reply;
-    controls.blame(refused ? reply.field : "");
-    fill("generate-error", refused ? sentence(reply.error) : "");
+    controls.blame(refused ? (reply.field ?? "") : "");
+    fill("generate-error", refused ? sentence(reply.reason) : "");
     show("generate-result", !refused);
     show("generate-details", !refused);
     if (!refused) {

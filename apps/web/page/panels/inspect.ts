@@ -20,21 +20,21 @@ import type { Fault, IdentifiedLine, Inspection, ReadOptions } from "../protocol
 
 const MOST_CHARACTERS = 100_000;
 const MOST_LINES = 500;
-const BY_SHAPE: ReadOptions = { form: "", layout: "rfc", lenient: false };
+const BY_SHAPE: ReadOptions = { from: null, from_layout: "rfc", lenient: false };
 
 function readOptions(controls: Controls): ReadOptions {
   return {
-    form: controls.text("form"),
-    layout: controls.text("layout"),
+    from: controls.text("form") || null,
+    from_layout: controls.text("layout"),
     lenient: controls.text("lenient") !== "",
   };
 }
 
-function commandFor(text: string, { form, layout, lenient }: ReadOptions): string[] {
+function commandFor(text: string, { from, from_layout, lenient }: ReadOptions): string[] {
   return [
     "inspect",
-    ...(form ? ["--from", form] : []),
-    ...(layout === "rfc" ? [] : ["--from-layout", layout]),
+    ...(from ? ["--from", from] : []),
+    ...(from_layout === "rfc" ? [] : ["--from-layout", from_layout]),
     ...(lenient ? ["--lenient"] : []),
     ...(text.startsWith("-") ? ["--"] : []),
     text,
@@ -73,12 +73,12 @@ function inspectionView(inspection: Inspection): HTMLElement[] {
   ];
 }
 
-function faultView({ error, place }: Fault): HTMLElement {
+function faultView(reason: string, { place }: Fault): HTMLElement {
   return el(
     "section.card.stage.fault",
     el("h2.caption", place ? `Not an id, at character ${place.column}` : "Not an id"),
     ...(place ? [largeId(place.before, el("mark", place.at), place.after)] : []),
-    el("p.error", sentence(error)),
+    el("p.error", sentence(reason)),
   );
 }
 
@@ -118,13 +118,18 @@ function lineTable(lines: IdentifiedLine[], choose: (line: IdentifiedLine) => vo
 
 /** Returns the ids that stand within `line`, if it is not one itself. */
 function showInspection(core: Core, line: string, trimmed: string, options: ReadOptions): string[] {
-  const reply = core.ask("inspect", { ...options, text: line });
-  const failed = "error" in reply;
-  fill("inspect-result", ...(failed ? [faultView(reply)] : inspectionView(reply)));
-  fill("inspect-status", failed ? `Not an id: ${reply.error}` : titleOf(reply));
+  const reply = core.ask("inspect", { ...options, input: line });
   showCommand("inspect-command", commandFor(trimmed, options));
-  show("inspect-command", !failed);
-  return failed ? reply.within : [];
+  show("inspect-command", !("error" in reply));
+  if ("error" in reply) {
+    const fault = core.ask("fault", { input: line, offset: reply.offset });
+    fill("inspect-result", faultView(reply.reason, fault));
+    fill("inspect-status", `Not an id: ${reply.reason}`);
+    return fault.within;
+  }
+  fill("inspect-result", ...inspectionView(reply));
+  fill("inspect-status", titleOf(reply));
+  return [];
 }
 
 /** Returns a function that opens this panel on an id. */

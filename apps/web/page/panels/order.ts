@@ -108,7 +108,7 @@ export function startOrder(core: Core): void {
     const kind = controls.text("kind");
     const made = kind === day.kind ? day : core.ask("day", { kind });
     if ("error" in made) {
-      throw new Error(made.error);
+      throw new Error(made.reason);
     }
     day = { kind, ids: made.ids };
     const storage = chosenStorage();

@@ -1,4 +1,4 @@
-#include "magnitudes.hpp"
+#include "common/magnitudes.hpp"
 
 #include <algorithm>
 #include <array>

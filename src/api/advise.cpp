@@ -1,6 +1,6 @@
-#include "cli/support/advice_json.hpp"
+#include "api/advise.hpp"
 
-namespace idmill::app {
+namespace idmill::api {
 namespace {
 
 Json advised_column_json(const AdvisedColumn& column) {
@@ -11,11 +11,21 @@ Json advised_column_json(const AdvisedColumn& column) {
   }
   return {{"name", column.name},
           {"kind", name_of(column.kind)},
-          {"storage", column.storage ? Json(name_of(*column.storage)) : Json()},
+          {"storage", or_null(column.storage)},
           {"recipes", recipes}};
 }
 
 }  // namespace
+
+Needs read_advise(Fields& fields) {
+  Needs needs;
+  for (const Question& question : advice_questions()) {
+    needs.*question.answer = fields.flag(field_of_option(question.flag));
+  }
+  needs.ulid_in_use = fields.flag("ulid_in_use");
+  needs.engine = fields.choice<Engine>("engine").value_or(needs.engine);
+  return needs;
+}
 
 Json advice_json(const Advice& advice, Engine engine) {
   Json columns = Json::array();
@@ -39,4 +49,12 @@ Json advice_json(const Advice& advice, Engine engine) {
       {"schemes", schemes}};
 }
 
-}  // namespace idmill::app
+Result<Json> answer_advise(Fields& fields) {
+  const Needs needs = read_advise(fields);
+  if (!fields.finish()) {
+    return fields.failure();
+  }
+  return advice_json(advise(needs), needs.engine);
+}
+
+}  // namespace idmill::api

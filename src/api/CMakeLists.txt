@@ -1,0 +1,5 @@
+# The operations that the command line, the web page and idmill_call share. They are a target apart,
+# so that idmill::idmill needs no JSON library.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+idmill_add_library_part(idmill_api ${sources} "${PROJECT_SOURCE_DIR}/src/c/call.cpp")
+target_link_libraries(idmill_api_objects PUBLIC nlohmann_json::nlohmann_json)

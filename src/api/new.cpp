@@ -1,0 +1,158 @@
+#include "api/new.hpp"
+
+#include <array>
+#include <initializer_list>
+#include <utility>
+
+#include "api/id_fields.hpp"
+#include "api/id_maker.hpp"
+#include "idmill/build.hpp"
+
+namespace idmill::api {
+namespace {
+
+/// A field that would be ignored is refused, so that nobody relies on it.
+void refuse_fields_of_other_kinds(Fields& fields, Kind kind) {
+  const bool is_nanoid = kind == Kind::nanoid;
+  const bool has_time = !is_nanoid && !is_name_based(kind) && kind != Kind::v4;
+  const std::initializer_list<std::pair<std::string_view, bool>> applies = {
+      {"to", !is_nanoid},
+      {"prefix", !is_nanoid},
+      {"length", is_nanoid},
+      {"alphabet", is_nanoid},
+      {"at", has_time},
+      {"method", has_time && kind != Kind::v1 && kind != Kind::v6},
+      {"seed", !is_name_based(kind)},
+      {"namespace", is_name_based(kind)},
+      {"name", is_name_based(kind)},
+  };
+  for (const auto& [field, does_apply] : applies) {
+    if (!does_apply) {
+      fields.refuse({field}, "does not apply to " + std::string(name_of(kind)));
+    }
+  }
+}
+
+template <class Method>
+void read_method(Fields& fields, Kind kind, Method& method) {
+  const auto word = fields.word("method", methods_of_making());
+  if (word && !from_name<Method>(*word)) {
+    fields.refuse({"method"},
+                  std::string(*word) + " does not apply to " + std::string(name_of(kind)));
+  }
+  method = from_name<Method>(word.value_or("")).value_or(method);
+}
+
+std::optional<PreciseTime> read_time_of_making(Fields& fields, Kind kind) {
+  const auto time = fields.time("at");
+  if (time) {
+    fields.take("at", kind == Kind::v1 || kind == Kind::v6 ? make_uuid1(*time, 0, {})
+                                                           : make_uuid7(to_timestamp(*time), {}));
+  }
+  return time;
+}
+
+void read_name(Fields& fields, NewRequest& request) {
+  if (request.count > 1) {
+    fields.fail("count",
+                fields.label("count") + ": a name has one id, and more would be duplicates");
+  }
+  if (!fields.has("namespace") || !fields.has("name")) {
+    fields.fail("", std::string(name_of(request.kind)) + " needs " + fields.label("namespace") +
+                        " and " + fields.label("name"));
+  }
+  request.name_space = fields.read("namespace", read_namespace).value_or(Uuid());
+  request.name = fields.text("name").value_or("");
+}
+
+}  // namespace
+
+std::vector<std::string_view> kinds_made() {
+  return {"v1", "v3", "v4", "v5", "v6", "v7", "v8", "ulid", "nanoid", "typeid", "sqlserver"};
+}
+
+std::vector<std::string_view> methods_of_making() {
+  return {"counter", "counter12", "sub-ms", "random", "monotonic"};
+}
+
+bool is_name_based(Kind kind) { return kind == Kind::v3 || kind == Kind::v5 || kind == Kind::v8; }
+
+Form usual_form(Kind kind) {
+  if (kind == Kind::ulid) {
+    return Form::ulid;
+  }
+  return kind == Kind::type_id ? Form::type_id : Form::uuid;
+}
+
+Result<Uuid> read_namespace(std::string_view word) {
+  constexpr auto known =
+      std::to_array<std::pair<std::string_view, Uuid>>({{"dns", namespaces::dns},
+                                                        {"url", namespaces::url},
+                                                        {"oid", namespaces::oid},
+                                                        {"x500", namespaces::x500}});
+  // uuidgen spells these @dns.
+  const std::string bare = lowered(word.substr(word.starts_with('@') ? 1 : 0));
+  for (const auto& [name, id] : known) {
+    if (bare == name) {
+      return id;
+    }
+  }
+  if (const auto id = Uuid::try_parse(word)) {
+    return *id;
+  }
+  return Failure{Errc::invalid_argument,
+                 "'" + std::string(word) + "' is not dns, url, oid, x500 or a UUID"};
+}
+
+NewRequest read_new(Fields& fields) {
+  NewRequest request{.kind = fields.choice<Kind>("kind", kinds_made()).value_or(Kind::v7),
+                     .count = fields.count("count").value_or(1)};
+  const Kind kind = request.kind;
+  refuse_fields_of_other_kinds(fields, kind);
+  request.form = fields.choice<Form>("to").value_or(usual_form(kind));
+  if (request.form != Form::type_id) {
+    fields.refuse({"prefix"}, "applies only to a TypeID");
+  }
+  request.prefix = read_prefix(fields).value_or("");
+  request.seed = fields.count("seed");
+  request.time = read_time_of_making(fields, kind);
+  kind == Kind::ulid ? read_method(fields, kind, request.ulid_method)
+                     : read_method(fields, kind, request.uuid7_method);
+  request.length = read_length(fields).value_or(default_nanoid_length);
+  request.alphabet = read_alphabet(fields);
+  if (request.alphabet.symbols().find_first_of("\r\n") != std::string_view::npos) {
+    fields.fail("alphabet", fields.label("alphabet") +
+                                ": a line end cannot be a symbol, as ids are printed one a line");
+  }
+  if (is_name_based(kind)) {
+    read_name(fields, request);
+  }
+  return request;
+}
+
+Result<Json> new_ids_json(const NewRequest& request) {
+  if (request.count > 1'000'000 || request.count * request.length > 100'000'000) {
+    return Failure{Errc::invalid_argument,
+                   "JSON holds at most 1,000,000 new ids, and 100,000,000 symbols in all"};
+  }
+  std::string lines;
+  const Errc code = IdMaker(request).append_lines(lines, static_cast<std::size_t>(request.count));
+  if (code != Errc::ok) {
+    return Failure{code, describe(code)};
+  }
+  std::vector<std::string> ids;
+  for (std::size_t start = 0; start < lines.size(); start += ids.back().size() + 1) {
+    ids.push_back(lines.substr(start, lines.find('\n', start) - start));
+  }
+  return ids_json(ids);
+}
+
+Result<Json> answer_new(Fields& fields) {
+  const NewRequest request = read_new(fields);
+  if (!fields.finish()) {
+    return fields.failure();
+  }
+  return new_ids_json(request);
+}
+
+}  // namespace idmill::api

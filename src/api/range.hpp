@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/fields.hpp"
+#include "api/json.hpp"
+#include "idmill/form.hpp"
+#include "idmill/range.hpp"
+
+namespace idmill::api {
+
+struct RangeRequest {
+  Kind kind = Kind::v7;
+  Timestamp since;
+  Timestamp until;
+  Form form = Form::uuid;
+  /// With a storage the result has an SQL condition, which the rest is for.
+  std::optional<Storage> storage;
+  std::string column = "id";
+  std::string table;
+  std::string collation;
+};
+
+struct RangeBounds {
+  std::string first;
+  std::string second;
+  std::optional<std::string> sql;
+};
+
+std::vector<std::string_view> kinds_ranged();
+
+RangeRequest read_range(Fields& fields);
+
+Result<RangeBounds> range_bounds(const RangeRequest& request);
+
+Json range_json(const RangeBounds& bounds);
+
+Result<Json> answer_range(Fields& fields);
+
+}  // namespace idmill::api

@@ -1,0 +1,223 @@
+#include "api/values.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+
+#include "idmill/detail/scalar_text.hpp"
+#include "platform/platform.hpp"
+#include "text/iso8601.hpp"
+
+namespace idmill::api {
+namespace {
+
+Failure is_not(std::string_view text, const std::string& wanted) {
+  return {Errc::invalid_argument, "'" + std::string(text) + "' is not " + wanted};
+}
+
+std::string without_underscores(std::string_view text) {
+  std::string digits(text);
+  std::erase(digits, '_');
+  return digits;
+}
+
+template <class Number>
+std::optional<Number> all_as(std::string_view digits) {
+  Number value{};
+  const char* last = digits.data() + digits.size();
+  const auto [end, error] = std::from_chars(digits.data(), last, value);
+  return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
+}
+
+std::optional<double> finite_number(std::string_view text) {
+  const std::string digits = without_underscores(text);
+#ifdef __cpp_lib_to_chars
+  const std::optional<double> value = all_as<double>(digits);
+  return value && std::isfinite(*value) ? value : std::nullopt;
+#else
+  // libc++ 19, which builds the WebAssembly module, has no from_chars for a double.
+  char* end = nullptr;
+  const double value = std::strtod(digits.c_str(), &end);
+  const bool decimal = digits.find_first_not_of("0123456789.eE+-") == std::string::npos &&
+                       !digits.empty() && !digits.starts_with('+');
+  return decimal && *end == '\0' && std::isfinite(value) ? std::optional(value) : std::nullopt;
+#endif
+}
+
+/// Moves the point among the digits, since a double would round a count past 2^53.
+std::optional<std::uint64_t> count_with_exponent(std::string_view text) {
+  const std::size_t e = text.find_first_of("eE");
+  const std::string_view power = text.substr(e + 1);
+  const auto exponent = all_as<std::int8_t>(power.substr(power.starts_with('+') ? 1 : 0));
+  std::string digits(text.substr(0, e));
+  const std::size_t point = std::min(digits.find('.'), digits.size());
+  digits.erase(point, 1);
+  if (!exponent || digits.empty()) {
+    return std::nullopt;
+  }
+  const auto whole_digits = static_cast<std::size_t>(
+      std::max<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(point) + *exponent, 0));
+  if (digits.find_first_not_of('0', whole_digits) != std::string::npos) {
+    return std::nullopt;
+  }
+  digits.resize(std::max<std::size_t>(whole_digits, 1), '0');
+  return all_as<std::uint64_t>(digits);
+}
+
+std::optional<double> seconds_in(std::string_view unit) {
+  struct Unit {
+    std::array<std::string_view, 3> words;
+    double seconds;
+  };
+  static constexpr auto units = std::to_array<Unit>({
+      {{"ms", "msec", "millisecond"}, 0.001},
+      {{"s", "sec", "second"}, 1},
+      {{"m", "min", "minute"}, 60},
+      {{"h", "hr", "hour"}, 3600},
+      {{"d", "day", "day"}, 86'400},
+      {{"w", "wk", "week"}, 604'800},
+      {{"mo", "mon", "month"}, std::chrono::seconds(std::chrono::months(1)).count()},
+      {{"y", "yr", "year"}, std::chrono::seconds(std::chrono::years(1)).count()},
+  });
+  // A month to some, and a minute to others.
+  if (unit == "M") {
+    return std::nullopt;
+  }
+  std::string word = lowered(unit);
+  if (word.size() > 2 && word.ends_with('s')) {
+    word.pop_back();
+  }
+  for (const auto& [words, seconds] : units) {
+    if (word == words[0] || word == words[1] || word == words[2]) {
+      return seconds;
+    }
+  }
+  return std::nullopt;
+}
+
+/// In much of the world 1.500 means fifteen hundred.
+std::optional<Failure> ambiguous_point(std::string_view number) {
+  const std::size_t point = number.find('.');
+  if (point < 1 || point > 3 || number.size() != point + 4 || number.starts_with('0') ||
+      number.find_first_of("eE") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  const std::string whole(number.substr(0, point));
+  const std::string fraction(number.substr(point + 1));
+  return Failure{Errc::invalid_argument, "'" + std::string(number) + "' is ambiguous; write " +
+                                             whole + fraction + " or " + whole + "." + fraction +
+                                             "0"};
+}
+
+bool is_all_digits(std::string_view text) {
+  text.remove_prefix(text.starts_with('-') ? 1 : 0);
+  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+}
+
+}  // namespace
+
+std::string lowered(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    c = detail::ascii_lower(c);
+  }
+  return lower;
+}
+
+Timestamp time_now() { return to_timestamp(detail::system_time()); }
+
+Result<std::uint64_t> read_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  const std::string digits = without_underscores(text);
+  // A point needs an exponent: in much of the world 1.000 means a thousand.
+  const auto count = digits.find_first_of("eE") == std::string::npos ? all_as<std::uint64_t>(digits)
+                                                                     : count_with_exponent(digits);
+  if (!count || *count < least || *count > most) {
+    return is_not(text,
+                  "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+  }
+  return *count;
+}
+
+Result<std::string_view> read_word(std::string_view text, std::span<const std::string_view> words) {
+  if (const auto found = std::ranges::find(words, lowered(text)); found != words.end()) {
+    return *found;
+  }
+  std::string listed;
+  for (const std::string_view word : words) {
+    listed.append(listed.empty() ? "" : ", ").append(word);
+  }
+  return is_not(text, "one of " + listed);
+}
+
+Result<double> read_number(std::string_view text) {
+  const auto value = finite_number(text);
+  return value ? Result(*value) : is_not(text, "a number such as 0.5 or 1e-9");
+}
+
+Result<PreciseTime> read_time(std::string_view text) {
+  if (is_all_digits(text)) {
+    // PreciseTime ends a little further out.
+    constexpr std::int64_t farthest = 900'000'000'000'000;
+    const auto milliseconds = all_as<std::int64_t>(text);
+    if (!milliseconds || *milliseconds > farthest || *milliseconds < -farthest) {
+      return is_not(text, "a time in milliseconds: it is out of range");
+    }
+    return PreciseTime(std::chrono::milliseconds(*milliseconds));
+  }
+  if (const auto time = detail::read_iso8601(text)) {
+    return *time;
+  }
+  if (lowered(text) == "now") {
+    return detail::system_time();
+  }
+  return is_not(text,
+                "a time. Write the year first (2026-03-02, 2026-03-02T14:30:00+01:00), now, or "
+                "Unix milliseconds");
+}
+
+std::optional<std::string> doubt_about_time(std::string_view text) {
+  constexpr std::array<std::size_t, 4> compact_date_sizes{4, 6, 8, 14};
+  const bool like_date = (text.starts_with("19") || text.starts_with("20")) &&
+                         std::ranges::count(compact_date_sizes, text.size()) != 0;
+  const bool like_seconds = text.size() == 10 && !text.starts_with('-');
+  if (!(like_date || like_seconds) || !is_all_digits(text)) {
+    return std::nullopt;
+  }
+  return "'" + std::string(text) + "' is read as Unix milliseconds, " +
+         detail::to_iso8601(*read_time(text)) +
+         (like_date ? "; write a date as 2026-03-02" : "; for seconds, append 000");
+}
+
+Result<double> read_rate(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const std::string_view number = text.substr(0, slash);
+  const auto count = finite_number(number);
+  const auto seconds =
+      slash == std::string_view::npos ? std::nullopt : seconds_in(text.substr(slash + 1));
+  if (!count || !seconds || !std::isnormal(*count / *seconds) || *count < 0) {
+    return is_not(text,
+                  "a rate such as 1000/s; the units are ms, s, min, h, day, week, month and year");
+  }
+  if (const auto failure = ambiguous_point(number)) {
+    return *failure;
+  }
+  return *count / *seconds;
+}
+
+Result<std::chrono::duration<double>> read_duration(std::string_view text) {
+  const std::size_t unit = text.find_last_of("0123456789 ") + 1;
+  const std::string_view number = text.substr(0, text.find_last_of("0123456789") + 1);
+  const auto count = finite_number(number);
+  const auto seconds = seconds_in(text.substr(unit));
+  if (!count || !seconds || !std::isnormal(*count * *seconds) || *count < 0) {
+    return is_not(text, "a duration such as 500ms, 2s or 1.5h");
+  }
+  if (const auto failure = ambiguous_point(number)) {
+    return *failure;
+  }
+  return std::chrono::duration<double>(*count * *seconds);
+}
+
+}  // namespace idmill::api
