@@ -2,7 +2,7 @@ find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  core/*.cpp text/*.cpp storage/*.cpp analysis/*.cpp
+  core/*.cpp text/*.cpp families/*.cpp storage/*.cpp analysis/*.cpp
   platform/*.cpp generate/*.cpp crypto/*.cpp c/*.cpp)
 # It needs JSON, and is built with src/api.
 list(FILTER sources EXCLUDE REGEX "/src/c/call\\.cpp$")

@@ -32,7 +32,7 @@ function(idmill_add_pytests name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "IDMILL_BUILD=${PROJECT_BINARY_DIR}")
 endfunction()
 
-set(suites platform generate crypto stress)
+set(suites platform generate families crypto stress)
 if(IDMILL_BUILD_DB)
   list(APPEND suites db)
 endif()

@@ -13,7 +13,7 @@ include_directories("${root}/include" "${root}/src" "${root}/apps")
 
 file(GLOB_RECURSE library CONFIGURE_DEPENDS
   "${root}/src/core/*.cpp" "${root}/src/text/*.cpp" "${root}/src/storage/*.cpp"
-  "${root}/src/analysis/*.cpp" "${root}/src/generate/*.cpp")
+  "${root}/src/families/*.cpp" "${root}/src/analysis/*.cpp" "${root}/src/generate/*.cpp")
 list(FILTER library EXCLUDE REGEX "/(core/raise|generate/process_wide)\\.cpp$")
 add_library(library OBJECT ${library})
 

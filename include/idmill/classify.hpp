@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "idmill/any_id.hpp"
 #include "idmill/export.h"
 #include "idmill/form.hpp"
 #include "idmill/kind.hpp"
@@ -29,6 +30,14 @@ struct NanoidShape {
   double bits = 0;
   /// Letters of both cases occur, so a case-insensitive comparison confuses ids.
   bool mixed_case = false;
+};
+
+/// A kind of which a group's numbers may be, since each would have a plausible time.
+struct NumberReading {
+  Kind kind = Kind::snowflake;
+  std::optional<Flavor> flavor;
+  Timestamp earliest;
+  Timestamp latest;
 };
 
 /// The values of one kind in one layout.
@@ -49,6 +58,8 @@ struct IdGroup {
   std::string example;
   /// For Kind::nanoid, which has a group for each length.
   std::optional<NanoidShape> nanoid;
+  /// For Kind::integer.
+  std::vector<NumberReading> readings{};
 };
 
 struct FormCount {
@@ -68,6 +79,10 @@ struct Census {
 class IDMILL_API Classifier {
  public:
   explicit Classifier(Timestamp now);
+  /// Text that spells this kind is taken for it, whatever its time. That is the way to Snowflakes,
+  /// and to CUID2s of another length. Throws Errc::invalid_argument for a flavor or epoch that the
+  /// kind does not take.
+  Classifier(Timestamp now, const KindSpec& kind);
   Classifier(Classifier&&) noexcept;
   Classifier& operator=(Classifier&&) noexcept;
   ~Classifier();
@@ -76,7 +91,7 @@ class IDMILL_API Classifier {
   void add(const Uuid& stored);
   /// 128 bits that were read from text.
   void add(const Uuid& stored, Form form);
-  /// Any text: an id in a form that `decode` recognises, a Nano ID, an integer, or none of them.
+  /// Any text: an id in a form that `decode` recognises, one of another width, or none.
   void add_text(std::string_view text);
 
   Census census() const;

@@ -11,10 +11,19 @@
 #include <string>
 #include <string_view>
 
+#include "idmill/any_id.hpp"
 #include "idmill/export.h"
 #include "idmill/form.hpp"
 
 namespace idmill {
+
+/// Ids that have not 128 bits carry no marks. They are found by their look and a plausible time.
+struct OtherKinds {
+  Timestamp now;
+  /// When empty: KSUIDs, ObjectIds, XIDs, CUIDs and push ids, beside the ids of 128 bits. When set:
+  /// this kind alone, which may also be a Snowflake, a TSID or a CUID2.
+  std::optional<KindSpec> only{};
+};
 
 struct FindOptions {
   /// When empty: UUIDs, URNs, hex after 0x or \x, TypeIDs, and ULIDs that have a letter and keep to
@@ -24,6 +33,11 @@ struct FindOptions {
   bool bare_hex = false;
   /// Also takes the braces around a UUID, although arrays use them too.
   bool braces = false;
+  /// Also takes a hyphenated UUID that is glued to a word or an underscore, has underscores for
+  /// hyphens or is percent-encoded, and a UUID in MongoDB's `$binary`. To rewrite such an id may
+  /// break what it is part of, such as a file's name.
+  bool embedded = false;
+  std::optional<OtherKinds> other_kinds{};
 };
 
 /// Whether ids in this form can be told from the text around them. The others are never found.
@@ -36,6 +50,10 @@ struct FoundId {
   /// As it was written, as a view into the text.
   std::string_view text;
   Decoded decoded;
+  /// Whether it took `FindOptions::embedded` to find it.
+  bool embedded = false;
+  /// In place of `decoded`, for one of `FindOptions::other_kinds`.
+  std::optional<AnyId> value{};
 };
 
 /// The first id that starts at or after `from`.
@@ -43,7 +61,7 @@ IDMILL_API std::optional<FoundId> find_id(std::string_view text, std::size_t fro
                                           const FindOptions& options = {}) noexcept;
 
 /// Splits a stream into ids and the bytes between them. It finds the same ids however the stream is
-/// cut into blocks, and holds one block and at most 200 bytes more.
+/// cut into blocks, and holds one block and at most 300 bytes more.
 class IDMILL_API IdFinder {
  public:
   struct Piece {

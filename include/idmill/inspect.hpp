@@ -9,7 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "idmill/any_id.hpp"
 #include "idmill/export.h"
+#include "idmill/field_role.hpp"
 #include "idmill/form.hpp"
 #include "idmill/kind.hpp"
 #include "idmill/layout.hpp"
@@ -30,17 +32,26 @@ struct InspectOptions {
   DecodeOptions decode;
   /// The layout that the text is in. It is undone first.
   Layout layout = Layout::rfc;
+  /// Reads the text as this kind, or fails. When empty, the kind is told from the text.
+  std::optional<KindSpec> kind{};
+  /// Where the bits likely are in another layout, describes that reading in place of theirs.
+  bool prefer_likely = false;
 };
 
 struct Identity {
   Kind kind = Kind::unknown;
-  /// Only likely for a Nano ID, and for a ULID written as a UUID: nothing marks either.
+  /// Only likely where nothing marks the kind: a Nano ID, a KSUID, a ULID written as a UUID.
   Confidence confidence = Confidence::certain;
-  /// The 128 bits and their form. Empty for a Nano ID and an integer.
+  /// The 128 bits and their form. Empty for a kind of another width.
   std::optional<Decoded> decoded;
   std::optional<PreciseTime> time;
-  /// The decimals of a second that the id holds: 3 or 7.
+  /// The decimals of a second that the id holds: 0, 3 or 7.
   int time_decimals = 3;
+  /// In place of `decoded`, for every other kind but a Nano ID and an integer.
+  std::optional<AnyId> value{};
+  std::optional<Flavor> flavor{};
+  /// The layout that was undone to give `decoded`.
+  Layout layout = Layout::rfc;
 };
 
 /// Allocates nothing for a UUID, ULID, integer or Nano ID of the usual length. Fails, with the
@@ -52,46 +63,32 @@ IDMILL_API Result<Identity> identify(std::string_view text, Timestamp now,
 /// The same for 128 bits that are already read.
 IDMILL_API Identity identify(const Decoded& decoded, Timestamp now) noexcept;
 
-enum class FieldRole {
-  prefix = 0,
-  time = 1,
-  version = 2,
-  variant = 3,
-  sequence = 4,
-  node = 5,
-  random = 6,
-  hash = 7,
-  other = 8,
-};
-
-template <>
-inline constexpr auto names<FieldRole> = std::to_array<std::string_view>(
-    {"prefix", "time", "version", "variant", "sequence", "node", "random", "hash", "other"});
-
 struct Field {
   /// RFC 9562's name, where it has one: "unix_ts_ms".
   std::string name;
   FieldRole role = FieldRole::other;
-  /// Counted from the most significant of the 128. Both are 0 for what is no part of those.
+  /// Counted from the most significant. Both are 0 for a field that is defined as text.
   int first_bit = 0;
   int bits = 0;
   /// Its characters in `Inspection::text`. A digit that two fields share goes to the first.
+  /// In decimal and base 62 no digit belongs to one field alone, and these are in proportion.
   std::size_t offset = 0;
   std::size_t size = 0;
   /// For people: "7", "0x33c8", "9f:6b:de:ce:d8:46".
   std::string value;
 };
 
-/// Another way to read the same 128 bits.
+/// Another way to read the same bits.
 struct Reading {
   Kind kind = Kind::unknown;
   Layout layout = Layout::rfc;
   Confidence confidence = Confidence::possible;
-  /// With the layout undone.
+  /// With the layout undone. Nil for a reading of a number.
   Uuid id;
   std::optional<PreciseTime> time;
   /// The whole reading as a sentence.
   std::string explanation;
+  std::optional<Flavor> flavor{};
 };
 
 enum class Leak {
@@ -100,11 +97,12 @@ enum class Leak {
   name = 2,
   type = 3,
   sequence = 4,
+  machine = 5,
 };
 
 template <>
-inline constexpr auto names<Leak> =
-    std::to_array<std::string_view>({"creation-time", "mac-address", "name", "type", "sequence"});
+inline constexpr auto names<Leak> = std::to_array<std::string_view>(
+    {"creation-time", "mac-address", "name", "type", "sequence", "machine"});
 
 struct Disclosure {
   Leak leak = Leak::creation_time;
@@ -138,12 +136,14 @@ struct Inspection {
   /// Every form, and every layout but `rfc` that the id has.
   std::vector<InForm> forms;
   std::vector<InLayout> layouts;
-  /// Empty when it reveals nothing.
+  /// Empty when nothing can be read from it. See `reveals_nothing`.
   std::vector<Disclosure> reveals;
   /// The likelier first.
   std::vector<Reading> readings;
   /// Sentences on what is odd or uncertain.
   std::vector<std::string> notes;
+  /// Whether it is known to reveal nothing. An id that only looks random may hide anything.
+  bool reveals_nothing = false;
 };
 
 template <>

@@ -23,11 +23,28 @@ enum class Kind {
   max = 12,
   integer = 13,
   unknown = 14,
+  snowflake = 15,
+  tsid = 16,
+  ksuid = 17,
+  object_id = 18,
+  xid = 19,
+  cuid = 20,
+  cuid2 = 21,
+  /// Firebase's.
+  push_id = 22,
 };
 
 template <>
-inline constexpr auto names<Kind> =
-    std::to_array<std::string_view>({"v1", "v3", "v4", "v5", "v6", "v7", "v8", "ulid", "nanoid",
-                                     "typeid", "sqlserver", "nil", "max", "integer", "unknown"});
+inline constexpr auto names<Kind> = std::to_array<std::string_view>(
+    {"v1",     "v3",     "v4",        "v5",  "v6",   "v7",      "v8",      "ulid",
+     "nanoid", "typeid", "sqlserver", "nil", "max",  "integer", "unknown", "snowflake",
+     "tsid",   "ksuid",  "objectid",  "xid", "cuid", "cuid2",   "pushid"});
+
+/// Whose Snowflake: each has its own epoch and its own fields.
+enum class Flavor { twitter = 0, discord = 1, instagram = 2, mastodon = 3, sonyflake = 4 };
+
+template <>
+inline constexpr auto names<Flavor> =
+    std::to_array<std::string_view>({"twitter", "discord", "instagram", "mastodon", "sonyflake"});
 
 }  // namespace idmill

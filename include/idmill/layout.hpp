@@ -21,11 +21,13 @@ enum class Layout {
   mysql_swap = 2,
   /// A valid v8 that a `uniqueidentifier` column sorts in the order of the v7 it came from.
   sqlserver = 3,
+  /// Each half reversed: the bytes of BSON's subtype 3, as MongoDB's Java driver wrote them.
+  java_legacy = 4,
 };
 
 template <>
 inline constexpr auto names<Layout> =
-    std::to_array<std::string_view>({"rfc", "dotnet", "mysql-swap", "sqlserver"});
+    std::to_array<std::string_view>({"rfc", "dotnet", "mysql-swap", "sqlserver", "java-legacy"});
 
 /// `sqlserver` fails with Errc::wrong_version unless `id` is a v7. The others never fail.
 IDMILL_API Result<Uuid> apply_layout(const Uuid& id, Layout layout);

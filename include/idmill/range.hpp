@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "idmill/any_id.hpp"
 #include "idmill/export.h"
 #include "idmill/kind.hpp"
 #include "idmill/result.hpp"
@@ -34,6 +35,25 @@ IDMILL_API Result<IdRange> id_range(Timestamp from, Timestamp to, Kind kind = Ki
 /// has it, and are quoted here. Fails with Errc::invalid_argument when the storage does not keep
 /// the kind in time order, the column is empty, or a name is not printable UTF-8.
 IDMILL_API Result<std::string> range_sql(const IdRange& range, Storage storage,
+                                         std::string_view column, std::string_view table = {});
+
+/// The same for every kind that sorts by time, of any width.
+struct AnyIdRange {
+  AnyId first;
+  AnyId second;
+};
+
+/// Ids whose own time is `from` or later, and before `to`. For a kind that counts whole seconds,
+/// both are therefore rounded up. Fails as `id_range` does, and for a Snowflake with neither flavor
+/// nor epoch.
+IDMILL_API Result<AnyIdRange> any_id_range(Timestamp from, Timestamp to, const KindSpec& kind);
+
+/// For a text or binary column. A text column needs a binary collation where case matters.
+IDMILL_API Result<std::string> range_sql(const AnyIdRange& range, Storage storage,
+                                         std::string_view column, std::string_view table = {});
+
+/// For a Snowflake or a TSID in a BIGINT column.
+IDMILL_API Result<std::string> range_sql(const AnyIdRange& range, Engine engine,
                                          std::string_view column, std::string_view table = {});
 
 }  // namespace idmill

@@ -2,10 +2,12 @@
 
 // The times at which an id may really have been made.
 
-#include <array>
 #include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string_view>
 
-#include "idmill/kind.hpp"
+#include "families/family.hpp"
 #include "idmill/timestamp.hpp"
 #include "idmill/ulid.hpp"
 #include "idmill/uuid.hpp"
@@ -19,27 +21,55 @@ struct TimeWindow {
   constexpr bool holds(Timestamp time) const noexcept { return time >= first && time <= last; }
 };
 
-constexpr Timestamp start_of_year(int year) noexcept {
-  return std::chrono::sys_days(std::chrono::year(year) / 1 / 1);
-}
-
 /// Reaches back before v7 and ULID existed, since old rows are given ids with their own dates, and
 /// a day ahead, which allows for a clock in the wrong time zone.
 constexpr TimeWindow plausible_times(Timestamp now) noexcept {
   return {start_of_year(2000), now + std::chrono::days(1)};
 }
 
-/// What the version and variant bits claim, and no more.
-constexpr Kind marked_kind(const Uuid& id) noexcept {
-  using enum Kind;
-  constexpr std::array by_version{unknown, v1, unknown, v3, v4, v5, v6, v7, v8};
-  if (id.variant() == Variant::rfc && id.version() <= 8) {
-    return by_version[static_cast<std::size_t>(id.version())];
+constexpr TimeWindow plausible_times(const Family& family, Timestamp now) noexcept {
+  return {family.scale.since, plausible_times(now).last};
+}
+
+constexpr Timestamp whole_ms(PreciseTime time) noexcept {
+  return std::chrono::floor<std::chrono::milliseconds>(time);
+}
+
+/// A kind that holds no time has none that could be wrong.
+inline bool has_plausible_time(const Family& family, const AnyId& id, Timestamp now) {
+  const auto time = family.has_time() ? family.time(family, id) : std::nullopt;
+  return !time || plausible_times(family, now).holds(whole_ms(*time));
+}
+
+/// The time that a number would have in a `numeric` family, if that is plausible.
+inline std::optional<Timestamp> plausible_time_of_number(const Family& family, std::uint64_t number,
+                                                         Timestamp now) {
+  // No family reaches its top bit for decades.
+  const auto time =
+      number >> 63 == 0 ? family.time(family, to_any_id(number, family.kind)) : std::nullopt;
+  return time && plausible_times(family, now).holds(whole_ms(*time))
+             ? std::optional(whole_ms(*time))
+             : std::nullopt;
+}
+
+/// The id, if the text has this family's look and a plausible time.
+inline std::optional<AnyId> recognised_as(const Family& family, std::string_view text,
+                                          Timestamp now) {
+  if (family.has_look == nullptr || text.size() != family.text_size || !family.has_look(text)) {
+    return std::nullopt;
   }
-  if (id == Uuid::nil()) {
-    return nil;
+  const Result<AnyId> id = family.parse(family, text);
+  return id && has_plausible_time(family, *id, now) ? std::optional(*id) : std::nullopt;
+}
+
+/// The same for any family that has a look.
+inline std::optional<AnyId> recognised(std::string_view text, Timestamp now) {
+  for (const Family* family : families()) {
+    if (auto id = recognised_as(*family, text, now)) {
+      return id;
+    }
   }
-  return id == Uuid::max() ? max : unknown;
+  return std::nullopt;
 }
 
 }  // namespace idmill::detail

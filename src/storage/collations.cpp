@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "families/family.hpp"
 #include "storage/engines.hpp"
 
 namespace idmill::detail {
@@ -52,6 +53,14 @@ bool has_collation_word(const std::vector<std::string>& words, std::string_view 
   return std::ranges::find(words, word) != words.end();
 }
 
+/// Any other sorts `a` beside `A`, or passes over hyphens.
+bool is_binary_collation(const std::vector<std::string>& words) {
+  return words[0] == "c" || words[0] == "posix" || (words[0] == "ucs" && words[1] == "basic") ||
+         (words[0] == "pg" && (words[1] == "c" || words[1] == "unicode")) ||
+         std::ranges::any_of(std::array{"bin", "bin2", "binary"},
+                             [&](const char* word) { return has_collation_word(words, word); });
+}
+
 /// ICU's "kn" or "colNumeric", which compares runs of digits as numbers.
 bool is_numeric_collation(const std::vector<std::string>& words) {
   auto word = std::ranges::find_if(
@@ -67,10 +76,14 @@ bool is_numeric_collation(const std::vector<std::string>& words) {
 
 bool collation_misorders(std::string_view collation, Kind kind) {
   const std::vector<std::string> words = collation_words(collation);
-  const bool is_base32 = kind == Kind::ulid || kind == Kind::type_id;
+  const Family& family = family_of(kind);
+  if (family.case_matters) {
+    return !collation.empty() && !is_binary_collation(words);
+  }
+  const bool beyond_hex = family.text_size != 2 * family.width && family.form != Form::uuid;
   const auto breaks = [&](const Tailorings& tailorings, const std::string& word) {
     return is_listed(tailorings.breaking_both, word) ||
-           (is_base32 && is_listed(tailorings.breaking_ulid, word));
+           (beyond_hex && is_listed(tailorings.breaking_ulid, word));
   };
   const bool names_a_charset = words[0].starts_with("utf") || words[0] == "ucs2";
   const std::string& language = words[names_a_charset ? 1 : 0];
@@ -78,11 +91,11 @@ bool collation_misorders(std::string_view collation, Kind kind) {
     return true;
   }
   if (language == "es") {
-    return is_base32 &&
+    return beyond_hex &&
            (has_collation_word(words, "trad") || has_collation_word(words, "traditional"));
   }
   if (language == "sr") {
-    return is_base32 && (has_collation_word(words, "latn") || has_collation_word(words, "latin"));
+    return beyond_hex && (has_collation_word(words, "latn") || has_collation_word(words, "latin"));
   }
   if (language == "bs" && has_collation_word(words, "cyrl")) {
     return false;

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "families/family.hpp"
 #include "idmill/ulid.hpp"
 
 namespace idmill {
@@ -92,7 +93,7 @@ std::string sql_literal(const Uuid& id, Storage storage, Kind kind) {
   const StorageFacts& facts = facts_of(storage);
   const Bytes bytes = apply_layout(id, facts.layout)->bytes();
   std::array<char, uuid_text_size + 1> text{};
-  if (facts.holds == Holds::text && kind == Kind::ulid) {
+  if (facts.holds == Holds::text && family_of(kind).form == Form::ulid) {
     write_ulid(bytes, text.data());
   } else {
     write_hex(bytes, facts.holds != Holds::bytes, text.data());
@@ -110,21 +111,7 @@ std::string quote_identifier(std::string_view name, Engine engine) {
 }
 
 bool keeps_time_order(Storage storage, Kind kind) noexcept {
-  const Order order = order_of(storage);
-  switch (kind) {
-    case Kind::v6:
-    case Kind::v7:
-    case Kind::type_id:
-      return order == Order::bytes || order == Order::mariadb;
-    case Kind::ulid:
-      return order == Order::bytes;
-    case Kind::v1:
-      return order == Order::mysql_swap;
-    case Kind::sqlserver:
-      return order == Order::sqlserver;
-    default:
-      return kind == Kind::integer;
-  }
+  return family_of(kind).time_orders.has(order_of(storage));
 }
 
 bool mariadb_misorders_v7(std::string_view version) {

@@ -59,8 +59,8 @@ std::string quote_identifier(std::string_view name, Engine engine);
 /// Whether the storage sorts ids of this kind by the time they were made.
 bool keeps_time_order(Storage storage, Kind kind) noexcept;
 
-/// Whether a collation sorts canonical ULID text (for Kind::ulid and Kind::type_id) or UUID text
-/// out of the order of its bytes. Takes MySQL's or MariaDB's collation, or PostgreSQL's locale:
+/// Whether a collation sorts the usual text of this kind out of the order of its bytes.
+/// Takes MySQL's or MariaDB's collation, or PostgreSQL's locale:
 /// "utf8mb4_czech_ci", "da_DK.utf8", "en-u-kn-true".
 bool collation_misorders(std::string_view collation, Kind kind);
 

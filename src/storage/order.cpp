@@ -1,6 +1,6 @@
 #include "idmill/order.hpp"
 
-#include "storage/byte_order.hpp"
+#include "core/byte_order.hpp"
 
 namespace idmill {
 

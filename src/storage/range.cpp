@@ -1,69 +1,151 @@
 #include "idmill/range.hpp"
 
+#include <algorithm>
+#include <limits>
+#include <utility>
+
 #include "core/utf8.hpp"
-#include "idmill/build.hpp"
-#include "idmill/layout.hpp"
+#include "families/parts.hpp"
 #include "storage/engines.hpp"
 
 namespace idmill {
 namespace {
 
-Failure not_in_time_order(Storage storage, Kind kind) {
+using detail::Family;
+
+Failure range_refusal(std::string reason) { return {Errc::invalid_argument, std::move(reason)}; }
+
+bool orders_by_time(Storage storage, const Family& family) {
+  const detail::Holds holds = detail::facts_of(storage).holds;
+  // Numbers of different lengths do not sort as text, and only 128 bits fit a UUID type.
+  const bool fits = family.form || (holds == detail::Holds::text && family.text_size > 0) ||
+                    (holds == detail::Holds::bytes && family.width > 0);
+  return fits && detail::keeps_time_order(storage, family.kind);
+}
+
+Failure not_in_time_order(Storage storage, const Family& family) {
   std::string sound;
   for (std::size_t i = 0; i < names<Storage>.size(); ++i) {
     const auto other = static_cast<Storage>(i);
-    if ((engine_of(other) == engine_of(storage) || kind == Kind::sqlserver) &&
-        detail::keeps_time_order(other, kind)) {
+    if ((engine_of(other) == engine_of(storage) || family.layout != Layout::rfc) &&
+        orders_by_time(other, family)) {
       sound.append(sound.empty() ? "; they are in order in " : " and ").append(name_of(other));
     }
   }
-  return {Errc::invalid_argument,
-          std::string(name_of(storage)) + " does not keep " + std::string(name_of(kind)) +
-              " ids in time order, so no range selects a time span" + sound};
+  if (family.numeric) {
+    sound.append(" and ").append(name_of(engine_of(storage))).append(":bigint");
+  }
+  return range_refusal(std::string(name_of(storage)) + " does not keep " +
+                       std::string(family.name()) +
+                       " ids in time order, so no range selects a time span" + sound);
+}
+
+/// The least id whose own time is not before `time`.
+Result<AnyId> least_from(const Family& family, Timestamp time) {
+  constexpr detail::IdBuffer zeros{};
+  // Far beyond what any id holds, and still within PreciseTime.
+  constexpr Timestamp farthest = detail::start_of_year(30'000);
+  PreciseTime bound = std::clamp(time, detail::start_of_year(0), farthest);
+  if (bound > family.scale.epoch) {
+    bound +=
+        (family.scale.tick - (bound - family.scale.epoch) % family.scale.tick) % family.scale.tick;
+  }
+  return family.make(family, bound, std::span(zeros).first(family.width));
+}
+
+std::string literal_of(const AnyId& id, Storage storage) {
+  if (detail::family_of(id.kind()).form) {
+    return detail::sql_literal(detail::uuid_of(id), storage, id.kind());
+  }
+  const detail::StorageFacts& facts = detail::facts_of(storage);
+  const std::string digits =
+      facts.holds == detail::Holds::text ? id.to_string() : detail::hex_of(id);
+  return std::string(facts.literal_prefix) + digits + std::string(facts.literal_suffix);
+}
+
+Result<std::string> between(Engine engine, std::string_view column, std::string_view table,
+                            const std::string& first, const std::string& second) {
+  if (column.empty()) {
+    return range_refusal("the column's name is empty");
+  }
+  if (detail::printable(column) != column || detail::printable(table) != table) {
+    return range_refusal("a name holds a control character, or is not UTF-8");
+  }
+  const std::string name = (table.empty() ? "" : detail::quote_identifier(table, engine) + ".") +
+                           detail::quote_identifier(column, engine);
+  return name + " >= " + first + " AND " + name + " < " + second;
 }
 
 }  // namespace
 
-Result<Uuid> least_id_at(Timestamp time, Kind kind) {
-  if (kind == Kind::ulid) {
-    const Result<Ulid> least = make_ulid(time, {});
-    return least ? Result<Uuid>(to_uuid(*least)) : least.error();
+Result<AnyIdRange> any_id_range(Timestamp from, Timestamp to, const KindSpec& kind) {
+  const Result<Family> family = detail::family_of(kind);
+  if (!family) {
+    return family.error();
   }
-  if (kind != Kind::v7 && kind != Kind::sqlserver) {
-    return Failure{Errc::invalid_argument, "only v7, ulid and sqlserver ids have time ranges"};
+  if (family->numeric && !family->has_time()) {
+    return range_refusal("a snowflake's time depends on whose it is: name a flavor or an epoch");
   }
-  const Result<Uuid> least = make_uuid7(time, {});
-  return least && kind == Kind::sqlserver ? apply_layout(*least, Layout::sqlserver) : least;
-}
-
-Result<IdRange> id_range(Timestamp from, Timestamp to, Kind kind) {
-  const Result<Uuid> first = least_id_at(from, kind);
-  const Result<Uuid> second = least_id_at(to, kind);
+  if (!detail::has_time_ranges(*family)) {
+    return range_refusal(std::string(family->name()) + " ids have no time ranges");
+  }
+  const Result<AnyId> first = least_from(*family, from);
+  const Result<AnyId> second = least_from(*family, to);
   if (!first || !second) {
     return first ? second.error() : first.error();
   }
   if (to < from) {
-    return Failure{Errc::invalid_argument, "the span ends before it starts"};
+    return range_refusal("the span ends before it starts");
   }
-  return IdRange{kind, *first, *second};
+  return AnyIdRange{*first, *second};
+}
+
+Result<IdRange> id_range(Timestamp from, Timestamp to, Kind kind) {
+  if (const Family& family = detail::family_of(kind);
+      !family.form || !detail::has_time_ranges(family)) {
+    return range_refusal("only v7, ulid and sqlserver ids have time ranges of 128 bits");
+  }
+  const Result<AnyIdRange> range = any_id_range(from, to, {kind});
+  if (!range) {
+    return range.error();
+  }
+  return IdRange{kind, detail::uuid_of(range->first), detail::uuid_of(range->second)};
+}
+
+Result<Uuid> least_id_at(Timestamp time, Kind kind) {
+  const Result<IdRange> range = id_range(time, time, kind);
+  return range ? Result(range->first) : range.error();
+}
+
+Result<std::string> range_sql(const AnyIdRange& range, Storage storage, std::string_view column,
+                              std::string_view table) {
+  const Family& family = detail::family_of(range.first.kind());
+  if (!orders_by_time(storage, family)) {
+    return not_in_time_order(storage, family);
+  }
+  return between(engine_of(storage), column, table, literal_of(range.first, storage),
+                 literal_of(range.second, storage));
 }
 
 Result<std::string> range_sql(const IdRange& range, Storage storage, std::string_view column,
                               std::string_view table) {
-  if (!detail::keeps_time_order(storage, range.kind)) {
-    return not_in_time_order(storage, range.kind);
+  const AnyIdRange any{detail::to_any_id(range.first, range.kind),
+                       detail::to_any_id(range.second, range.kind)};
+  return range_sql(any, storage, column, table);
+}
+
+Result<std::string> range_sql(const AnyIdRange& range, Engine engine, std::string_view column,
+                              std::string_view table) {
+  const Family& family = detail::family_of(range.first.kind());
+  if (!family.numeric) {
+    return range_refusal("a BIGINT cannot hold " + std::string(family.name()) + " ids");
   }
-  if (column.empty()) {
-    return Failure{Errc::invalid_argument, "the column's name is empty"};
+  const std::uint64_t second = detail::number_of(range.second);
+  if (second > std::numeric_limits<std::int64_t>::max()) {
+    return Failure{Errc::time_out_of_range, "the span ends past what a signed BIGINT holds"};
   }
-  if (detail::printable(column) != column || detail::printable(table) != table) {
-    return Failure{Errc::invalid_argument, "a name holds a control character, or is not UTF-8"};
-  }
-  const Engine engine = engine_of(storage);
-  const std::string name = (table.empty() ? "" : detail::quote_identifier(table, engine) + ".") +
-                           detail::quote_identifier(column, engine);
-  return name + " >= " + detail::sql_literal(range.first, storage, range.kind) + " AND " + name +
-         " < " + detail::sql_literal(range.second, storage, range.kind);
+  return between(engine, column, table, std::to_string(detail::number_of(range.first)),
+                 std::to_string(second));
 }
 
 }  // namespace idmill

@@ -3,6 +3,7 @@
 // The failures that every form's reader reports in the same words.
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,16 @@ inline Failure expected_at(std::string_view text, std::size_t offset, std::strin
 inline Failure too_long_at(std::string_view text, std::size_t offset) {
   return {Errc::invalid_length,
           "too long: expected the end, found " + describe_character(text, offset), offset};
+}
+
+/// A null byte cannot be seen, and makes an id's length look wrong.
+inline std::optional<Failure> null_fault(std::string_view text) {
+  const std::size_t at = text.find('\0');
+  if (at == std::string_view::npos) {
+    return std::nullopt;
+  }
+  return Failure{Errc::invalid_character,
+                 "a NUL byte, as in a padded binary column, raw bytes or UTF-16 text", at};
 }
 
 inline Failure too_large_at(std::size_t offset) {

@@ -1,9 +1,12 @@
 #include "idmill/form.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "idmill/ulid.hpp"
 #include "text/codecs.hpp"
+#include "text/fault.hpp"
+#include "text/written_numbers.hpp"
 
 namespace idmill {
 namespace {
@@ -105,6 +108,14 @@ std::string encode(const Uuid& id, Form form) {
 Result<Decoded> decode(std::string_view text, const DecodeOptions& options) {
   if (const auto canonical = decode_canonical(text, options.form)) {
     return *canonical;
+  }
+  if (auto fault = detail::null_fault(text)) {
+    return *std::move(fault);
+  }
+  if (options.form.value_or(Form::integer) == Form::integer) {
+    if (auto fault = detail::number_fault(text)) {
+      return *std::move(fault);
+    }
   }
   const std::optional<Form> form = options.form ? options.form : form_by_shape(text);
   if (!form) {

@@ -1,7 +1,9 @@
 // The id as one unsigned number, in base 10 or base 58.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <functional>
 
 #include "text/codecs.hpp"
 #include "text/fault.hpp"
@@ -14,6 +16,17 @@ constexpr std::string_view base58_digits =
     "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
 constexpr std::size_t base58_width = 22;
 constexpr std::uint64_t low_half = 0xffff'ffff;
+
+/// We pad to 22 symbols. Ordinary base58 does not: it has a 1 for each leading zero byte, and then
+/// the number, so a v7 has 21.
+std::size_t base58_size_of(std::string_view text) {
+  const std::size_t zero_bytes = std::min(text.find_first_not_of('1'), text.size());
+  // The least number of 16, 15, … 0 bytes has this many digits.
+  constexpr std::array<std::size_t, 17> fewest_digits{21, 20, 18, 17, 16, 14, 13, 11, 10,
+                                                      9,  7,  6,  5,  3,  2,  1,  0};
+  const std::size_t zeros = std::min(zero_bytes, fewest_digits.size() - 1);
+  return std::clamp(text.size(), zeros + fewest_digits[zeros], base58_width);
+}
 
 /// Returns the remainder. Works in halves of a word, as not every target has 128-bit integers.
 template <std::uint64_t base>
@@ -50,7 +63,7 @@ std::string encode_number(const Uuid& id, Form form) {
 Result<Uuid> decode_number(std::string_view text, Form form) {
   const bool decimal = form == Form::integer;
   const std::string_view digits = decimal ? decimal_digits : base58_digits;
-  const std::size_t width = decimal ? std::max<std::size_t>(text.size(), 1) : base58_width;
+  const std::size_t width = decimal ? std::max<std::size_t>(text.size(), 1) : base58_size_of(text);
   Words words;
   for (std::size_t at = 0; at < width; ++at) {
     const std::size_t digit = at < text.size() ? digits.find(text[at]) : std::string_view::npos;
@@ -64,7 +77,14 @@ Result<Uuid> decode_number(std::string_view text, Form form) {
   if (width < text.size()) {
     return too_long_at(text, width);
   }
-  return Uuid(bytes_of(words));
+  const Bytes bytes = bytes_of(words);
+  // Without padding, its ones and its zero bytes agree. Otherwise it has lost a symbol.
+  const auto zeros = std::ranges::find_if(bytes, std::identity()) - bytes.begin();
+  const auto ones = std::min(text.find_first_not_of('1'), text.size());
+  if (!decimal && width < base58_width && ones != static_cast<std::size_t>(zeros)) {
+    return expected_at(text, width, "a base58 symbol");
+  }
+  return Uuid(bytes);
 }
 
 }  // namespace idmill::detail

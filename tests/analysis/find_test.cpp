@@ -3,10 +3,15 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <regex>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "analysis/populations.hpp"
+#include "families/family.hpp"
+#include "families/samples.hpp"
 
 namespace idmill::test {
 namespace {
@@ -186,6 +191,88 @@ TEST(Find, AWholeLineIsNotHeldBack) {
   finder.feed(with_ids("id=$U\n"));
   EXPECT_TRUE(finder.next().value_or(IdFinder::Piece{}).id);
   EXPECT_EQ(finder.next().value_or(IdFinder::Piece{}).before, "\n");
+}
+
+const FindOptions everything{.embedded = true, .other_kinds = OtherKinds{sample_now}};
+
+/// Also checks that a stream gives the same, wherever it is cut.
+std::vector<std::string> ids_however_cut(const std::string& text, const FindOptions& options) {
+  const std::vector<std::string> ids = ids_in(text, options);
+  for (const std::size_t size : {1U, 2U, 7U, 50U, 300U}) {
+    const Streamed seen = stream_in_blocks(text, size, options);
+    EXPECT_EQ(seen.text, text);
+    EXPECT_EQ(seen.ids, ids) << size << ' ' << text;
+  }
+  return ids;
+}
+
+TEST(Find, TakesAnEmbeddedUuidOnlyWhenAsked) {
+  const std::string id = with_ids("$U");
+  for (const std::string hyphen : {"-", "_", "%2D", "%2d", "%252D"}) {
+    const std::string written = std::regex_replace(id, std::regex("-"), hyphen);
+    for (const auto& [before, after] : {std::pair("kubepods-pod", ".slice"),
+                                        {"a_", "_invoice.pdf"},
+                                        {"%257B", "%257D"},
+                                        {"/", "default"}}) {
+      const std::string text = before + written + after;
+      EXPECT_THAT(ids_however_cut(text, {.embedded = true}), ElementsAre(written));
+      EXPECT_EQ(find_id(text, 0, {.embedded = true}).value_or(FoundId()).decoded.id.to_string(),
+                id);
+      EXPECT_THAT(ids_in(text), IsEmpty());
+    }
+  }
+  EXPECT_FALSE(find_id(id, 0, {.embedded = true}).value_or(FoundId{.embedded = true}).embedded);
+  // Nothing says which digit of a group is the one too many.
+  EXPECT_THAT(ids_however_cut(with_ids("f$U $U0"), {.embedded = true}), IsEmpty());
+}
+
+TEST(Find, TakesAUuidInMongoDbsBinary) {
+  const std::string data = "AZOlwn4Qerye/wEj+WeJqw==";
+  const std::string padding(600, ' ');
+  for (const char* object :
+       {R"({"$binary":{"base64":"@","subType":"04"}})",
+        R"({"$binary": {"subType": "3", "base64": "@"}})",
+        "{\n    \"$binary\": {\n      \"base64\": \"@\",\n      \"subType\": \"03\"\n    }",
+        R"({ "$binary" : "@", "$type" : "03" })",
+        R"("{""$binary"":{""base64"":""@"",""subType"":""04""}}")"}) {
+    const std::string text = std::regex_replace(object, std::regex("@"), data);
+    EXPECT_THAT(ids_however_cut(text + with_ids("$U") + padding + text, everything),
+                ElementsAre(data, with_ids("$U"), data));
+    EXPECT_THAT(ids_in(text), IsEmpty());
+  }
+  // Subtype 5 is an MD5 digest.
+  EXPECT_THAT(ids_in(R"({"$binary":{"base64":")" + data + R"(","subType":"05"}})", everything),
+              IsEmpty());
+}
+
+TEST(Find, TakesOtherKindsThatStandOutOrAreNamed) {
+  std::string text = with_ids("$U 1042 0.1428256327225840115\n");
+  std::vector<std::string> standing_out{with_ids("$U")};
+  for (const FamilySample& sample : family_samples) {
+    text += "GET /orders/" + std::string(sample.text) + "/items\n";
+    if (detail::family_of(sample.spec.kind).stands_out) {
+      standing_out.emplace_back(sample.text);
+    }
+  }
+  EXPECT_EQ(ids_however_cut(text, everything), standing_out);
+  EXPECT_THAT(ids_in(text), ElementsAre(with_ids("$U")));
+  for (const FamilySample& sample : family_samples) {
+    const auto ids = ids_however_cut(text, {.other_kinds = OtherKinds{sample_now, sample.spec}});
+    EXPECT_EQ(std::ranges::count(ids, sample.text), 1) << sample.text;
+    EXPECT_THAT(ids, testing::Not(testing::Contains(testing::AnyOf("1042", with_ids("$U")))));
+  }
+  EXPECT_THAT(ids_however_cut("user_348RXYBrImpeSdNJgW70OZ6jmC8", everything),
+              ElementsAre("348RXYBrImpeSdNJgW70OZ6jmC8"));
+}
+
+TEST(Find, SeesNoOtherKindInBase64) {
+  Population population(1);
+  EXPECT_THAT(ids_in(population.nanoid(100'000), {.other_kinds = OtherKinds{sample_now}}),
+              IsEmpty());
+  EXPECT_THAT(
+      ids_however_cut("QUJDREVGR0g+348RXYBrImpeSdNJgW70OZ6jmC8 348RXYBrImpeSdNJgW70OZ6jmC8=",
+                      everything),
+      IsEmpty());
 }
 
 }  // namespace idmill::test

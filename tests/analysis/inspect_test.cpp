@@ -105,13 +105,13 @@ TEST(Inspect, PointsOutAV7InAnotherLayoutAndUndoesIt) {
   constexpr Uuid v7 = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f"_uuid;
   for (const auto& [layout, text] : inspected(v7.to_string()).layouts) {
     const Inspection inspection = inspected(text);
-    EXPECT_EQ(inspection.time, std::nullopt);
+    EXPECT_NE(inspection.identity.time, v7.precise_time());
     EXPECT_EQ(inspection.readings.at(0).layout, layout);
     EXPECT_EQ(inspection.readings.at(0).confidence, Confidence::likely);
     EXPECT_EQ(inspection.readings.at(0).id, v7);
     EXPECT_EQ(inspect(text, population_now, {.layout = layout})->text, v7.to_string());
   }
-  EXPECT_EQ(inspected(v7.to_string()).layouts.size(), 3U);
+  EXPECT_EQ(inspected(v7.to_string()).layouts.size(), 4U);
   EXPECT_TRUE(inspected(v7.to_string()).readings.empty());
   EXPECT_FALSE(inspect(v7.to_string(), population_now, {.layout = Layout::sqlserver}));
 }

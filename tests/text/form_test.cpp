@@ -115,8 +115,10 @@ TEST(Form, RefusesAnyTextThatWasCutExtendedOrSpoiled) {
     const std::string text(spelling.max);
     EXPECT_FALSE(decode(text + '1', {spelling.form})) << text;
     for (std::size_t at = 0; at < text.size(); ++at) {
+      // Base58 that is not padded may have 21 symbols.
       EXPECT_EQ(bool(decode(text.substr(0, at), {spelling.form})),
-                spelling.form == Form::integer && at > 0);
+                (spelling.form == Form::integer && at > 0) ||
+                    (spelling.form == Form::base58 && at == 21));
       for (const char spoiler : {'\0', ' ', '!', '\xff'}) {
         std::string spoiled = text;
         spoiled[at] = spoiler;
@@ -125,6 +127,16 @@ TEST(Form, RefusesAnyTextThatWasCutExtendedOrSpoiled) {
       }
     }
   }
+}
+
+// PyPI's base58 wrote these.
+TEST(Form, ReadsBase58ThatIsNotPadded) {
+  const auto read = [](std::string_view text) { return decode(text, {Form::base58}); };
+  EXPECT_EQ(read("CHz1BAak2foD7hs9bPuFY")->id, form_sample);
+  EXPECT_EQ(read("1111111111111111")->id, Uuid::nil());
+  EXPECT_EQ(read("11111111111111Ldp").error().code, Errc::invalid_length);
+  EXPECT_EQ(read("1111111111111Ldp")->id, "00000000-0000-0000-0000-000000010203"_uuid);
+  EXPECT_EQ(read("CHz1BAak2foD7hs9bPuF").error().code, Errc::invalid_length);
 }
 
 TEST(Form, ReadsLookalikesOnlyWhenLenientAndNeverU) {

@@ -25,7 +25,7 @@ constexpr auto recipe_rows = std::to_array<RecipeRow>({
      "Guid.CreateVersion7().ToByteArray(bigEndian: true)", ".NET 9 or later"},
     {Kind::v7, "Java", "UuidCreator.getTimeOrderedEpoch()",
      "UuidCreator.toBytes(UuidCreator.getTimeOrderedEpoch())", uuid_creator_note},
-    {Kind::v7, "JavaScript", "v7()", "parse(v7())", "npm uuid"},
+    {Kind::v7, "JavaScript", "v7()", "Buffer.from(parse(v7()))", "npm uuid"},
     {Kind::v7, "Python", "uuid.uuid7()", "uuid.uuid7().bytes", "Python 3.14 or later"},
 
     {Kind::v4, "C++", "idmill::uuid4().to_string()", "idmill::uuid4().bytes()", cpp_note},
@@ -33,7 +33,7 @@ constexpr auto recipe_rows = std::to_array<RecipeRow>({
      ".NET 8 or later"},
     {Kind::v4, "Java", "UuidCreator.getRandomBased()",
      "UuidCreator.toBytes(UuidCreator.getRandomBased())", uuid_creator_note},
-    {Kind::v4, "JavaScript", "v4()", "parse(v4())", "npm uuid"},
+    {Kind::v4, "JavaScript", "v4()", "Buffer.from(parse(v4()))", "npm uuid"},
     {Kind::v4, "Python", "uuid.uuid4()", "uuid.uuid4().bytes", "standard library"},
 
     {Kind::ulid, "C++", "idmill::to_uuid(idmill::ulid()).to_string()", "idmill::ulid().bytes()",
@@ -67,7 +67,8 @@ constexpr std::string_view not_in_sqlserver = "SQL Server has none; make it in t
 
 constexpr auto sql_recipe_rows = std::to_array<SqlRecipeRow>({
     {Kind::integer, Engine::mysql, "SELECT LAST_INSERT_ID()", "after the INSERT"},
-    {Kind::integer, Engine::sqlserver, "INSERT … OUTPUT inserted.id VALUES …", numbered_note},
+    {Kind::integer, Engine::sqlserver, "INSERT … VALUES …; SELECT CAST(SCOPE_IDENTITY() AS bigint)",
+     "in one batch; OUTPUT with no INTO fails on a table with a trigger"},
     {Kind::integer, {}, "INSERT … RETURNING id", numbered_note},
     {Kind::v7, Engine::postgresql, "uuidv7()",
      "PostgreSQL 18; before it, uuid7() from idmill sql postgresql"},

@@ -15,13 +15,6 @@
 namespace idmill {
 namespace {
 
-void widen_span(IdGroup& group, std::optional<Timestamp> time) {
-  if (time) {
-    group.earliest = std::min(group.earliest.value_or(*time), *time);
-    group.latest = std::max(group.latest.value_or(*time), *time);
-  }
-}
-
 void merge_group(std::vector<IdGroup>& groups, const IdGroup& more) {
   const auto same = std::ranges::find_if(groups, [&](const IdGroup& group) {
     return group.kind == more.kind && group.layout == more.layout && !more.nanoid;
@@ -32,8 +25,8 @@ void merge_group(std::vector<IdGroup>& groups, const IdGroup& more) {
   }
   same->count += more.count;
   same->future += more.future;
-  widen_span(*same, more.earliest);
-  widen_span(*same, more.latest);
+  detail::widen_span(*same, more.earliest);
+  detail::widen_span(*same, more.latest);
 }
 
 /// Watches whether values end as a v1 or v6 does: in a node that comes again, or in random nodes
@@ -64,6 +57,9 @@ class NodeWatch {
 }  // namespace
 
 struct Classifier::State {
+  State(Timestamp time, const std::optional<detail::Family>& named)
+      : now(time), tokens(time, named) {}
+
   /// The values that fit one set of hypotheses.
   struct AlikeValues {
     /// What they would be, under each of those in turn.
@@ -107,7 +103,7 @@ struct Classifier::State {
       const auto time = detail::time_when_read_as(stored, group.kind, group.layout);
       ++group.count;
       group.future += time > detail::plausible_times(now).last ? 1U : 0U;
-      widen_span(group, time);
+      detail::widen_span(group, time);
     }
   }
 
@@ -132,7 +128,9 @@ struct Classifier::State {
   }
 };
 
-Classifier::Classifier(Timestamp now) : state_(std::make_unique<State>()) { state_->now = now; }
+Classifier::Classifier(Timestamp now) : state_(std::make_unique<State>(now, std::nullopt)) {}
+Classifier::Classifier(Timestamp now, const KindSpec& kind)
+    : state_(std::make_unique<State>(now, *detail::family_of(kind))) {}
 Classifier::Classifier(Classifier&&) noexcept = default;
 Classifier& Classifier::operator=(Classifier&&) noexcept = default;
 Classifier::~Classifier() = default;
@@ -153,8 +151,12 @@ void Classifier::add(const Uuid& stored, Form form) {
 }
 
 void Classifier::add_text(std::string_view text) {
+  if (state_->tokens.add_if_named(text)) {
+    return;
+  }
   // Account numbers can spell a ULID or hex, yet under one real id in a million has no letter.
-  if (text.size() >= Ulid::text_size && !std::ranges::all_of(text, detail::is_ascii_digit)) {
+  const bool may_decode = text.size() == Ulid::text_size || text.size() > Ulid::text_size + 1;
+  if (may_decode && !std::ranges::all_of(text, detail::is_ascii_digit)) {
     // A Nano ID of 26 symbols now and then spells a ULID, though seldom one of our time.
     const auto decoded = decode(text);
     const bool stray =

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-#include "storage/byte_order.hpp"
+#include "core/byte_order.hpp"
 
 namespace idmill::detail {
 namespace {
@@ -50,6 +50,12 @@ constexpr auto hypothesis_table = std::to_array<Hypothesis>({
     {Kind::v5, Layout::mysql_swap, Dated::any, 15},
     {Kind::v8, Layout::mysql_swap, Dated::any, 15},
     {Kind::ulid, Layout::mysql_swap, Dated::plausible, 15},
+    {Kind::v7, Layout::java_legacy, Dated::plausible, 14},
+    {Kind::v1, Layout::java_legacy, Dated::plausible, 15},
+    {Kind::v6, Layout::java_legacy, Dated::plausible, 16},
+    {Kind::v4, Layout::java_legacy, Dated::any, 14},
+    {Kind::v3, Layout::java_legacy, Dated::any, 16},
+    {Kind::v5, Layout::java_legacy, Dated::any, 16},
 });
 static_assert(hypothesis_table.size() <= std::numeric_limits<HypothesisSet>::digits);
 
@@ -92,6 +98,8 @@ Uuid in_text_order(const Uuid& stored, Layout layout) noexcept {
       return Uuid(unpermute(stored.bytes(), dotnet_byte_order));
     case Layout::mysql_swap:
       return Uuid(unpermute(stored.bytes(), swap_byte_order));
+    case Layout::java_legacy:
+      return Uuid(unpermute(stored.bytes(), java_byte_order));
     case Layout::sqlserver:
       return Uuid(permute(stored.bytes(), sqlguid_byte_order));
     case Layout::rfc:
@@ -107,7 +115,8 @@ std::span<const Hypothesis> hypotheses() noexcept { return hypothesis_table; }
 HypothesisSet hypotheses_fitting(const Uuid& stored, Timestamp now) noexcept {
   const TimeWindow plausible = plausible_times(now);
   HypothesisSet fitting = HypothesisSet{1} << random_hypothesis;
-  for (const Layout layout : {Layout::rfc, Layout::dotnet, Layout::mysql_swap}) {
+  for (const Layout layout :
+       {Layout::rfc, Layout::dotnet, Layout::mysql_swap, Layout::java_legacy}) {
     const Uuid id = in_text_order(stored, layout);
     fitting |= hypotheses_for(marked_kind(id), layout, id.timestamp(), plausible);
     fitting |= hypotheses_for(Kind::ulid, layout, to_ulid(id).timestamp(), plausible);

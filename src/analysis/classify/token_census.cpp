@@ -88,16 +88,40 @@ std::optional<NanoidShape> nanoid_shape_of(const TokenSample& sample) {
 
 }  // namespace
 
+TokenCensus::TokenCensus(Timestamp now, const std::optional<Family>& named) : now_(now) {
+  // The kinds of 128 bits carry marks, and need no naming.
+  if (named && named->parse != nullptr && !named->form) {
+    named_.emplace(*named, now);
+  }
+}
+
+void TokenCensus::add_token(std::string_view text) {
+  SameLength& tokens = by_length_[text.size()];
+  if (tokens.count++ == 0) {
+    for (const Family* family : families()) {
+      if (family->has_look != nullptr && family->text_size == text.size()) {
+        tokens.families.emplace_back(*family, now_);
+      }
+    }
+  }
+  if (tokens.sample.size() < token_sample_size) {
+    tokens.sample.emplace(text);
+  }
+  if (std::ranges::none_of(tokens.families, [&](FamilyCensus& each) { return each.add(text); }) &&
+      tokens.stray.empty()) {
+    tokens.stray = text;
+  }
+}
+
 void TokenCensus::add(std::string_view text) {
   const bool integer = is_integer_key(text);
   if (!integer && text.size() >= shortest_token && text.size() < digest_length &&
       std::ranges::all_of(text, is_url_symbol)) {
-    SameLength& tokens = by_length_[text.size()];
-    ++tokens.count;
-    if (tokens.sample.size() < token_sample_size) {
-      tokens.sample.emplace(text);
-    }
+    add_token(text);
     return;
+  }
+  if (integer) {
+    numbers_.add(text);
   }
   IdGroup& group = integer ? integers_ : others_;
   if (group.count++ == 0) {
@@ -116,12 +140,24 @@ std::vector<IdGroup> TokenCensus::groups() const {
   for (const auto& [length, tokens] : by_length_) {
     total += tokens.count;
   }
+  groups.front().readings = numbers_.readings(now_);
+  if (named_) {
+    groups.push_back(named_->group());
+    total += groups.back().count;
+  }
   for (const auto& [length, tokens] : by_length_) {
     IdGroup group{.count = tokens.count, .example = *tokens.sample.begin()};
     // Among names of every length, a few look random by chance.
-    if (tokens.sample.size() >= telling_sample_size || tokens.count * 2 > total) {
-      group.nanoid = nanoid_shape_of(tokens.sample);
+    const bool telling = tokens.sample.size() >= telling_sample_size || tokens.count * 2 > total;
+    const auto shape = telling ? nanoid_shape_of(tokens.sample) : std::nullopt;
+    for (const FamilyCensus& family : tokens.families) {
+      if (family.is_believed(group.count, telling, shape.has_value())) {
+        groups.push_back(family.group());
+        group.count -= groups.back().count;
+        group.example = tokens.stray.empty() ? group.example : tokens.stray;
+      }
     }
+    group.nanoid = group.count == tokens.count ? shape : std::nullopt;
     group.kind = group.nanoid ? Kind::nanoid : Kind::unknown;
     groups.push_back(std::move(group));
   }

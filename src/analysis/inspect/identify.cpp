@@ -1,10 +1,12 @@
 #include <algorithm>
 
+#include "analysis/inspect/readings.hpp"
 #include "analysis/plausible.hpp"
 #include "analysis/symbols.hpp"
 #include "core/utf8.hpp"
 #include "idmill/alphabet.hpp"
 #include "idmill/inspect.hpp"
+#include "text/written_numbers.hpp"
 
 namespace idmill {
 namespace {
@@ -20,6 +22,91 @@ std::optional<Failure> nanoid_fault(std::string_view text) {
   }
   return Failure{Errc::invalid_character,
                  detail::describe_character(text, at) + " is not in a Nano ID's alphabet", at};
+}
+
+Identity identity_of(const detail::Family& family, const AnyId& id, Confidence confidence) {
+  return {.kind = family.kind,
+          .confidence = confidence,
+          .time = family.has_time() ? family.time(family, id) : std::nullopt,
+          .time_decimals = family.time_decimals(),
+          .value = id,
+          .flavor = family.flavor};
+}
+
+Result<Identity> identify_in(const Decoded& decoded, Layout layout, Timestamp now) {
+  const Result<Uuid> undone = undo_layout(decoded.id, layout);
+  if (!undone) {
+    return undone.error();
+  }
+  Identity identity = identify(Decoded{*undone, decoded.form, decoded.prefix}, now);
+  identity.layout = layout;
+  return identity;
+}
+
+Result<Identity> identify_as_plain(std::string_view text, Kind kind) {
+  if (kind == Kind::nanoid) {
+    const Result<std::size_t> length = Alphabet().length_of(text);
+    return length ? Result(Identity{kind}) : length.error();
+  }
+  if (detail::is_integer_key(text)) {
+    return Identity{kind};
+  }
+  return detail::number_fault(text).value_or(
+      Failure{Errc::invalid_character, "not an integer of up to 20 digits", 0});
+}
+
+Result<Identity> identify_as_128_bits(std::string_view text, const detail::Family& family,
+                                      Timestamp now, const InspectOptions& options) {
+  const Result<Decoded> decoded = decode(text, options.decode);
+  if (!decoded) {
+    return decoded.error();
+  }
+  // Any 128 bits are a ULID or a TypeID, and a UUID's version decides what it is.
+  const Form form = family.form.value_or(Form::uuid);
+  const bool recast =
+      form != Form::uuid || decoded->form == Form::ulid || decoded->form == Form::type_id;
+  const Decoded read{decoded->id, recast ? form : decoded->form,
+                     form == Form::type_id ? decoded->prefix : ""};
+  const bool by_nature = family.layout != Layout::rfc;
+  Result<Identity> identity = identify_in(read, by_nature ? family.layout : options.layout, now);
+  if (identity && !by_nature && identity->kind != family.kind) {
+    return Failure{Errc::wrong_version, "expected the kind " + std::string(family.name()) +
+                                            ", found " + std::string(name_of(identity->kind))};
+  }
+  return identity;
+}
+
+Result<Identity> identify_as(std::string_view text, const KindSpec& kind, Timestamp now,
+                             const InspectOptions& options) {
+  const Result<detail::Family> family = detail::family_of(kind);
+  if (!family) {
+    return family.error();
+  }
+  if (family->form) {
+    return identify_as_128_bits(text, *family, now, options);
+  }
+  if (options.decode.form || options.layout != Layout::rfc) {
+    return Failure{Errc::invalid_argument, "only ids of 128 bits have a form and a layout"};
+  }
+  if (family->parse == nullptr) {
+    return identify_as_plain(text, family->kind);
+  }
+  const Result<AnyId> id = family->parse(*family, text);
+  return id ? Result(identity_of(*family, *id, Confidence::certain)) : id.error();
+}
+
+/// The kinds that `decode` refuses. Short text comes here first, since a refusal allocates.
+std::optional<Identity> identify_unmarked(std::string_view text, Timestamp now) {
+  if (detail::is_integer_key(text)) {
+    return Identity{Kind::integer};
+  }
+  if (const auto id = detail::recognised(text, now)) {
+    return identity_of(detail::family_of(id->kind()), *id, Confidence::likely);
+  }
+  if (detail::passes_for_nanoid(text)) {
+    return Identity{Kind::nanoid, Confidence::likely};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -43,31 +130,32 @@ Identity identify(const Decoded& decoded, Timestamp now) noexcept {
 }
 
 Result<Identity> identify(std::string_view text, Timestamp now, const InspectOptions& options) {
+  if (options.kind) {
+    return identify_as(text, *options.kind, now, options);
+  }
   const bool as_written = !options.decode.form && options.layout == Layout::rfc;
-  // These come first, since a failure of `decode` allocates. Neither spells what it would read.
   const bool is_short = text.size() < Ulid::text_size;
-  if (as_written && is_short && detail::is_integer_key(text)) {
-    return Identity{Kind::integer};
+  if (const auto identity = as_written && is_short ? identify_unmarked(text, now) : std::nullopt) {
+    return *identity;
   }
-  if (as_written && is_short && detail::passes_for_nanoid(text)) {
-    return Identity{Kind::nanoid, Confidence::likely};
-  }
-
   const Result<Decoded> result = decode(text, options.decode);
   if (!result) {
-    if (as_written && detail::passes_for_nanoid(text)) {
-      return Identity{Kind::nanoid, Confidence::likely};
+    if (!as_written) {
+      return result.error();
     }
-    return (as_written ? nanoid_fault(text) : std::nullopt).value_or(result.error());
+    const auto identity = identify_unmarked(text, now);
+    return identity ? Result(*identity) : nanoid_fault(text).value_or(result.error());
   }
-  if (options.layout == Layout::rfc) {
+  if (options.layout != Layout::rfc) {
+    return identify_in(*result, options.layout, now);
+  }
+  const auto likely = options.prefer_likely ? detail::likely_layout(*result, now) : std::nullopt;
+  if (!likely) {
     return identify(*result, now);
   }
-  const Result<Uuid> undone = undo_layout(result->id, options.layout);
-  if (!undone) {
-    return undone.error();
-  }
-  return identify(Decoded{*undone, result->form, result->prefix}, now);
+  Identity identity = *identify_in(*result, *likely, now);
+  identity.confidence = Confidence::likely;
+  return identity;
 }
 
 }  // namespace idmill

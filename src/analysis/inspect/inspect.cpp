@@ -1,127 +1,13 @@
 #include "idmill/inspect.hpp"
 
-#include <algorithm>
-#include <utility>
-
+#include "analysis/inspect/disclosures.hpp"
 #include "analysis/inspect/fields.hpp"
+#include "analysis/inspect/readings.hpp"
 #include "analysis/plausible.hpp"
 #include "text/iso8601.hpp"
 
 namespace idmill {
 namespace {
-
-constexpr auto kind_titles = std::to_array<std::string_view>({
-    "UUID version 1, time and node",
-    "UUID version 3, MD5 of a name",
-    "UUID version 4, random",
-    "UUID version 5, SHA-1 of a name",
-    "UUID version 6, time-ordered with a node",
-    "UUID version 7, time-ordered",
-    "UUID version 8, custom",
-    "ULID",
-    "Nano ID",
-    "TypeID",
-    "UUID version 7 in the SQL Server layout",
-    "the nil UUID",
-    "the max UUID",
-    "integer",
-    "128 bits of no known kind",
-});
-static_assert(kind_titles.size() == names<Kind>.size());
-
-constexpr auto layout_phrases = std::to_array<std::string_view>({
-    "",
-    " in the byte order of .NET's Guid.ToByteArray()",
-    " in the byte order of MySQL's UUID_TO_BIN(id, 1)",
-    " in the sqlserver layout",
-});
-static_assert(layout_phrases.size() == names<Layout>.size());
-
-Reading make_reading(Kind kind, Layout layout, Confidence confidence, const Uuid& id) {
-  const bool ulid = kind == Kind::ulid;
-  Reading reading{kind, layout, confidence, id, ulid ? to_ulid(id).timestamp() : id.precise_time()};
-  std::string& text = reading.explanation;
-  text = confidence == Confidence::likely ? "Likely a " : "Possibly a ";
-  text += ulid ? "ULID" : name_of(kind);
-  text += layout_phrases[static_cast<std::size_t>(layout)];
-  text += ": " + encode(id, ulid ? Form::ulid : Form::uuid);
-  if (reading.time) {
-    text += ", made at " + detail::to_iso8601(*reading.time);
-  }
-  text += '.';
-  return reading;
-}
-
-std::vector<Reading> other_readings(const Identity& identity, const Decoded& decoded,
-                                    Timestamp now) {
-  const auto is_plausible = [now](std::optional<Timestamp> time) {
-    return time && detail::plausible_times(now).holds(*time);
-  };
-  const Uuid& id = decoded.id;
-  const Kind marked = detail::marked_kind(id);
-  std::vector<Reading> readings;
-  if (decoded.form == Form::ulid && (marked == Kind::v7 || marked == Kind::v4)) {
-    readings.push_back(make_reading(marked, Layout::rfc, Confidence::possible, id));
-  }
-  // A version and a plausible time together are rare enough by chance to settle it.
-  if (is_plausible(id.timestamp()) || identity.kind == Kind::type_id) {
-    return readings;
-  }
-  for (const Layout layout : {Layout::dotnet, Layout::mysql_swap, Layout::sqlserver}) {
-    const Result<Uuid> undone = undo_layout(id, layout);
-    const Kind kind = undone ? detail::marked_kind(*undone) : Kind::unknown;
-    if (undone && is_plausible(undone->timestamp())) {
-      const bool likely = identity.kind != Kind::ulid && (kind == Kind::v7 || marked != Kind::v4);
-      readings.push_back(
-          make_reading(kind, layout, likely ? Confidence::likely : Confidence::possible, *undone));
-    } else if (undone && kind == Kind::v4 && identity.kind == Kind::unknown) {
-      readings.push_back(make_reading(kind, layout, Confidence::possible, *undone));
-    }
-  }
-  if (identity.kind != Kind::ulid && is_plausible(to_ulid(id).timestamp())) {
-    readings.push_back(make_reading(Kind::ulid, Layout::rfc, Confidence::possible, id));
-  }
-  std::ranges::sort(readings, {}, [](const Reading& reading) {
-    return std::pair(reading.confidence, reading.layout);
-  });
-  return readings;
-}
-
-std::vector<Disclosure> disclosures_of(const Inspection& inspection) {
-  const Identity& identity = inspection.identity;
-  std::vector<Disclosure> reveals;
-  if (identity.kind == Kind::integer) {
-    reveals.push_back(
-        {Leak::sequence,
-         "if it is an auto-increment key, how many rows came before, and its neighbours"});
-  }
-  if (!identity.decoded) {
-    return reveals;
-  }
-  if (identity.time) {
-    reveals.push_back({Leak::creation_time, identity.time_decimals == 3
-                                                ? "its creation time, to the millisecond"
-                                                : "its creation time, to 100 nanoseconds"});
-  } else if (std::ranges::any_of(inspection.readings, [](const Reading& reading) {
-               return reading.time && reading.confidence == Confidence::likely;
-             })) {
-    reveals.push_back({Leak::creation_time, "its creation time, if the likely reading is right"});
-  }
-  const Uuid& id = identity.decoded->id;
-  const Kind kind = identity.kind == Kind::type_id ? detail::marked_kind(id) : identity.kind;
-  // A random node sets the multicast bit, which no network card's address has.
-  if ((kind == Kind::v1 || kind == Kind::v6) && (id.bytes()[10] & 1U) == 0) {
-    reveals.push_back({Leak::mac_address,
-                       "the MAC address of the machine that made it, " + detail::node_text(id)});
-  }
-  if (kind == Kind::v3 || kind == Kind::v5) {
-    reveals.push_back({Leak::name, "the name it was made from, to anyone who can guess it"});
-  }
-  if (!identity.decoded->prefix.empty()) {
-    reveals.push_back({Leak::type, "the type of record"});
-  }
-  return reveals;
-}
 
 std::string note_on_marks(const Uuid& id) {
   if (id.variant() != Variant::rfc) {
@@ -134,7 +20,8 @@ std::string note_on_marks(const Uuid& id) {
 
 std::vector<std::string> notes_on(const Identity& identity, std::string_view text, Timestamp now) {
   std::vector<std::string> notes;
-  if (identity.kind == Kind::nanoid) {
+  const bool likely = identity.confidence == Confidence::likely;
+  if (identity.kind == Kind::nanoid && likely) {
     notes.push_back(
         "Nothing marks a Nano ID: this only has the look of one. In the default "
         "alphabet, " +
@@ -143,12 +30,25 @@ std::vector<std::string> notes_on(const Identity& identity, std::string_view tex
     if (text.size() == 22) {
       notes.emplace_back(
           "A UUID in base64url or base58 has 22 symbols too; name the form to read it.");
+    } else if (const auto base58 = decode(text, {.form = Form::base58});
+               base58 && base58->id.timestamp() &&
+               detail::plausible_times(now).holds(*base58->id.timestamp())) {
+      notes.emplace_back(
+          "It is also base58 for a UUID with a plausible time; name the form to read it.");
     }
+  }
+  if (identity.value && likely) {
+    notes.push_back(std::string("Nothing marks this kind: it has the look of one") +
+                    (identity.time ? ", and a plausible time." : ". So has other random text."));
+  }
+  if (identity.decoded && likely && identity.layout != Layout::rfc) {
+    notes.push_back("Its bits make more sense with the " + std::string(name_of(identity.layout)) +
+                    " layout undone, and are shown so. Name a layout to settle it.");
   }
   if (identity.decoded && identity.kind == Kind::unknown) {
     notes.push_back(note_on_marks(identity.decoded->id) + ".");
   }
-  if (identity.decoded && identity.confidence == Confidence::likely) {
+  if (identity.decoded && likely && identity.layout == Layout::rfc) {
     notes.push_back(note_on_marks(identity.decoded->id) +
                     ", and it starts with a plausible time, so it is probably a ULID.");
   }
@@ -169,11 +69,31 @@ void add_spellings(Inspection& inspection, const Decoded& decoded) {
   for (std::size_t i = 0; i < names<Form>.size(); ++i) {
     inspection.forms.push_back({static_cast<Form>(i), spell(static_cast<Form>(i))});
   }
-  for (const Layout layout : {Layout::dotnet, Layout::mysql_swap, Layout::sqlserver}) {
-    if (const Result<Uuid> stored = apply_layout(id, layout)) {
+  for (std::size_t i = 0; i < names<Layout>.size(); ++i) {
+    const auto layout = static_cast<Layout>(i);
+    if (const Result<Uuid> stored = apply_layout(id, layout); stored && layout != Layout::rfc) {
       const Form form = layout == Layout::sqlserver ? Form::uuid : Form::hex;
       inspection.layouts.push_back({layout, encode(*stored, form)});
     }
+  }
+}
+
+void describe_128_bits(Inspection& inspection, const Decoded& decoded, Timestamp now) {
+  const Identity& identity = inspection.identity;
+  add_spellings(inspection, decoded);
+  if (identity.confidence == Confidence::likely && identity.layout != Layout::rfc) {
+    const Decoded written{*apply_layout(decoded.id, identity.layout), decoded.form};
+    inspection.title += "," + std::string(detail::layout_phrase(identity.layout));
+    inspection.readings = detail::other_readings(written, now);
+    inspection.readings.front() = detail::reading_as_written(written, now);
+  } else {
+    inspection.readings = detail::other_readings(decoded, now);
+  }
+  if (identity.kind != Kind::ulid) {
+    inspection.variant = decoded.id.variant();
+  }
+  if (inspection.variant == Variant::rfc) {
+    inspection.version = decoded.id.version();
   }
 }
 
@@ -184,24 +104,22 @@ Result<Inspection> inspect(std::string_view text, Timestamp now, const InspectOp
   if (!identity) {
     return identity.error();
   }
-  Inspection inspection{*identity,
-                        std::string(kind_titles[static_cast<std::size_t>(identity->kind)]),
-                        std::string(text)};
+  const detail::Family family = options.kind && identity->value ? *detail::family_of(*options.kind)
+                                                                : detail::family_of(identity->kind);
+  Inspection inspection{*identity, std::string(family.title), std::string(text)};
   if (const auto time = identity->time) {
     inspection.time = detail::to_iso8601(*time, identity->time_decimals);
   }
   if (const auto decoded = identity->decoded) {
-    add_spellings(inspection, *decoded);
-    inspection.readings = other_readings(*identity, *decoded, now);
-    if (identity->kind != Kind::ulid) {
-      inspection.variant = decoded->id.variant();
-    }
-    if (inspection.variant == Variant::rfc) {
-      inspection.version = decoded->id.version();
-    }
+    describe_128_bits(inspection, *decoded, now);
+  } else if (const auto value = identity->value) {
+    inspection.text = value->to_string();
   }
-  inspection.fields = detail::fields_of(*identity, inspection.text);
-  inspection.reveals = disclosures_of(inspection);
+  if (!identity->time && (family.numeric || family.kind == Kind::integer)) {
+    inspection.readings = detail::number_readings(text, !family.numeric, now);
+  }
+  inspection.fields = detail::fields_of(*identity, family, inspection.text);
+  detail::add_disclosures(inspection, family);
   inspection.notes = notes_on(*identity, text, now);
   return inspection;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "analysis/plausible.hpp"
 #include "core/utf8.hpp"
 #include "idmill/type_id.hpp"
 
@@ -53,10 +54,38 @@ std::size_t offset_of_digit(std::string_view text, Form form, std::size_t digit)
 }
 
 std::optional<int> version_of_kind(std::optional<Kind> kind) {
-  if (kind == Kind::sqlserver) {
-    return 8;
+  const int version = kind ? family_of(*kind).version : 0;
+  return version == 0 ? std::nullopt : std::optional(version);
+}
+
+std::optional<Failure> differing_from(std::string_view text, const std::string& canonical) {
+  if (text == canonical) {
+    return std::nullopt;
   }
-  return kind && *kind <= Kind::v8 ? std::optional(name_of(*kind)[1] - '0') : std::nullopt;
+  const auto offset = std::ranges::mismatch(text, canonical).in1 - text.begin();
+  return Failure{Errc::invalid_character, "not the canonical text, which is " + canonical,
+                 static_cast<std::size_t>(offset)};
+}
+
+/// For the kinds of other widths than 128 bits.
+std::optional<Failure> validate_other(std::string_view text, const Family& family, bool strict) {
+  const Result<AnyId> id = family.parse(family, text);
+  if (!id) {
+    return id.error();
+  }
+  return strict ? differing_from(text, id->to_string()) : std::nullopt;
+}
+
+/// Such an id is refused unless it was asked for, but is not called a damaged ULID.
+Failure with_kind_named(std::string_view text, const Expectation& expected, const Failure& fault) {
+  const auto id = expected.now ? recognised(text, *expected.now) : std::nullopt;
+  if (!id) {
+    return fault;
+  }
+  return {fault.code,
+          "this has the look of the kind " + std::string(name_of(id->kind())) +
+              ", which is valid only where that kind is named",
+          0};
 }
 
 std::optional<Failure> validate_bits(std::string_view text, const Decoded& decoded,
@@ -88,18 +117,13 @@ std::optional<Failure> validate_spelling(std::string_view text, const Decoded& d
   const std::string canonical = form == Form::type_id
                                     ? TypeId::make(decoded.prefix, decoded.id)->to_string()
                                     : encode(decoded.id, form);
-  if (text == canonical) {
-    return std::nullopt;
-  }
-  const auto offset = std::ranges::mismatch(text, canonical).in1 - text.begin();
-  return Failure{Errc::invalid_character, "not the canonical text, which is " + canonical,
-                 static_cast<std::size_t>(offset)};
+  return differing_from(text, canonical);
 }
 
 DecodeOptions decoding_for(const Expectation& expected) {
   DecodeOptions decoding = expected.decoding;
-  if (!decoding.form && (expected.kind == Kind::ulid || expected.kind == Kind::type_id)) {
-    decoding.form = expected.kind == Kind::ulid ? Form::ulid : Form::type_id;
+  if (!decoding.form && expected.kind && family_of(*expected.kind).form != Form::uuid) {
+    decoding.form = family_of(*expected.kind).form;
   }
   return decoding;
 }
@@ -112,9 +136,16 @@ std::optional<Failure> validate(std::string_view text, const Expectation& expect
   if (expected.kind == Kind::nanoid || (any_kind && is_default_nanoid(text, expected.alphabet))) {
     return validate_nanoid(text, expected);
   }
+  if (expected.kind && !family_of(*expected.kind).form) {
+    const Family& family =
+        expected.flavor ? family_of(*expected.flavor) : family_of(*expected.kind);
+    if (family.parse != nullptr) {
+      return validate_other(text, family, expected.strict);
+    }
+  }
   const Result<Decoded> decoded = decode(text, decoding_for(expected));
   if (!decoded) {
-    return decoded.error();
+    return with_kind_named(text, expected, decoded.error());
   }
   const bool wants_uuid = expected.any_uuid || version_of_kind(expected.kind);
   if (wants_uuid && !expected.decoding.form && !is_uuid_form(decoded->form)) {

@@ -8,11 +8,12 @@
 #include "idmill/alphabet.hpp"
 #include "idmill/form.hpp"
 #include "idmill/kind.hpp"
+#include "idmill/timestamp.hpp"
 
 namespace idmill::detail {
 
 struct Expectation {
-  /// When empty, any kind that can be told from its text.
+  /// When empty, a UUID, a ULID, a TypeID or a default Nano ID.
   std::optional<Kind> kind;
   /// A UUID of any version, and nothing else.
   bool any_uuid = false;
@@ -23,6 +24,9 @@ struct Expectation {
   /// When empty, any length will do, but only the default one when strict.
   std::optional<std::size_t> nanoid_length;
   Alphabet alphabet;
+  std::optional<Flavor> flavor{};
+  /// With it, a refusal says when the text looks like an id of another kind.
+  std::optional<Timestamp> now{};
 };
 
 /// Empty when the text is what was expected.

@@ -6,6 +6,8 @@
 
 #include "idmill/alphabet.hpp"
 
+#include "families/family.hpp"
+
 namespace idmill {
 namespace {
 
@@ -98,21 +100,17 @@ std::optional<Failure> check_collision_inputs(IdSpace space, double count, doubl
 }  // namespace
 
 Result<IdSpace> id_space(Kind kind) {
-  switch (kind) {
-    case Kind::v4:
-      return IdSpace{122};
-    case Kind::v7:
-    case Kind::type_id:
-    case Kind::sqlserver:
-      return IdSpace{74, true};
-    case Kind::ulid:
-      return IdSpace{80, true};
-    case Kind::nanoid:
-      return nanoid_space(default_nanoid_length);
-    default:
-      return Failure{Errc::invalid_argument,
-                     std::string(name_of(kind)) + " ids are not drawn at random"};
+  const detail::Family& family = detail::family_of(kind);
+  if (family.random_bits == 0) {
+    return Failure{Errc::invalid_argument,
+                   std::string(family.name()) + " ids are not drawn at random"};
   }
+  // A space that is drawn from afresh is so each millisecond.
+  if (family.has_time() && family.scale.tick != std::chrono::milliseconds(1)) {
+    return Failure{Errc::invalid_argument,
+                   std::string(family.name()) + " ids do not count milliseconds"};
+  }
+  return IdSpace{static_cast<double>(family.random_bits), family.has_time()};
 }
 
 IdSpace nanoid_space(std::size_t length, std::size_t alphabet_size) noexcept {

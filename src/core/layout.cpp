@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "storage/byte_order.hpp"
+#include "core/byte_order.hpp"
 
 namespace idmill {
 namespace {
@@ -42,6 +42,8 @@ Result<Uuid> apply_layout(const Uuid& id, Layout layout) {
       return Uuid(detail::permute(id.bytes(), detail::dotnet_byte_order));
     case Layout::mysql_swap:
       return Uuid(detail::permute(id.bytes(), detail::swap_byte_order));
+    case Layout::java_legacy:
+      return Uuid(detail::permute(id.bytes(), detail::java_byte_order));
     case Layout::sqlserver:
       if (id.variant() != Variant::rfc || id.version() != 7) {
         return Failure{Errc::wrong_version, "only a v7 has a sqlserver layout"};
@@ -59,6 +61,8 @@ Result<Uuid> undo_layout(const Uuid& stored, Layout layout) {
       return Uuid(detail::unpermute(stored.bytes(), detail::dotnet_byte_order));
     case Layout::mysql_swap:
       return Uuid(detail::unpermute(stored.bytes(), detail::swap_byte_order));
+    case Layout::java_legacy:
+      return Uuid(detail::unpermute(stored.bytes(), detail::java_byte_order));
     case Layout::sqlserver:
       if (stored.variant() != Variant::rfc || stored.version() != 8) {
         return Failure{Errc::wrong_version, "an id in the sqlserver layout is a v8; this is not"};

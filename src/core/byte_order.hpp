@@ -13,6 +13,7 @@ using ByteOrder = std::array<std::uint8_t, 16>;
 
 inline constexpr ByteOrder dotnet_byte_order{3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15};
 inline constexpr ByteOrder swap_byte_order{6, 7, 4, 5, 0, 1, 2, 3, 8, 9, 10, 11, 12, 13, 14, 15};
+inline constexpr ByteOrder java_byte_order{7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8};
 inline constexpr ByteOrder sqlguid_byte_order{10, 11, 12, 13, 14, 15, 8, 9, 7, 6, 5, 4, 3, 2, 1, 0};
 inline constexpr ByteOrder mariadb_byte_order{10, 11, 12, 13, 14, 15, 8, 9, 6, 7, 4, 5, 0, 1, 2, 3};
 

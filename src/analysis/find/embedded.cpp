@@ -1,0 +1,120 @@
+#include "analysis/find/embedded.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/find/tokens.hpp"
+
+namespace idmill::detail {
+namespace {
+
+/// The last is percent-encoded twice, as in a URL within a URL.
+constexpr auto hyphen_spellings = std::to_array<std::string_view>({"-", "_", "%2d", "%252d"});
+constexpr std::size_t longest_glue = 16;
+
+/// Hex digits alone beside a UUID make one of its groups too long, and nothing says which of them
+/// are its own. A word, or an escape, does not.
+template <class Iterator>
+bool is_more_hex(Iterator beside, Iterator end, bool may_be_escape) noexcept {
+  end = beside + std::min<std::ptrdiff_t>(end - beside, longest_glue);
+  const auto other = std::find_if(beside, end, [](char c) { return hex_value(c) < 0; });
+  return other != beside && (other == end || !(has_class(*other, alphanumeric_class) ||
+                                               (may_be_escape && *other == '%')));
+}
+
+constexpr std::string_view binary_key = "$binary";
+/// Room for an object that is indented deeply.
+constexpr std::size_t longest_binary = 256;
+constexpr std::size_t binary_uuid_size = 24;
+
+bool is_in_binary_word(char c) noexcept {
+  return has_class(c, alphanumeric_class) || c == '+' || c == '/' || c == '=' || c == '$';
+}
+
+std::string_view next_binary_word(std::string_view& rest) noexcept {
+  const auto first = std::ranges::find_if(rest, is_in_binary_word);
+  const auto last = std::find_if_not(first, rest.end(), is_in_binary_word);
+  rest = {last, rest.end()};
+  return {first, last};
+}
+
+/// Reads words and passes over punctuation, so that it does not matter how the JSON was quoted in
+/// its turn. They are `base64 DATA subType 04`, in either order, or the older `DATA $type 04`.
+std::optional<FoundId> match_mongo_binary(std::string_view rest) noexcept {
+  const std::size_t close = rest.substr(0, longest_binary).find('}');
+  if (!rest.starts_with(binary_key) || close == std::string_view::npos) {
+    return std::nullopt;
+  }
+  rest = rest.substr(binary_key.size(), close - binary_key.size());
+  std::string_view data;
+  std::string_view subtype;
+  for (int i = 0; i < 2; ++i) {
+    const std::string_view word = next_binary_word(rest);
+    if (word == "subType" || word == "$type") {
+      subtype = next_binary_word(rest);
+    } else {
+      data = word == "base64" ? next_binary_word(rest) : word;
+    }
+  }
+  subtype.remove_prefix(subtype.starts_with('0') ? 1 : 0);
+  if (data.size() != binary_uuid_size || (subtype != "3" && subtype != "4")) {
+    return std::nullopt;
+  }
+  const Result<Decoded> decoded = decode(data, {.form = Form::base64});
+  return decoded ? std::optional(FoundId{data, *decoded, true}) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<FoundId> match_embedded_uuid(std::string_view text, std::size_t at) noexcept {
+  const auto hyphen = std::ranges::find_if(hyphen_spellings, [&](std::string_view each) {
+    return starts_with_caseless(text.substr(at + 8), each);
+  });
+  if (hyphen == hyphen_spellings.end()) {
+    return std::nullopt;
+  }
+  std::array<char, Uuid::text_size> plain{};
+  std::size_t end = at;
+  for (std::size_t i = 0; i < plain.size(); ++i) {
+    const bool between = is_hyphen_position(i);
+    if (between ? !starts_with_caseless(text.substr(end), *hyphen)
+                : end == text.size() || hex_value(text[end]) < 0) {
+      return std::nullopt;
+    }
+    plain[i] = between ? '-' : text[end];
+    end += between ? hyphen->size() : 1;
+  }
+  const std::string_view before = text.substr(0, at);
+  const std::string_view after = text.substr(end);
+  const auto id = Uuid::try_parse({plain.data(), plain.size()});
+  if (!id || is_more_hex(before.rbegin(), before.rend(), true) ||
+      is_more_hex(after.begin(), after.end(), false)) {
+    return std::nullopt;
+  }
+  return FoundId{text.substr(at, end - at), {*id, Form::uuid}, true};
+}
+
+std::optional<FoundId> first_mongo_binary(std::string_view text, std::size_t at,
+                                          std::size_t limit) noexcept {
+  const std::string_view starts = text.substr(0, limit);
+  for (at = starts.find('$', at); at != std::string_view::npos; at = starts.find('$', at + 1)) {
+    if (auto found = match_mongo_binary(text.substr(at))) {
+      return found;
+    }
+  }
+  return std::nullopt;
+}
+
+std::size_t start_of_open_binary(std::string_view text) noexcept {
+  const std::size_t least = text.size() - std::min(text.size(), longest_binary);
+  const std::size_t open = least + (text.substr(least).rfind('}') + 1);
+  for (std::size_t at = text.find('$', open); at != std::string_view::npos;
+       at = text.find('$', at + 1)) {
+    if (binary_key.starts_with(text.substr(at, binary_key.size()))) {
+      return at;
+    }
+  }
+  return text.size();
+}
+
+}  // namespace idmill::detail

@@ -1,0 +1,128 @@
+#pragma once
+
+// The ids of 128 bits that stand alone.
+
+#include <algorithm>
+#include <optional>
+#include <string_view>
+
+#include "analysis/find/tokens.hpp"
+#include "idmill/find.hpp"
+#include "idmill/ulid.hpp"
+
+namespace idmill::detail {
+
+/// Tries each form at one place in a text.
+class IdMatcher {
+ public:
+  IdMatcher(std::string_view text, std::size_t from, const FindOptions& options) noexcept
+      : text_(text), from_(from), options_(options) {}
+
+  /// `at` starts a token, and is where the digits, or a prefix made of letters, would start.
+  std::optional<FoundId> match(std::size_t at) const noexcept {
+    if (at > from_ && text_[at - 1] == '\\' && text_[at] == 'x') {
+      // COPY and JSON double the backslash.
+      return match_hex(at - (at > from_ + 1 && text_[at - 2] == '\\' ? 2 : 1), at + 1);
+    }
+    if (ends_token(at + Uuid::text_size) && text_[at + 8] == '-') {
+      return match_uuid(at);
+    }
+    const std::string_view word = word_at(at);
+    if (word.size() == Ulid::text_size) {
+      return match_ulid(word);
+    }
+    if (word.find('_') != std::string_view::npos) {
+      return match_type_id(word);
+    }
+    if (starts_with_caseless(word, "0x")) {
+      return match_hex(at, at + 2);
+    }
+    return options_.bare_hex || options_.form ? match_hex(at, at) : std::nullopt;
+  }
+
+ private:
+  static constexpr std::size_t longest_type_prefix = 63;
+
+  bool wants(Form form) const noexcept { return options_.form.value_or(form) == form; }
+
+  bool ends_token(std::size_t end) const noexcept {
+    return end == text_.size() || (end < text_.size() && !is_word_byte(text_[end]));
+  }
+
+  /// Cut short where it is longer than any id.
+  std::string_view word_at(std::size_t at) const noexcept {
+    const std::string_view rest = text_.substr(at, find_lookahead);
+    return {rest.begin(), std::ranges::find_if_not(rest, is_word_byte)};
+  }
+
+  FoundId found(std::size_t start, std::size_t end, const Bytes& bytes, Form form) const noexcept {
+    return {text_.substr(start, end - start), {Uuid(bytes), form}};
+  }
+
+  std::optional<FoundId> match_uuid(std::size_t at) const noexcept {
+    Bytes bytes;
+    if (!parse_uuid(text_.data() + at, bytes)) {
+      return std::nullopt;
+    }
+    const std::size_t end = at + Uuid::text_size;
+    const std::size_t urn = at - urn_prefix.size();
+    if (wants(Form::urn) && at >= from_ + urn_prefix.size() &&
+        starts_with_caseless(text_.substr(urn), urn_prefix) && starts_token(text_, urn)) {
+      return found(urn, end, bytes, Form::urn);
+    }
+    const bool takes_braces =
+        options_.form == Form::braced || (options_.braces && wants(Form::uuid));
+    if (takes_braces && at > from_ && text_[at - 1] == '{' && text_.substr(end).starts_with('}')) {
+      return found(at - 1, end + 1, bytes, Form::braced);
+    }
+    return wants(Form::uuid) ? std::optional(found(at, end, bytes, Form::uuid)) : std::nullopt;
+  }
+
+  std::optional<FoundId> match_hex(std::size_t start, std::size_t digits) const noexcept {
+    const std::size_t end = digits + hex_text_size;
+    Bytes bytes;
+    if (!wants(Form::hex) || !ends_token(end) ||
+        read_hex(text_.substr(digits), false, bytes).code != Errc::ok) {
+      return std::nullopt;
+    }
+    return found(start, end, bytes, Form::hex);
+  }
+
+  /// No word is a ULID, whose first symbol is a digit. Numbers and mixed-case tokens could be.
+  std::optional<FoundId> match_ulid(std::string_view word) const noexcept {
+    const auto id = Ulid::try_parse(word);
+    if (!id || !(wants(Form::ulid) || wants(Form::type_id))) {
+      return std::nullopt;
+    }
+    unsigned cases = 0;
+    for (const char c : word) {
+      cases |= (is_ascii_upper(c) ? 1U : 0U) | (is_ascii_lower(c) ? 2U : 0U);
+    }
+    const Form form = options_.form.value_or(Form::ulid);
+    const bool fits = options_.form ? form == Form::ulid || (cases & 1U) == 0 : cases % 3 != 0;
+    return fits ? std::optional(FoundId{word, {to_uuid(*id), form}}) : std::nullopt;
+  }
+
+  std::optional<FoundId> match_type_id(std::string_view word) const noexcept {
+    if (!wants(Form::type_id) || word.size() < Ulid::text_size + 2) {
+      return std::nullopt;
+    }
+    const std::string_view suffix = word.substr(word.size() - Ulid::text_size);
+    const std::string_view prefix = word.substr(0, word.size() - suffix.size() - 1);
+    const auto in_prefix = [](char c) { return is_ascii_lower(c) || c == '_'; };
+    const auto id = Ulid::try_parse(suffix);
+    if (!id || word[prefix.size()] != '_' || prefix.size() > longest_type_prefix ||
+        prefix.front() == '_' || prefix.back() == '_' || !std::ranges::all_of(prefix, in_prefix) ||
+        std::ranges::any_of(suffix, is_ascii_upper) ||
+        (!options_.form && std::ranges::all_of(suffix, is_ascii_digit))) {
+      return std::nullopt;
+    }
+    return FoundId{word, {to_uuid(*id), Form::type_id, prefix}};
+  }
+
+  std::string_view text_;
+  std::size_t from_;
+  const FindOptions& options_;
+};
+
+}  // namespace idmill::detail

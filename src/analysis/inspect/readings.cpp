@@ -1,0 +1,218 @@
+#include "analysis/inspect/readings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <tuple>
+
+#include "analysis/plausible.hpp"
+#include "text/iso8601.hpp"
+
+namespace idmill::detail {
+namespace {
+
+constexpr auto layout_phrases = std::to_array<std::string_view>({
+    "",
+    " in the byte order of .NET's Guid.ToByteArray()",
+    " in the byte order of MySQL's UUID_TO_BIN(id, 1)",
+    " in the sqlserver layout",
+    " in the legacy byte order of MongoDB's Java driver",
+});
+static_assert(layout_phrases.size() == names<Layout>.size());
+
+/// Where two readings are as likely, the earlier is the commoner.
+constexpr std::array other_layouts{Layout::dotnet, Layout::mysql_swap, Layout::sqlserver,
+                                   Layout::java_legacy};
+
+constexpr Timestamp first_year_of_v7 = start_of_year(2021);
+
+/// Weighs each layout against what the bits say as they are written.
+class LayoutJudge {
+ public:
+  LayoutJudge(const Decoded& decoded, Timestamp now)
+      : decoded_(decoded), now_(now), marked_(marked_kind(decoded.id)) {}
+
+  /// A version and a plausible time together are rare enough by chance to settle it.
+  bool is_settled() const {
+    return is_plausible(decoded_.id.timestamp()) || decoded_.form == Form::type_id;
+  }
+
+  /// Without its explanation.
+  std::optional<Reading> reading_in(Layout layout) const {
+    if (layout == Layout::sqlserver && marked_ != Kind::v8) {
+      return std::nullopt;
+    }
+    const Uuid undone = *undo_layout(decoded_.id, layout);
+    const Kind kind = marked_kind(undone);
+    std::optional<Confidence> confidence;
+    if (const auto time = undone.timestamp(); time && is_plausible(time)) {
+      confidence = is_likely(kind, layout, *time) ? Confidence::likely : Confidence::possible;
+    } else if (kind == Kind::v4) {
+      confidence = confidence_in_v4(layout);
+    }
+    return confidence
+               ? std::optional(Reading{kind, layout, *confidence, undone, undone.precise_time()})
+               : std::nullopt;
+  }
+
+  /// One v4 in a thousand, in the bytes of .NET, passes for a v1, a v6 or an old v7.
+  std::optional<Reading> v4_despite_its_time() const {
+    const Uuid undone = *undo_layout(decoded_.id, Layout::dotnet);
+    const bool recent_v7 = marked_ == Kind::v7 && decoded_.id.timestamp() >= first_year_of_v7;
+    return is_bytes() && !recent_v7 && marked_kind(undone) == Kind::v4
+               ? std::optional(Reading{Kind::v4, Layout::dotnet, Confidence::possible, undone})
+               : std::nullopt;
+  }
+
+  bool starts_with_a_time() const { return is_plausible(to_ulid(decoded_.id).timestamp()); }
+
+ private:
+  bool is_plausible(std::optional<Timestamp> time) const {
+    return time && plausible_times(now_).holds(*time);
+  }
+
+  /// A dump of a column's bytes, which is where other byte orders are met.
+  bool is_bytes() const {
+    return decoded_.form == Form::hex || decoded_.form == Form::base64 ||
+           decoded_.form == Form::base64url;
+  }
+
+  /// It has a version with no time that could be wrong.
+  bool is_sound() const {
+    return family_of(marked_).version != 0 && !family_of(marked_).has_time();
+  }
+
+  bool is_likely(Kind kind, Layout layout, Timestamp time) const {
+    if (decoded_.form == Form::ulid) {
+      return false;
+    }
+    if (layout == Layout::sqlserver) {
+      return true;
+    }
+    // One sound id in 2,000 reads as some v7 by chance, but few of those are from its own years.
+    if (is_sound()) {
+      const bool stored_so = kind == Kind::v7 ? time >= first_year_of_v7
+                                              : layout == Layout::mysql_swap && marked_ != Kind::v4;
+      return is_bytes() && stored_so;
+    }
+    return kind == Kind::v7 || marked_ != Kind::unknown || !starts_with_a_time();
+  }
+
+  /// One value in 64 has the marks of a v4 in any layout. .NET's order keeps the variant, and turns
+  /// half of all v4 into some other version.
+  std::optional<Confidence> confidence_in_v4(Layout layout) const {
+    if (decoded_.form == Form::ulid) {
+      return std::nullopt;
+    }
+    if (layout != Layout::dotnet) {
+      const bool unknown = marked_ == Kind::unknown && !starts_with_a_time();
+      return unknown ? std::optional(Confidence::possible) : std::nullopt;
+    }
+    if (is_sound() && !is_bytes()) {
+      return std::nullopt;
+    }
+    return is_bytes() && family_of(marked_).has_time() ? Confidence::likely : Confidence::possible;
+  }
+
+  Decoded decoded_;
+  Timestamp now_;
+  Kind marked_;
+};
+
+auto rank_of(const Reading& reading) {
+  const bool likely = reading.confidence == Confidence::likely;
+  return std::tuple(reading.confidence, likely && reading.layout != Layout::sqlserver,
+                    likely && reading.kind != Kind::v7, likely && !reading.time, reading.layout);
+}
+
+std::string made_at(const Reading& reading) {
+  return reading.time ? ", made at " + to_iso8601(*reading.time) + '.' : ".";
+}
+
+Reading explained(Reading reading) {
+  const bool ulid = reading.kind == Kind::ulid;
+  std::string& text = reading.explanation;
+  text = reading.confidence == Confidence::likely ? "Likely a " : "Possibly a ";
+  text += ulid ? "ULID" : name_of(reading.kind);
+  text += layout_phrase(reading.layout);
+  text += ": " + encode(reading.id, ulid ? Form::ulid : Form::uuid) + made_at(reading);
+  return reading;
+}
+
+}  // namespace
+
+std::string_view layout_phrase(Layout layout) noexcept {
+  return layout_phrases[static_cast<std::size_t>(layout)];
+}
+
+std::optional<Layout> likely_layout(const Decoded& decoded, Timestamp now) {
+  const LayoutJudge judge(decoded, now);
+  if (judge.is_settled()) {
+    return std::nullopt;
+  }
+  std::optional<Reading> best;
+  for (const Layout layout : other_layouts) {
+    const auto reading = judge.reading_in(layout);
+    if (reading && (!best || rank_of(*reading) < rank_of(*best))) {
+      best = reading;
+    }
+  }
+  return best && best->confidence == Confidence::likely ? std::optional(best->layout)
+                                                        : std::nullopt;
+}
+
+std::vector<Reading> other_readings(const Decoded& decoded, Timestamp now) {
+  const Uuid& id = decoded.id;
+  const Kind marked = marked_kind(id);
+  const LayoutJudge judge(decoded, now);
+  std::vector<Reading> readings;
+  if (decoded.form == Form::ulid && (marked == Kind::v7 || marked == Kind::v4)) {
+    readings.push_back(
+        explained({marked, Layout::rfc, Confidence::possible, id, id.precise_time()}));
+  }
+  if (judge.is_settled()) {
+    if (const auto v4 = judge.v4_despite_its_time()) {
+      readings.push_back(explained(*v4));
+    }
+    return readings;
+  }
+  for (const Layout layout : other_layouts) {
+    if (const auto reading = judge.reading_in(layout)) {
+      readings.push_back(explained(*reading));
+    }
+  }
+  if (decoded.form != Form::ulid && marked != Kind::unknown && judge.starts_with_a_time()) {
+    readings.push_back(
+        explained({Kind::ulid, Layout::rfc, Confidence::possible, id, to_ulid(id).timestamp()}));
+  }
+  std::ranges::sort(readings, {}, rank_of);
+  return readings;
+}
+
+Reading reading_as_written(const Decoded& decoded, Timestamp now) {
+  const Identity identity = identify(decoded, now);
+  Reading reading{identity.kind, Layout::rfc, Confidence::possible, decoded.id, identity.time};
+  reading.explanation = "As written, it reads as " + std::string(family_of(reading.kind).title) +
+                        ": " + decoded.id.to_string() + made_at(reading);
+  return reading;
+}
+
+std::vector<Reading> number_readings(std::string_view digits, bool also_tsid, Timestamp now) {
+  // One that is negative or too large stays 0, which no family finds plausible.
+  std::uint64_t number = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  std::vector<Reading> readings;
+  for (const Family* family : numeric_families()) {
+    const auto time = plausible_time_of_number(*family, number, now);
+    if (time && (also_tsid || family->flavor)) {
+      Reading reading{.kind = family->kind, .time = time, .flavor = family->flavor};
+      const bool vowel = family->title.starts_with('I');
+      reading.explanation =
+          (vowel ? "Possibly an " : "Possibly a ") + std::string(family->title) + made_at(reading);
+      readings.push_back(std::move(reading));
+    }
+  }
+  return readings;
+}
+
+}  // namespace idmill::detail

@@ -1,0 +1,103 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <string>
+#include <utility>
+
+#include "analysis/populations.hpp"
+#include "idmill/classify.hpp"
+#include "idmill/inspect.hpp"
+
+namespace idmill::test {
+namespace {
+
+using testing::HasSubstr;
+
+Inspection likeliest(std::string_view text) {
+  return *inspect(text, population_now, {.prefer_likely = true});
+}
+
+TEST(Readings, LeadWithAV7InAnyLayout) {
+  for (const Layout layout :
+       {Layout::dotnet, Layout::mysql_swap, Layout::sqlserver, Layout::java_legacy}) {
+    Population population(1, std::chrono::milliseconds(20'000'017));
+    int missed = 0;
+    for (int i = 0; i < 1000; ++i) {
+      const Uuid id = population.v7();
+      const Inspection inspection = likeliest(
+          encode(*apply_layout(id, layout), layout == Layout::sqlserver ? Form::uuid : Form::hex));
+      const bool led = inspection.text == id.to_string() && inspection.identity.layout == layout &&
+                       inspection.identity.confidence == Confidence::likely;
+      missed += led ? 0 : 1;
+    }
+    // A few also make sense as they are written, or in a commoner layout.
+    EXPECT_LE(missed, 3) << name_of(layout);
+  }
+}
+
+TEST(Readings, KeepWhatTheBitsSayAsWritten) {
+  const Inspection inspection = likeliest("e2227f01b079c37c98c4dc0c0c07398f");
+  EXPECT_THAT(inspection.title, HasSubstr(".NET"));
+  EXPECT_EQ(inspection.readings.at(0).layout, Layout::rfc);
+  EXPECT_EQ(inspection.readings.at(0).id, "e2227f01-b079-c37c-98c4-dc0c0c07398f"_uuid);
+}
+
+TEST(Readings, LeaveASoundIdAsItIs) {
+  Population population(2);
+  for (int i = 0; i < 10'000; ++i) {
+    for (const Uuid& id : {population.v4(), population.v7(), population.v1()}) {
+      ASSERT_EQ(identify(id.to_string(), population_now, {.prefer_likely = true})->layout,
+                Layout::rfc);
+    }
+  }
+}
+
+TEST(Readings, OfferAV4InTheBytesOfDotnet) {
+  Population population(3);
+  for (int i = 0; i < 500; ++i) {
+    const Uuid id = population.v4();
+    const std::string bytes = encode(*apply_layout(id, Layout::dotnet), Form::hex);
+    ASSERT_THAT(inspect(bytes, population_now)->readings,
+                testing::Contains(testing::Field(&Reading::id, id)))
+        << bytes;
+  }
+}
+
+TEST(Readings, ClassifyTheLegacyOrderOfJava) {
+  Population population(4);
+  Classifier classifier(population_now);
+  for (int i = 0; i < 200; ++i) {
+    classifier.add(
+        *apply_layout(i % 4 == 0 ? population.v4() : population.v7(), Layout::java_legacy));
+  }
+  const Census census = classifier.census();
+  ASSERT_EQ(census.groups.size(), 2U);
+  EXPECT_EQ(census.groups[0].kind, Kind::v7);
+  EXPECT_EQ(census.groups[1].kind, Kind::v4);
+  EXPECT_EQ(census.groups[1].layout, Layout::java_legacy);
+}
+
+TEST(Readings, SayThatNothingIsRevealedOnlyWhenThatIsKnown) {
+  EXPECT_TRUE(likeliest("919108f7-52d1-4320-9bac-f847db4148a8").reveals_nothing);
+  EXPECT_FALSE(likeliest("V1StGXR8_Z5jdHi6B-myT").reveals_nothing);
+  EXPECT_FALSE(likeliest("919108f7-52d1-8320-9bac-f847db4148a8").reveals_nothing);
+}
+
+TEST(Refusals, NameTheRealCause) {
+  using namespace std::string_view_literals;
+  for (const auto& [text, cause] : {std::pair("2.02847792804548E+18"sv, "exponent"),
+                                    {"2,03E+18", "exponent"},
+                                    {"1e18", "exponent"},
+                                    {"1,001", "separators"},
+                                    {"2 028 477 932 144 043 499", "separators"},
+                                    {"12,34,567", "separators"},
+                                    {"1042.0", "decimal point"},
+                                    {"0193a5c2-7e10-7abc-9def-0123456789ab\0"sv, "NUL"},
+                                    {"1042\0\0"sv, "NUL"}}) {
+    EXPECT_THAT(identify(text, population_now).error().reason, HasSubstr(cause));
+    EXPECT_THAT(AnyId::parse(text, Kind::snowflake).error().reason, HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace idmill::test
