@@ -149,7 +149,7 @@ IDMILL_API idmill_status idmill_decode(const char* text, size_t size, const char
 
 /* Versions and times. */
 
-/** 1 to 8 for the UUIDs of RFC 9562. It is 0 for another variant, and for a null pointer. */
+/** 1 to 8 for the UUIDs of RFC 9562. It is 0 for any other id, and for a null pointer. */
 IDMILL_API int idmill_uuid_version(const idmill_id* id);
 
 /** When a v1, v6 or v7 was made. Any other UUID gives IDMILL_WRONG_VERSION. */

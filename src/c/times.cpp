@@ -18,7 +18,7 @@ int idmill_uuid_version(const idmill_id* id) {
     return 0;
   }
   const Uuid value = load(id);
-  return value.variant() == Variant::rfc ? value.version() : 0;
+  return value.variant() == Variant::rfc && value.version() <= 8 ? value.version() : 0;
 }
 
 idmill_status idmill_uuid_time(const idmill_id* id, int64_t* unix_ms) {

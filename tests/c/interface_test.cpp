@@ -132,6 +132,14 @@ TEST(CInterface, ReadsTimesOnlyWhereAUuidHasOne) {
   EXPECT_EQ(idmill_uuid_time(&other_variant, &time), IDMILL_WRONG_VERSION);
 }
 
+TEST(CInterface, GivesOnlyTheVersionsOfRfc9562) {
+  for (int bits = 0; bits < 16; ++bits) {
+    idmill_id id = id_from(v7_text);
+    id.bytes[6] = static_cast<std::uint8_t>(bits << 4);
+    EXPECT_EQ(idmill_uuid_version(&id), bits > 8 ? 0 : bits);
+  }
+}
+
 TEST(CInterface, ConvertsAUlidThatHasNoTerminator) {
   const std::vector<char> unterminated(v7_as_ulid.begin(), v7_as_ulid.end());
   idmill_id id{};
