@@ -1,13 +1,10 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
-#include <cerrno>
-#include <filesystem>
-#include <fstream>
+#include <optional>
 #include <ranges>
-#include <system_error>
 
 #include "common/command.hpp"
 #include "common/output.hpp"
@@ -16,6 +13,7 @@
 #include "db/lab/charts.hpp"
 #include "db/lab/html.hpp"
 #include "db/lab/run.hpp"
+#include "db/support/lab_files.hpp"
 #include "db/support/lab_output.hpp"
 
 namespace idmill::app {
@@ -103,22 +101,16 @@ lab::Options lab_options(const Arguments& arguments, db::Scheme scheme) {
 }
 
 /// So that a mistyped path fails before a long run, which leaves an old report as it is.
-void check_lab_file(const std::filesystem::path& path) {
-  const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() / "" : ".";
-  if (std::filesystem::is_directory(path)) {
-    throw std::system_error(EISDIR, std::generic_category(), path.string());
-  }
-  if (access((std::filesystem::exists(path) ? path : folder).c_str(), W_OK) != 0) {
-    throw std::system_error(errno, std::generic_category(), path.string());
-  }
-}
-
-void save_lab_file(const std::string& path, const std::string& content) {
-  std::ofstream file(path, std::ios::binary);
-  file << content;
-  file.close();
-  if (!file) {
-    throw std::system_error(errno, std::generic_category(), path);
+void check_lab_files(const Arguments& arguments, const std::optional<db::Url>& url) {
+  std::optional<std::string> earlier;
+  for (const LabFile& file : lab_files) {
+    if (const auto path = arguments.text(file.option)) {
+      check_lab_file(*path, url);
+      if (earlier && is_same_file(*earlier, *path)) {
+        throw UsageError("--html and --svg name the same file");
+      }
+      earlier = path;
+    }
   }
 }
 
@@ -134,11 +126,7 @@ int run_lab(const Arguments& arguments) {
     url = db::parse_url(*text);
   }
   const lab::Options options = lab_options(arguments, url ? url->scheme : db::Scheme::sqlite);
-  for (const LabFile& file : lab_files) {
-    if (const auto path = arguments.text(file.option)) {
-      check_lab_file(*path);
-    }
-  }
+  check_lab_files(arguments, url);
   const lab::Report report = run_with_progress(url, options);
   (arguments.has("--json") ? write_lab_json : write_lab_text)(report);
   for (const LabFile& file : lab_files) {
