@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(idmill_db_clients REQUIRED IMPORTED_TARGET sqlite3 libpq libmariadb)
+pkg_check_modules(idmill_db_clients REQUIRED IMPORTED_TARGET sqlite3 libpq libmariadb libssl)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <exception>
 
+#include "core/passwords.hpp"
 #include "storage/engines.hpp"
 
 namespace idmill::db {
@@ -35,6 +36,25 @@ bool try_rollback(Connection& connection) noexcept {
     return true;
   } catch (const std::exception&) {
     return false;
+  }
+}
+
+std::unique_ptr<Connection> open_engine(const Url& url, const ConnectOptions& options) {
+  try {
+    if (url.scheme == Scheme::sqlite) {
+      return connect_sqlite(url, options);
+    }
+    return url.scheme == Scheme::mysql ? connect_mysql(url, options)
+                                       : connect_postgresql(url, options);
+  } catch (const DatabaseError& error) {
+    // The clients quote the settings, and a slip can put a password in any of them.
+    std::vector<std::string_view> values;
+    values.reserve(url.settings.size());
+    for (const auto& [name, value] : url.settings) {
+      values.emplace_back(value);
+    }
+    throw DatabaseError(detail::without_passwords(error.what(), values), error.sqlstate(),
+                        error.number());
   }
 }
 
@@ -105,8 +125,7 @@ std::string Connection::quote_bytes(Bytes bytes) const {
 
 std::unique_ptr<Connection> connect(const Url& url, const ConnectOptions& options) {
   throw_if_interrupted();
-  const auto connect_server = url.scheme == Scheme::mysql ? connect_mysql : connect_postgresql;
-  auto connection = (url.scheme == Scheme::sqlite ? connect_sqlite : connect_server)(url, options);
+  auto connection = open_engine(url, options);
   if (options.timeout.count() != 0) {
     connection->set_timeout(options.timeout);
   }

@@ -144,9 +144,9 @@ class MysqlStatement {
 
 class MysqlConnection final : public Connection {
  public:
-  explicit MysqlConnection(const Url& url)
+  MysqlConnection(const Url& url, std::chrono::seconds login_timeout)
       : url_(url),
-        handle_(log_in_to_mysql(url)),
+        handle_(log_in_to_mysql(url, login_timeout)),
         session_(mysql_thread_id(handle_.get())),
         engine_(mariadb_connection(handle_.get()) != 0 ? Engine::mariadb : Engine::mysql) {}
 
@@ -195,6 +195,7 @@ class MysqlConnection final : public Connection {
   }
 
   Outcome run(const std::string& sql, const Parameters& parameters) override {
+    const SigpipeShield shield;
     const auto start = std::chrono::steady_clock::now();
     try {
       return exchange(sql, parameters);
@@ -227,7 +228,9 @@ class MysqlConnection final : public Connection {
   // The protocol has no request for this, so a second session does it.
   void cancel() noexcept override {
     try {
-      mysql_query(log_in_to_mysql(url_).get(), ("KILL QUERY " + std::to_string(session_)).c_str());
+      const SigpipeShield shield;
+      mysql_query(log_in_to_mysql(url_, ConnectOptions{}.login_timeout()).get(),
+                  ("KILL QUERY " + std::to_string(session_)).c_str());
     } catch (const std::exception&) {
       return;  // The statement then runs to its end.
     }
@@ -243,8 +246,7 @@ class MysqlConnection final : public Connection {
 }  // namespace
 
 std::unique_ptr<Connection> connect_mysql(const Url& url, const ConnectOptions& options) {
-  auto connection = std::make_unique<MysqlConnection>(url);
-  connection->limit_wait(options.login_timeout());
+  auto connection = std::make_unique<MysqlConnection>(url, options.login_timeout());
   connection->set("autocommit", "1");
   if (options.read_only) {
     connection->execute("SET SESSION TRANSACTION READ ONLY");

@@ -2,21 +2,27 @@
 
 #include <mysql.h>
 
+#include <chrono>
 #include <memory>
 
+#include "db/sigpipe.hpp"
 #include "db/url.hpp"
 
 namespace idmill::db {
 
 struct MysqlRelease {
-  void operator()(MYSQL* handle) const noexcept { mysql_close(handle); }
+  void operator()(MYSQL* handle) const noexcept {
+    const SigpipeShield shield;
+    mysql_close(handle);
+  }
   void operator()(MYSQL_RES* result) const noexcept { mysql_free_result(result); }
   void operator()(MYSQL_STMT* statement) const noexcept { mysql_stmt_close(statement); }
 };
 
 using MysqlHandle = std::unique_ptr<MYSQL, MysqlRelease>;
 
-/// What the URL leaves out comes from the environment, then from the [client] option group.
-MysqlHandle log_in_to_mysql(Url url);
+/// What the URL leaves out comes from the environment, then from the option files. `timeout`
+/// limits each wait for the server, until the caller changes it.
+MysqlHandle log_in_to_mysql(Url url, std::chrono::seconds timeout);
 
 }  // namespace idmill::db

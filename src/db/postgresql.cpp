@@ -1,9 +1,11 @@
 #include <libpq-fe.h>
 
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cstdlib>
 #include <map>
+#include <utility>
 
 #include "db/connection.hpp"
 #include "db/postgresql_link.hpp"
@@ -184,12 +186,38 @@ class PostgresqlConnection final : public Connection {
   bool session_claimed_ = false;
 };
 
+/// Names between commas, each in quotes or else in lower case, quoted anew so as to be only names.
+std::string search_path_sql(const Connection& connection, std::string_view list) {
+  std::string sql;
+  std::string name;
+  bool quoted = false;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (quoted && list.substr(i, 2) == R"("")") {
+      name += list[i++];
+    } else if (list[i] == '"') {
+      quoted = !quoted;
+    } else if (quoted) {
+      name += list[i];
+    } else if (list[i] == ',') {
+      sql += connection.quote_text(std::exchange(name, {})) + ", ";
+    } else if (list[i] != ' ') {
+      name += static_cast<char>(std::tolower(static_cast<unsigned char>(list[i])));
+    }
+  }
+  return sql + connection.quote_text(name);
+}
+
 }  // namespace
 
 std::unique_ptr<Connection> connect_postgresql(const Url& url, const ConnectOptions& options) {
   auto connection = std::make_unique<PostgresqlConnection>(url, options.login_timeout());
   if (options.read_only) {
     connection->set("default_transaction_read_only", "on");
+  }
+  if (const char* schema = url.setting("schema")) {
+    connection->set("search_path", connection->quote_text(schema));
+  } else if (const char* list = url.setting("search_path")) {
+    connection->set("search_path", search_path_sql(*connection, list));
   }
   return connection;
 }

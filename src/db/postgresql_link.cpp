@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <optional>
 #include <vector>
 
 #include "db/connection.hpp"
+#include "db/tls_mode.hpp"
 
 namespace idmill::db {
 namespace {
@@ -18,26 +20,18 @@ std::string without_final_space(std::string text) {
   return text;
 }
 
-void check_libpq_settings(const Url& url) {
-  const std::unique_ptr<PQconninfoOption, PgRelease<PQconninfoFree>> known(
-      PQconninfoParse("", nullptr));
-  for (const auto& [name, value] : url.settings) {
-    const PQconninfoOption* option = known.get();
-    while (option && option->keyword && name != option->keyword) {
-      ++option;
-    }
-    if (option && !option->keyword) {
-      refuse_setting(url, name, "libpq's connection parameters are allowed, such as sslmode");
+using LibpqOptions = std::unique_ptr<PQconninfoOption, PgRelease<PQconninfoFree>>;
+
+const PQconninfoOption* find_option(const LibpqOptions& options, std::string_view name) {
+  for (const PQconninfoOption* option = options.get(); option && option->keyword; ++option) {
+    if (name == option->keyword) {
+      return option;
     }
   }
+  return nullptr;
 }
 
-PGconn* open_libpq(Url url, std::chrono::seconds timeout) {
-  check_libpq_settings(url);
-  url.settings["client_encoding"] = "UTF8";
-  if (!std::getenv("PGCONNECT_TIMEOUT")) {
-    url.settings.emplace("connect_timeout", std::to_string(timeout.count()));
-  }
+PGconn* call_libpq(decltype(PQconnectdbParams)* open, const Url& url) {
   std::vector<const char*> names;
   std::vector<const char*> values;
   for (const auto& [name, value] : url.settings) {
@@ -46,7 +40,38 @@ PGconn* open_libpq(Url url, std::chrono::seconds timeout) {
   }
   names.push_back(nullptr);
   values.push_back(nullptr);
-  return PQconnectdbParams(names.data(), values.data(), 0);
+  return open(names.data(), values.data(), 0);
+}
+
+/// The mode of PGSSLMODE or a service file, which libpq would let the URL's replace.
+std::optional<TlsMode> surrounding_tls_mode(Url url) {
+  url.settings.erase("sslmode");
+  // libpq gathers its settings, and stops at this one before it opens a socket.
+  url.settings["target_session_attrs"] = "invalid";
+  const std::unique_ptr<PGconn, PgRelease<PQfinish>> unopened(
+      call_libpq(PQconnectStartParams, url));
+  const LibpqOptions options(PQconninfo(unopened.get()));
+  const PQconninfoOption* mode = find_option(options, "sslmode");
+  return mode && mode->val ? parse_tls_mode(mode->val) : std::nullopt;
+}
+
+PGconn* open_libpq(Url url, std::chrono::seconds timeout) {
+  url.settings.erase("schema");
+  url.settings.erase("search_path");
+  url.settings["client_encoding"] = "UTF8";
+  if (!std::getenv("PGCONNECT_TIMEOUT")) {
+    url.settings.emplace("connect_timeout", std::to_string(timeout.count()));
+  }
+  // Under a laxer mode libpq goes on when the file is missing or the check fails.
+  if (url.settings.contains("sslrootcert") && tls_mode(url) != TlsMode::disabled) {
+    demand_tls(url, TlsMode::verify_ca);
+  }
+  if (tls_mode(url)) {
+    if (const auto mode = surrounding_tls_mode(url); mode && *mode >= TlsMode::required) {
+      demand_tls(url, *mode);
+    }
+  }
+  return call_libpq(PQconnectdbParams, url);
 }
 
 bool is_success(const PGresult* reply) {
@@ -68,6 +93,10 @@ bool await_socket(pollfd socket, std::chrono::milliseconds limit) {
 }
 
 }  // namespace
+
+bool is_libpq_setting(std::string_view name) {
+  return find_option(LibpqOptions(PQconninfoParse("", nullptr)), name) != nullptr;
+}
 
 PostgresqlLink::PostgresqlLink(const Url& url, std::chrono::seconds login_timeout)
     : handle_(open_libpq(url, login_timeout)) {

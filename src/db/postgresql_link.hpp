@@ -5,6 +5,7 @@
 #include <chrono>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "db/url.hpp"
 
@@ -16,6 +17,8 @@ struct PgRelease {
 };
 
 using PgReply = std::unique_ptr<PGresult, PgRelease<PQclear>>;
+
+bool is_libpq_setting(std::string_view name);
 
 /// A libpq connection whose waits can be limited, as those of PQexec cannot. Failures are
 /// DatabaseErrors.

@@ -4,8 +4,12 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
+#include <set>
 #include <utility>
 
+#include "core/passwords.hpp"
+#include "db/tls_mode.hpp"
+#include "db/url_parameters.hpp"
 #include "idmill/error.hpp"
 
 namespace idmill::db {
@@ -13,17 +17,31 @@ namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
+constexpr std::string_view url_fault = "bad database URL";
+
 constexpr auto url_schemes = std::to_array<std::pair<std::string_view, Scheme>>({
-    {"postgresql://", Scheme::postgresql},
-    {"postgres://", Scheme::postgresql},
-    {"mysql://", Scheme::mysql},
-    {"mariadb://", Scheme::mysql},
-    {"sqlite://", Scheme::sqlite},
-    {"sqlite:", Scheme::sqlite},
+    {"postgresql", Scheme::postgresql},
+    {"postgres", Scheme::postgresql},
+    {"postgis", Scheme::postgresql},
+    {"pgsql", Scheme::postgresql},
+    {"mysql", Scheme::mysql},
+    {"mysql2", Scheme::mysql},
+    {"mariadb", Scheme::mysql},
+    {"trilogy", Scheme::mysql},
+    {"sqlite", Scheme::sqlite},
+    {"sqlite3", Scheme::sqlite},
+    {"file", Scheme::sqlite},
 });
 
+/// What stands before the colon: [jdbc:]NAME[+DRIVER].
+struct Dialect {
+  bool jdbc = false;
+  std::string name;
+  bool has_driver = false;
+};
+
 [[noreturn]] void refuse_url(std::string_view why) {
-  throw Error(Errc::invalid_argument, "bad database URL: " + std::string(why));
+  throw Error(Errc::invalid_argument, std::string(url_fault) + ": " + std::string(why));
 }
 
 /// Removes and returns the text before `separator`, or all of it.
@@ -95,13 +113,79 @@ void check_ports(const Url& url) {
   }
 }
 
-void read_server_url(Url& url, std::string_view rest) {
+/// Returns the `plain_spelling` of each name.
+std::set<std::string> read_parameters(Url& url, std::string_view list) {
+  std::set<std::string> names;
+  bool after_password = false;
+  while (!list.empty()) {
+    std::string_view pair = take_until(list, '&');
+    if (pair.empty()) {
+      continue;
+    }
+    if (pair.find('=') == nowhere) {
+      refuse_url("each parameter after the ? must be NAME=VALUE; write & in a value as %26");
+    }
+    const std::string name = percent_decoded(take_until(pair, '='));
+    const bool is_password = plain_spelling(name).find("pass") != nowhere;
+    if (!is_password && pair.find('=', pair.find('?')) != nowhere) {
+      refuse_url("it has a second ?; parameters are joined by &");
+    }
+    const bool matters = !pair.empty() || concerns_security(name);
+    if (!apply_parameter(url, name, percent_decoded(pair), url_fault) && matters) {
+      // An unknown name there may be the rest of a password with a bare & in it.
+      refuse_url(after_password && !concerns_security(name)
+                     ? "a parameter after the password is not known; to see its name, put the "
+                       "password last"
+                     : detail::without_passwords(
+                           "idmill cannot honour the parameter " + name + "; leave it out", {}));
+    }
+    after_password = after_password || is_password;
+    names.insert(plain_spelling(name));
+  }
+  return names;
+}
+
+/// Where clients differ over the meaning of one parameter.
+void apply_dialect(Url& url, const Dialect& dialect, const std::set<std::string>& names) {
+  if (dialect.jdbc && url.scheme == Scheme::mysql && !url.setting("socket")) {
+    url.settings.emplace("protocol", "tcp");
+  }
+  const bool switch_verifies = dialect.jdbc && dialect.name != "mysql" &&
+                               !names.contains("sslmode") &&
+                               !names.contains("trustservercertificate");
+  if (switch_verifies && tls_mode(url) == TlsMode::required) {
+    demand_tls(url, TlsMode::verify_identity);
+  }
+  // Only Prisma has sslaccept, and its sslcert is the authority's.
+  const bool mysql = url.scheme == Scheme::mysql;
+  if (names.contains("sslaccept") && names.contains("sslcert")) {
+    auto certificate = url.settings.extract(mysql ? "ssl-cert" : "sslcert");
+    certificate.key() = mysql ? "ssl-ca" : "sslrootcert";
+    url.settings.insert(std::move(certificate));
+  }
+}
+
+/// Whether `tail`, which follows the host, has an @ other than in a user or password parameter.
+bool has_stray_at(std::string_view tail) {
+  if (take_until(tail, '?').find('@') != nowhere) {
+    return true;
+  }
+  while (!tail.empty()) {
+    const std::string_view pair = take_until(tail, '&');
+    if (pair.find('@') != nowhere && !pair.starts_with("user=") && !pair.starts_with("password=")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void read_server_url(Url& url, const Dialect& dialect, std::string_view rest) {
   const std::size_t authority_end = std::min(rest.find_first_of("/?"), rest.size());
   std::string_view authority = rest.substr(0, authority_end);
   std::string_view tail = rest.substr(authority_end);
   // A bare / or ? in a password would pass its halves off as a host and a database, which the
   // clients' messages quote.
-  if (authority.find(':') != nowhere && tail.find('@') != nowhere) {
+  if (authority.find(':') != nowhere && has_stray_at(tail)) {
     refuse_url("write / and ? in a password as %2F and %3F, and @ after the host as %40");
   }
   if (const std::size_t at = authority.rfind('@'); at != nowhere) {
@@ -110,18 +194,34 @@ void read_server_url(Url& url, std::string_view rest) {
     set_if_given(url, "password", login);
     authority.remove_prefix(at + 1);
   }
+  // Go's driver for MySQL writes tcp(HOST:PORT).
+  if (url.scheme == Scheme::mysql && authority.starts_with("tcp(") && authority.ends_with(')')) {
+    authority = authority.substr(4, authority.size() - 5);
+    url.settings["protocol"] = "tcp";
+  }
   read_hosts(url, authority);
   const std::string_view path = take_until(tail, '?');
   set_if_given(url, "dbname", path.substr(path.empty() ? 0 : 1));
-  while (!tail.empty()) {
-    std::string_view pair = take_until(tail, '&');
-    if (pair.find('=') == nowhere) {
-      refuse_url("each parameter after the ? must be NAME=VALUE; write & in a value as %26");
-    }
-    const std::string name = percent_decoded(take_until(pair, '='));
-    set_if_given(url, name, pair);
-  }
+  apply_dialect(url, dialect, read_parameters(url, tail));
   check_ports(url);
+}
+
+void read_sqlite_url(Url& url, const Dialect& dialect, std::string_view path) {
+  // SQLAlchemy puts a third slash before any path, relative or not.
+  const std::string_view lead = dialect.has_driver ? "///" : "//";
+  path.remove_prefix(path.starts_with(lead) ? lead.size() : 0);
+  if (path.empty()) {
+    refuse_url("sqlite: must be followed by the path of a file");
+  }
+  url.settings["dbname"] = path;
+}
+
+Dialect take_dialect(std::string_view& text) {
+  std::string first = plain_spelling(take_until(text, ':'));
+  const bool jdbc = first == "jdbc";
+  const std::string word = jdbc ? plain_spelling(take_until(text, ':')) : std::move(first);
+  const std::size_t plus = word.find('+');
+  return {jdbc, word.substr(0, plus), plus != nowhere};
 }
 
 }  // namespace
@@ -135,28 +235,31 @@ Url parse_url(std::string_view text) {
   if (text.find('\0') != nowhere) {
     refuse_url("it holds a null character");
   }
-  for (const auto& [prefix, scheme] : url_schemes) {
-    if (!text.starts_with(prefix)) {
+  const Dialect dialect = take_dialect(text);
+  for (const auto& [name, scheme] : url_schemes) {
+    if (name != dialect.name || (scheme != Scheme::sqlite && !text.starts_with("//"))) {
       continue;
     }
     Url url{.scheme = scheme};
-    const std::string_view rest = text.substr(prefix.size());
-    if (scheme != Scheme::sqlite) {
-      read_server_url(url, rest);
-    } else if (rest.empty()) {
-      refuse_url("sqlite: must be followed by the path of a file");
+    if (scheme == Scheme::sqlite) {
+      read_sqlite_url(url, dialect, text);
     } else {
-      url.settings["dbname"] = rest;
+      // A file of settings can leave its line end on the value.
+      read_server_url(url, dialect, text.substr(0, text.find_last_not_of("\r\n") + 1).substr(2));
     }
     return url;
   }
   refuse_url("it must start with postgresql://, mysql://, mariadb:// or sqlite:");
 }
 
-void refuse_setting(const Url& url, std::string_view name, std::string_view hint) {
-  // After password=…, an unknown name may be the rest of a password with a bare & in it.
-  const std::string subject = url.setting("password") ? "a parameter" : std::string(name);
-  refuse_url(subject + " after the ? is not known; " + std::string(hint));
+std::string plain_spelling(std::string_view word) {
+  std::string plain;
+  for (const char c : word) {
+    if (c != '-' && c != '_' && c != ' ') {
+      plain += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+  }
+  return plain;
 }
 
 }  // namespace idmill::db

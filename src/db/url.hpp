@@ -12,7 +12,7 @@ enum class Scheme { sqlite, postgresql, mysql };
 struct Url {
   Scheme scheme = Scheme::sqlite;
   /// Decoded, under libpq's names: user, password, host, port and dbname (SQLite's path), then
-  /// whatever followed the `?`. What the URL leaves out is absent.
+  /// what `apply_parameter` made of the rest. What the URL leaves out is absent.
   std::map<std::string, std::string, std::less<>> settings;
 
   /// Null when absent.
@@ -23,7 +23,7 @@ struct Url {
 /// be a piece of its password.
 Url parse_url(std::string_view text);
 
-/// Refuses a setting that the engine's client does not have.
-[[noreturn]] void refuse_setting(const Url& url, std::string_view name, std::string_view hint);
+/// In lower case, and without -, _ and spaces, in which clients' spellings of one word differ.
+std::string plain_spelling(std::string_view word);
 
 }  // namespace idmill::db

@@ -8,4 +8,7 @@ add_executable(sequence_driver sequence_driver.cpp)
 idmill_configure(sequence_driver)
 target_link_libraries(sequence_driver PRIVATE idmill::db Threads::Threads)
 
-idmill_add_pytests(db)
+add_test(NAME sequence_threads COMMAND db_tests --gtest_filter=SequenceThreads.*)
+if(IDMILL_BUILD_CLI)
+  idmill_add_pytests(db)
+endif()

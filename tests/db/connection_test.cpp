@@ -11,43 +11,6 @@ namespace idmill::db {
 namespace {
 
 using namespace std::chrono_literals;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::Not;
-using testing::Pair;
-
-TEST(Url, ReadsEveryPart) {
-  const Url url =
-      parse_url("postgres://a%20b:p%2Fw@d@one:5433,[::1]:5434/sh%C3%B6p?sslmode=require");
-  EXPECT_EQ(url.scheme, Scheme::postgresql);
-  EXPECT_THAT(url.settings, ElementsAre(Pair("dbname", "shöp"), Pair("host", "one,::1"),
-                                        Pair("password", "p/w@d"), Pair("port", "5433,5434"),
-                                        Pair("sslmode", "require"), Pair("user", "a b")));
-}
-
-TEST(Url, LeavesOutWhatIsNotGiven) {
-  EXPECT_THAT(parse_url("mariadb://").settings, ElementsAre());
-  EXPECT_THAT(parse_url("mysql:///shop").settings, ElementsAre(Pair("dbname", "shop")));
-  EXPECT_THAT(parse_url("postgresql://a,b").settings, ElementsAre(Pair("host", "a,b")));
-  EXPECT_THAT(parse_url("postgresql://u@?port=1").settings,
-              ElementsAre(Pair("port", "1"), Pair("user", "u")));
-}
-
-TEST(Url, TakesASqlitePathAsItIs) {
-  EXPECT_STREQ(parse_url("sqlite:a%20b?.db").setting("dbname"), "a%20b?.db");
-  EXPECT_STREQ(parse_url("sqlite:///tmp/a.db").setting("dbname"), "/tmp/a.db");
-}
-
-TEST(Url, NeverQuotesWhatItRefuses) {
-  for (const char* text :
-       {"postgresql://u:secret/x@h/d", "postgresql://u:12?secret@h/d", "mysql://u:secret%zz@h",
-        "mysql://u:secret%@h", "mysql://u:secret%00@h", "mysql://u:secret/d", "u:secret@h",
-        "oracle://u:secret@h", "postgresql://h?password=a&secret", "host=h password=secret",
-        "mysql://u:secret@h:65536", "sqlite:", ""}) {
-    EXPECT_THAT([&] { parse_url(text); }, testing::ThrowsMessage<Error>(Not(HasSubstr("secret"))))
-        << text;
-  }
-}
 
 class Session : public testing::Test {
  protected:

@@ -1,4 +1,4 @@
-// usage: sequence_driver sequence|counter URL NAME BLOCK_SIZE
+// usage: sequence_driver sequence|counter URL NAME BLOCK_SIZE [TIMEOUT_MS]
 //        sequence_driver create URL NAME FIRST LAST
 // Answers each line of input, "VERB COUNT", with a line of ids, or with "error CODE MESSAGE".
 
@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
+#include <future>
 #include <iostream>
 #include <string>
 #include <thread>
@@ -33,15 +35,13 @@ void print(const Ids& ids) {
 }
 
 void take_in_threads(SequenceBlocks& blocks, std::size_t count) {
-  std::vector<Ids> taken(4);
-  {
-    std::vector<std::jthread> threads;
-    threads.reserve(taken.size());
-    for (Ids& ids : taken) {
-      threads.emplace_back([&] { ids = take(blocks, count); });
-    }
+  std::vector<std::future<Ids>> taken(4);
+  for (auto& ids : taken) {
+    ids = std::async(std::launch::async, [&] { return take(blocks, count); });
   }
-  std::ranges::for_each(taken, print);
+  for (auto& ids : taken) {
+    print(ids.get());
+  }
 }
 
 /// The child takes its ids and destroys the object, as one that returns from main would.
@@ -113,8 +113,11 @@ void serve(const std::vector<std::string>& arguments) {
   }
   const auto open =
       arguments.at(1) == "counter" ? SequenceBlocks::from_counter : SequenceBlocks::from_sequence;
-  SequenceBlocks blocks =
-      open(arguments.at(2), arguments.at(3), {.block_size = std::stoul(arguments.at(4))});
+  idmill::db::BlockOptions options{.block_size = std::stoul(arguments.at(4))};
+  if (arguments.size() > 5) {
+    options.timeout = std::chrono::milliseconds(std::stol(arguments[5]));
+  }
+  SequenceBlocks blocks = open(arguments.at(2), arguments.at(3), options);
   std::string verb;
   for (std::size_t count = 0; std::cin >> verb >> count;) {
     try {

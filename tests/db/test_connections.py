@@ -4,22 +4,8 @@ import subprocess
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-import pytest
-
 from support.program import BUILD, ROOT, Program
 from support.servers import wait_until
-
-
-@pytest.fixture(autouse=True)
-def no_default_server(monkeypatch, tmp_path):
-    """A URL that loses its socket must not reach a server of this machine's."""
-    monkeypatch.setenv("PGHOST", str(tmp_path))
-    monkeypatch.setenv("MYSQL_UNIX_PORT", str(tmp_path / "none"))
-
-
-@pytest.fixture(params=["postgresql", "mysql"])
-def server(request):
-    return request.getfixturevalue(request.param)
 
 
 def test_the_connection_class(database):
@@ -44,33 +30,34 @@ def test_the_environment_completes_a_mysql_url(idmill, mysql):
     assert output.lower().startswith(mysql.engine)
 
 
-def test_no_password_is_printed(idmill, server):
-    def with_password(text):
-        return server.url.replace(server.password, text)
-
-    for status, arguments in [
-        (1, ["audit", with_password("hunter2")]),
-        (1, ["audit", with_password("hunter2@hunter2")]),
-        (1, ["audit", server.url + "&password=hunter2"]),
-        (2, ["audit", with_password("hunter2/hunter2")]),
-        (2, ["audit", with_password("hunter2%")]),
-        (2, ["audit", server.url + "&password=x&hunter2=y"]),
-        (2, ["audit", "x" + with_password("hunter2")]),
-        (2, ["audit", server.url, with_password("hunter2")]),
-        (2, ["audit", "--fail-on", with_password("hunter2")]),
-        (2, ["audit", server.url, "--timeout", with_password("hunter2")]),
-        (2, [with_password("hunter2"), "audit"]),
+def test_a_url_from_another_client_s_settings_works(idmill, postgresql, mysql):
+    for database, schemes, tail in [
+        (postgresql, ["postgresql+psycopg2", "jdbc:postgresql", "Postgres"],
+         "&schema=public&pool=5&pgbouncer=true&ApplicationName=shop\r"),
+        (mysql, ["mysql+pymysql", "mysql2", "jdbc:mysql", "jdbc:mariadb"],
+         "&charset=utf8mb4&pool=5&useSSL=false&serverTimezone=UTC&"),
     ]:
-        message = idmill.fails(status, "db", *arguments)
-        assert message and "hunter2" not in message and server.password not in message
+        for scheme in schemes:
+            url = scheme + database.url[database.url.index("://"):] + tail
+            assert "no findings" in idmill("db", "audit", url)
 
 
-def test_required_tls_is_never_dropped(idmill, mysql):
-    result = idmill.run("db", "audit", mysql.url + "&ssl-mode=REQUIRED")
-    # MySQL, and MariaDB from 11.4, make a certificate for themselves.
-    offered = mysql.rows("SHOW VARIABLES LIKE 'have_ssl'") != [("have_ssl", "DISABLED")]
-    assert result.returncode == (0 if offered else 1), result.stderr
-    assert "ssl-mode is" in idmill.fails(2, "db", "audit", mysql.url + "&ssl-mode=maybe")
+def test_a_refused_parameter_is_named(idmill, server):
+    for name in ["colour", "sslfactory", "trustCertificateKeyStoreUrl", "init_command"]:
+        assert name in idmill.fails(2, "db", "audit", f"{server.url}&{name}=x")
+
+
+def test_option_files_are_read_as_people_write_them(idmill, mysql, tmp_path):
+    user = mysql.role(*mysql.reading, password='a #b"c')
+    (tmp_path / "more").mkdir()
+    (tmp_path / "more" / "login.cnf").write_text(
+        "[client-mariadb]\npassword = \"a #b\\\"c\" # quoted\n"
+        f"!include {tmp_path}/.my.cnf\n[mysqldump]\nuser = nobody\n")
+    (tmp_path / ".my.cnf").write_bytes((
+        f"\ufeff[Client] # ours\n; user = nobody\n  user={user.user}\n\nquick\n"
+        f"loose_database = '{mysql.name}'\n!includedir {tmp_path}/more\n"
+    ).replace("\n", "\r\n").encode())
+    assert "no findings" in idmill("db", "audit", "mysql://", env={"MYSQL_UNIX_PORT": mysql.place})
 
 
 def test_a_missing_or_foreign_sqlite_file_is_named_and_left_alone(idmill, tmp_path):

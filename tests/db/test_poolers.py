@@ -5,9 +5,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from db.blocks import DRIVER
 from support.program import BUILD, Program
 
-DRIVER = Program(BUILD / "bin" / "sequence_driver")
 LAB = ["db", "lab", "--rows", "1000", "--keys", "v7"]
 
 

@@ -1,62 +1,10 @@
-import subprocess
+import os
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
 import pytest
 
-from support.program import BUILD, Program
-
-DRIVER = Program(BUILD / "bin" / "sequence_driver")
-INVALID_ARGUMENT, OVERFLOW, DATABASE_FAILURE = "error 6 ", "error 10 ", "error 15 "
-BIGINT_MAX = 2**63 - 1
-
-
-class Client:
-    """A process that holds a SequenceBlocks."""
-
-    def __init__(self, *arguments):
-        self.process = subprocess.Popen([DRIVER.path, *map(str, arguments)], text=True,
-                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-
-    def ask(self, verb, count):
-        print(verb, count, file=self.process.stdin, flush=True)
-        return self.process.stdout.readline()
-
-    def take(self, count, verb="next"):
-        answer = self.ask(verb, count)
-        assert "error" not in answer
-        return [int(word) for word in answer.split()]
-
-
-class Source:
-    """A sequence or a counter called `ids`."""
-
-    def __init__(self, database, kind, stack):
-        # MySQL has no sequences, so a run against it tests its counter twice.
-        self.kind = "counter" if database.engine == "mysql" else kind
-        self.database, self.stack = database, stack
-
-    def create(self, first=1, last=BIGINT_MAX - 1):
-        if self.kind == "counter":
-            assert DRIVER("create", self.database.url, "ids", first, last) == "1"
-        else:
-            self.database.execute(f"CREATE SEQUENCE ids START {first} MAXVALUE {last}")
-        return self
-
-    def client(self, block=10):
-        client = Client(self.kind, self.database.url, "ids", block)
-        self.stack.enter_context(client.process)
-        self.stack.callback(client.process.kill)
-        return client
-
-    def refusal(self, name="ids", block=10):
-        return DRIVER(self.kind, self.database.url, name, block)
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as processes:
-        yield processes
+from db.blocks import (BIGINT_MAX, DATABASE_FAILURE, DRIVER, INVALID_ARGUMENT, OVERFLOW, Source,
+                       assert_distinct)
 
 
 @pytest.fixture(params=["postgresql-sequence", "mysql-sequence", "postgresql-counter",
@@ -64,11 +12,6 @@ def stack():
 def source(request, stack):
     engine, kind = request.param.split("-")
     return Source(request.getfixturevalue(engine), kind, stack)
-
-
-def assert_distinct(ids, count):
-    assert len(ids) >= count
-    assert len(set(ids)) == len(ids)
 
 
 def test_ids_come_in_blocks(source):
@@ -243,3 +186,48 @@ def test_the_first_format_of_the_counter_table_is_read_and_a_later_one_refused(d
     assert "format" in DRIVER("counter", database.url, "later", 10)
     reserved = database.column("SELECT last_reserved FROM idmill_counters ORDER BY 1")
     assert reserved == [0, BIGINT_MAX]
+
+
+def test_the_counter_table_is_its_owner_s_alone(postgresql):
+    owner, anonymous = postgresql.owner(), postgresql.role()
+    owner.execute(f"ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO PUBLIC, {anonymous.user}")
+    privileges = "SELECT, INSERT, UPDATE, DELETE, TRUNCATE, REFERENCES, TRIGGER"
+    has_any = f"SELECT has_table_privilege('idmill_counters', '{privileges}')"
+    assert DRIVER("create", owner.url, "ids", 1, 99) == "1"
+    assert not anonymous.value(has_any)
+    assert DRIVER("counter", owner.url, "ids", 10, input="next 1").split() == ["1"]
+
+    owner.execute(f"GRANT SELECT, UPDATE ON idmill_counters TO {anonymous.user}")
+    assert DRIVER("create", owner.url, "other", 1, 99) == "1"
+    assert DRIVER("counter", anonymous.url, "ids", 10, input="next 1").split() == ["11"]
+
+
+@pytest.mark.parametrize("parameter", ["schema=Shop", "currentSchema=missing,%20%22Shop%22"])
+def test_a_url_s_schema_is_where_the_counter_lives(postgresql, pooler, parameter):
+    postgresql.execute('CREATE SCHEMA "Shop"')
+    pooled = pooler(postgresql, "transaction")
+    before, url = pooled.session_state(), f"{pooled.url}&{parameter}"
+    assert DRIVER("create", url, "ids", 1, 99) == "1"
+    assert DRIVER("counter", url, "ids", 10, input="next 1").split() == ["1"]
+    assert postgresql.value('SELECT last_reserved FROM "Shop".idmill_counters') == 10
+    assert pooled.session_state() == before
+
+
+def test_a_power_cut_that_loses_the_binary_log_repeats_nothing(private_server, stack):
+    database = private_server("mysql", log_bin="binlog", sync_binlog=0,
+                              innodb_flush_log_at_trx_commit=1, innodb_flush_log_at_timeout=2700)
+    for kind in ("counter", "sequence")[:2 if database.engine == "mariadb" else 1]:
+        source = Source(database, kind, stack).create()
+        user = database.role("SELECT, UPDATE ON idmill_counters") if kind == "counter" else database
+        database.execute("FLUSH LOGS")
+        log = max(database.process.data.glob("binlog.0*"))
+        synced = log.stat().st_size
+        ids = source.client(url=user.url).take(25)
+        database.process.stop(crash=True)
+        os.truncate(log, synced)
+        database.restart()
+        assert_distinct(ids + source.client().take(25), 50)
+
+    database.execute("DELETE FROM idmill_counters WHERE name <> 'ids'")
+    user = database.role("SELECT, UPDATE ON idmill_counters")
+    assert "sync_binlog" in DRIVER("counter", user.url, "ids", 10, input="next 1")

@@ -7,6 +7,8 @@ import pytest
 
 from sql.cases import ULID, ULID_ID, V7, V7_MS, V7_ULID
 from sql.implementations import install, manual_blocks, run_client
+from support.server_process import free_port
+from support.servers import wait_until
 
 
 @pytest.fixture
@@ -79,10 +81,31 @@ def test_the_engine_s_own_uuids_are_read_and_written(installed):
 
 
 def test_the_manual_s_default_makes_a_v7_for_each_row(mysql):
-    (create_table,) = (block for block in manual_blocks("sql") if "RANDOM_BYTES" in block)
+    (create_table,) = (block for block in manual_blocks("sql") if "RANDOM_BYTES" in block
+                       and "CREATE TABLE" in block)
     mysql.execute(create_table, f"SET time_zone = '+09:00', timestamp = {V7_MS // 1000}")
     mysql.insert("orders (total)", [(n,) for n in range(500)])
     ids = [UUID(bytes=each) for each in mysql.column("SELECT id FROM orders")]
     assert len(set(ids)) == 500
     assert {(each.version, each.int >> 80) for each in ids} == {(7, V7_MS)}
     assert len({each.bytes[8] for each in ids}) > 50
+
+
+def test_the_manual_s_new_column_has_the_same_ids_on_a_replica(private_server):
+    port = free_port()
+    primary = private_server("mysql", log_bin="binlog", server_id=1, port=port)
+    replica = private_server("mysql", server_id=2)
+    change, word = ("MASTER", "MASTER") if primary.engine == "mariadb" else (
+        "REPLICATION SOURCE", "SOURCE")
+    replica.execute(
+        f"CHANGE {change} TO {word}_HOST = '127.0.0.1', {word}_PORT = {port}, {word}_USER = "
+        f"'{primary.user}', {word}_PASSWORD = '{primary.password}'"
+        + (", SOURCE_SSL = 1" if word == "SOURCE" else ""), "START REPLICA")
+    (recipe,) = (block for block in manual_blocks("sql") if "ADD COLUMN" in block)
+    primary.execute("CREATE TABLE customers (n INT PRIMARY KEY)",
+                    "INSERT INTO customers VALUES (1), (2)", *recipe.split(";")[:-1],
+                    "INSERT INTO customers (n) VALUES (3)", "CREATE DATABASE caught_up")
+    wait_until(lambda: replica.rows("SHOW DATABASES LIKE 'caught_up'"))
+    ids = f"SELECT uid FROM {primary.name}.customers ORDER BY n"
+    assert replica.column(ids) == primary.column(ids)
+    assert [UUID(bytes=each).version for each in set(primary.column(ids))] == [7] * 3

@@ -1,5 +1,7 @@
 """Throw-away PostgreSQL and MariaDB or MySQL servers, each on a Unix socket in its own folder.
 
+One with the setting `port` also listens on 127.0.0.1.
+
 As a program, it runs a command with one of each: see scripts/with-servers.
 """
 
@@ -8,6 +10,7 @@ import os
 import secrets
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -26,6 +29,12 @@ PATIENCE = 180
 
 # Outlives a killed parent: its input then closes, the kernel ends the server, and the folder goes.
 JANITOR = 'read -r _; for _ in 1 2 3 4 5; do rm -rf "$0" 2>/dev/null && break; sleep 1; done'
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
 
 
 def postgresql_bin() -> Path:
@@ -117,6 +126,8 @@ class PostgresqlProcess(ServerProcess):
         })
         self.bin = bindir or postgresql_bin()
         self.url = f"postgresql://admin:{self.password}@/postgres?host={quote(str(self.folder))}"
+        if "port" in self.settings:
+            self.url += f"&port={self.settings['port']}"
 
     def install_command(self) -> list[str]:
         return [
@@ -127,7 +138,8 @@ class PostgresqlProcess(ServerProcess):
 
     def start_command(self) -> list[str]:
         return [
-            str(self.bin / "postgres"), "-D", str(self.data), "-k", str(self.folder), "-h", "",
+            str(self.bin / "postgres"), "-D", str(self.data), "-k", str(self.folder),
+            "-h", "127.0.0.1" if "port" in self.settings else "",
             *(f"--{name}={value}" for name, value in self.settings.items()),
         ]
 
@@ -148,6 +160,8 @@ class MysqlProcess(ServerProcess):
                else {"mysqlx": 0, "skip_log_bin": None}),
             **(settings or {}),
         })
+        if "log_bin" in self.settings:
+            self.settings.pop("skip_log_bin", None)
         self.socket = self.folder / "socket"
         self.url = f"mysql://admin:{self.password}@localhost/?socket={quote(str(self.socket))}"
 
@@ -169,7 +183,8 @@ class MysqlProcess(ServerProcess):
             f"CREATE USER IF NOT EXISTS admin@localhost IDENTIFIED BY '{self.password}';\n"
             "GRANT ALL ON *.* TO admin@localhost WITH GRANT OPTION;\n"
         ))
-        return [str(self.program), *self.options(), "--skip-networking", f"--socket={self.socket}",
+        network = "--bind-address=127.0.0.1" if "port" in self.settings else "--skip-networking"
+        return [str(self.program), *self.options(), network, f"--socket={self.socket}",
                 f"--init-file={accounts}"]
 
 

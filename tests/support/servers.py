@@ -93,20 +93,23 @@ class SqliteDatabase(Database):
 class ServerDatabase(Database):
     marker = "%s"
 
-    def __init__(self, place, name, user, password):
-        """`place` is the socket for MySQL, and its folder for PostgreSQL."""
+    def __init__(self, place, name, user, password, port=None):
+        """`place` is the socket for MySQL, and its folder for PostgreSQL, whose `port` names it."""
         super().__init__()
         self.place, self.name, self.user, self.password = place, name, user, password
         self.url = self.url_form.format(
             login=f"{user}:{quote(password, safe='')}", name=name, place=quote(place))
+        self.port = port
+        self.url += f"&port={port}" if port else ""
 
     @classmethod
     def fresh(cls, server_url):
         """A new database on a server, for its superuser."""
         url = urlsplit(server_url)
-        ((place,),) = parse_qs(url.query).values()
-        server = cls(place, url.path[1:], url.username, url.password)
-        database = cls(place, "test_" + secrets.token_hex(6), url.username, url.password)
+        (place,), *port = parse_qs(url.query).values()
+        login = url.username, url.password, *(number for (number,) in port)
+        server = cls(place, url.path[1:], *login)
+        database = cls(place, "test_" + secrets.token_hex(6), *login)
         database.server, database.roles = server, []
         with server.cleanup:
             server.execute(f"CREATE DATABASE {database.name}")
@@ -122,7 +125,7 @@ class ServerDatabase(Database):
     def role(self, *grants, password=None):
         """This database as a new user who has only the grants given, such as "SELECT ON t"."""
         user = "user_" + secrets.token_hex(6)
-        other = type(self)(self.place, self.name, user, password or secrets.token_hex(8))
+        other = type(self)(self.place, self.name, user, password or secrets.token_hex(8), self.port)
         self.cleanup.enter_context(other.cleanup)
         self.execute(self.create_user.format(other.account, other.password))
         self.roles.append(other.account)

@@ -19,7 +19,8 @@ inline constexpr std::size_t max_block_size = 100'000;
 struct BlockOptions {
   /// Ids reserved at a time, from 1 to `max_block_size`. Those left over are never used.
   std::size_t block_size = 1000;
-  /// For each statement, lock waits included. Zero is no limit.
+  /// For each statement, lock waits included. A server that does not answer at all gets two
+  /// seconds more. Zero is no limit.
   std::chrono::milliseconds timeout{30'000};
 };
 

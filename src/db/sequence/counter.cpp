@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "db/sequence/sources.hpp"
+#include "embedded/counter_grantees_sql.hpp"
 
 namespace idmill::db::sequence {
 namespace {
@@ -19,13 +20,21 @@ bool is_mysql_family(const Connection& connection) {
 }
 
 void create_counter_table(Connection& connection) {
+  Transaction transaction(connection);
   // Bytes, since MySQL's text types can ignore case and trailing spaces.
   const bool mysql = is_mysql_family(connection);
   connection.execute(
-      fmt::format("CREATE TABLE IF NOT EXISTS idmill_counters (name {} NOT NULL PRIMARY KEY, "
+      fmt::format("CREATE TABLE idmill_counters (name {} NOT NULL PRIMARY KEY, "
                   "format SMALLINT NOT NULL, last_reserved BIGINT NOT NULL, "
                   "last_allowed BIGINT NOT NULL){}",
                   mysql ? "VARBINARY(191)" : "TEXT", mysql ? " ENGINE = InnoDB" : ""));
+  if (connection.engine() == Engine::postgresql) {
+    // Default privileges may grant every new table to roles that must not lower a counter.
+    for (const Row& grantee : connection.query(embedded::counter_grantees_sql)) {
+      connection.execute("REVOKE ALL ON idmill_counters FROM " + grantee[0].text());
+    }
+  }
+  transaction.commit();
 }
 
 bool is_missing_table(const DatabaseError& error) {
@@ -47,17 +56,42 @@ std::optional<Rows> read_counter(Connection& connection, std::string_view name) 
   }
 }
 
-}  // namespace
+/// With a binary log, InnoDB syncs a transaction as prepared, and trusts that log to say that it
+/// committed. If that log is not synced, a power cut rolls the transaction back, unless a later one
+/// has made InnoDB sync again.
+bool commits_lag(Connection& connection) {
+  return is_mysql_family(connection) &&
+         connection.query_value("SELECT @@global.log_bin AND @@global.sync_binlog <> 1").boolean();
+}
 
-bool add_counter(Connection& connection, std::string_view name, CounterRange range) {
+void make_commit_durable(Connection& connection) {
+  try {
+    if (commits_lag(connection)) {
+      flush_innodb_log(connection);
+    }
+  } catch (const DatabaseError& error) {
+    if (error.number() != ER_TABLEACCESS_DENIED_ERROR) {
+      throw;
+    }
+    throw DatabaseError(fmt::format("with sync_binlog other than 1, a block needs the counter {} "
+                                    "to outlast a power cut; call create_counter again: {}",
+                                    log_flush_counter, error.what()),
+                        error.sqlstate(), error.number());
+  }
+}
+
+bool add_row(Connection& connection, std::string_view name, CounterRange range) {
   // Looking first spares later calls the privileges that making it takes.
-  if (!read_counter(connection, name).value_or(Rows{}).empty()) {
+  const std::optional<Rows> rows = read_counter(connection, name);
+  if (rows && !rows->empty()) {
     return false;
   }
   try {
-    create_counter_table(connection);
+    if (!rows) {
+      create_counter_table(connection);
+    }
   } catch (const DatabaseError&) {
-    // Another session may have just made it, or an administrator long ago.
+    // Another session may have just made it.
     if (!read_counter(connection, name)) {
       throw;
     }
@@ -68,6 +102,17 @@ bool add_counter(Connection& connection, std::string_view name, CounterRange ran
              "VALUES ({}, {}, {}, {}) {}",
              mysql ? "IGNORE" : "", connection.quote_text(name), counter_format, range.first - 1,
              range.last, mysql ? "" : "ON CONFLICT DO NOTHING")) == 1;
+}
+
+}  // namespace
+
+bool add_counter(Connection& connection, std::string_view name, CounterRange range) {
+  const bool added = add_row(connection, name, range);
+  if (commits_lag(connection)) {
+    // Those who reserve blocks may lack the privilege to add it.
+    add_row(connection, log_flush_counter, {});
+  }
+  return added;
 }
 
 // Compare and swap, in autocommit: a client that hangs or dies holds no lock.
@@ -98,6 +143,7 @@ Block reserve_from_counter(Connection& connection, const std::string& name, std:
     if (connection.execute(fmt::format(
             "UPDATE idmill_counters SET last_reserved = {} WHERE name = {} AND last_reserved = {}",
             last, connection.quote_text(name), reserved)) == 1) {
+      make_commit_durable(connection);
       Block block(static_cast<std::size_t>(last - reserved));
       std::ranges::generate(block, [value = reserved]() mutable { return ++value; });
       return block;
@@ -106,7 +152,7 @@ Block reserve_from_counter(Connection& connection, const std::string& name, std:
 }
 
 void flush_innodb_log(Connection& connection) {
-  add_counter(connection, log_flush_counter, {});
+  add_row(connection, log_flush_counter, {});
   if (connection.execute(
           "UPDATE idmill_counters SET last_reserved = last_reserved + 1 WHERE name = " +
           connection.quote_text(log_flush_counter)) != 1) {

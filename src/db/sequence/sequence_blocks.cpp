@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <optional>
 
 #include "core/utf8.hpp"
 #include "db/sequence/sources.hpp"
@@ -56,6 +57,7 @@ class Session {
   void check_source() { reserve(0); }
 
   void fill(std::span<std::int64_t> ids) {
+    const std::uint64_t outages_on_arrival = outages_;
     const std::scoped_lock lock(mutex_);
     // After reseed(), the process may be one of several copies of a snapshot.
     if (const std::uint64_t epoch = detail::entropy_epoch(); epoch != epoch_) {
@@ -65,6 +67,10 @@ class Session {
     }
     while (!ids.empty()) {
       if (unused_.empty()) {
+        // Threads that queued behind a failure share it, or the last would wait out every time-out.
+        if (last_outage_ && outages_ != outages_on_arrival) {
+          throw DatabaseError(*last_outage_);
+        }
         block_ = reserve(std::clamp(ids.size(), source_.options.block_size, max_block_size));
         unused_ = block_;
       }
@@ -94,7 +100,12 @@ class Session {
         return source_.reserve(*connection_, source_.name, size);
       } catch (const DatabaseError& error) {
         connection_.reset();
-        if (!may_retry || !is_connection_failure(error)) {
+        if (!is_connection_failure(error)) {
+          throw;
+        }
+        if (!may_retry || error.sqlstate() == server_silent) {
+          last_outage_ = error;
+          ++outages_;
           throw;
         }
       }
@@ -106,6 +117,8 @@ class Session {
   std::atomic<std::uint64_t> epoch_ = detail::entropy_epoch();
   std::mutex mutex_;
   std::unique_ptr<Connection> connection_;
+  std::atomic<std::uint64_t> outages_ = 0;
+  std::optional<DatabaseError> last_outage_;
   Block block_;
   std::span<const std::int64_t> unused_;
   Session* abandoned_before_ = nullptr;
