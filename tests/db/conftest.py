@@ -34,7 +34,7 @@ def stack():
 
 @pytest.fixture(scope="session")
 def certificates(tmp_path_factory):
-    """A folder with ca.pem, which signed server.pem (for localhost) and client.pem; and other.pem."""
+    """ca.pem signed server.pem (for localhost) and client.pem. other.pem signed nothing."""
     folder = tmp_path_factory.mktemp("certificates")
     signed = ["-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "basicConstraints=CA:FALSE"]
     for name, options in [("ca", []), ("other", []), ("client", signed),

@@ -33,8 +33,10 @@ def test_a_faulty_url(idmill, server):
 
 
 @pytest.mark.parametrize("slip", [
-    f"postgresql://me:{SECRET}@db.invalid/shop", f"mysql://me:{SECRET}.{SECRET}, {SECRET}@db.invalid/shop",
-    f"jdbc:mysql://db.invalid/shop?user=me&password={SECRET}", f"host=db password='{SECRET} {SECRET}'",
+    f"postgresql://me:{SECRET}@db.invalid/shop",
+    f"mysql://me:{SECRET}.{SECRET}, {SECRET}@db.invalid/shop",
+    f"jdbc:mysql://db.invalid/shop?user=me&password={SECRET}",
+    f"host=db password='{SECRET} {SECRET}'",
     f"me:{SECRET}@tcp(db)/shop",
 ])
 def test_a_url_in_the_wrong_place(idmill, postgresql, tmp_path, slip):

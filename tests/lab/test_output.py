@@ -44,7 +44,9 @@ def test_a_bad_report_path_fails_before_the_run(idmill, tmp_path, path):
 def test_a_failed_run_keeps_the_old_report(idmill, tmp_path):
     old = tmp_path / "report.html"
     old.write_text("An earlier report, and no database. " * 10)
-    errors = idmill.fails(1, "db", "lab", f"sqlite:{old}", "--html", old)
+    foreign = old.with_name("app.db")
+    foreign.write_bytes(old.read_bytes())
+    errors = idmill.fails(1, "db", "lab", f"sqlite:{foreign}", "--html", old)
     assert "not a database" in errors
     assert old.read_text().startswith("An earlier report")
 
