@@ -7,6 +7,7 @@
 #include <fstream>
 #include <optional>
 #include <set>
+#include <sstream>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -30,7 +31,7 @@ constexpr auto lax_options = std::to_array<std::string_view>(
     {"getserverpublickey", "secureauth", "sslsessiondata", "sslsessiondatacontinueonfailedreuse"});
 
 std::string_view without_blanks(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r";
+  constexpr std::string_view blanks = " \t";
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
@@ -74,6 +75,18 @@ bool remove_prefix(std::string& name, std::string_view prefix) {
   return found;
 }
 
+std::istringstream lines_of(const std::filesystem::path& path) {
+  std::ostringstream content;
+  content << std::ifstream(path).rdbuf();
+  std::string text = content.str();
+  if (text.find('\0') != std::string::npos) {
+    throw Error(Errc::invalid_argument, path.string() + " is not text; save it as UTF-8");
+  }
+  remove_prefix(text, "\xef\xbb\xbf");
+  std::ranges::replace(text, '\r', '\n');
+  return std::istringstream(text);
+}
+
 class OptionFileReader {
  public:
   /// Like the clients, it passes over a file that it cannot open.
@@ -84,10 +97,9 @@ class OptionFileReader {
     if (missing || !open_files_.insert(identity).second) {
       return;
     }
-    std::ifstream file(path);
-    bool for_clients = false;
-    for (std::string text; std::getline(file, text);) {
-      remove_prefix(text, "\xef\xbb\xbf");
+    std::istringstream lines = lines_of(path);
+    bool for_clients = true;
+    for (std::string text; std::getline(lines, text);) {
       const std::string_view line = without_blanks(without_comment(text));
       if (line.starts_with('!')) {
         for (const std::filesystem::path& included : included_by(line)) {

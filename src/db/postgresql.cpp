@@ -4,6 +4,7 @@
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
+#include <exception>
 #include <map>
 #include <utility>
 
@@ -76,6 +77,15 @@ class PostgresqlConnection final : public Connection {
     }
   }
 
+  PostgresqlConnection(const PostgresqlConnection&) = delete;
+  PostgresqlConnection& operator=(const PostgresqlConnection&) = delete;
+
+  ~PostgresqlConnection() override {
+    if (session_claimed_) {
+      try_discarding();
+    }
+  }
+
   Engine engine() const noexcept override { return Engine::postgresql; }
 
   ServerVersion version() const override {
@@ -112,6 +122,17 @@ class PostgresqlConnection final : public Connection {
   void* native_handle() noexcept override { return link_.handle(); }
 
  private:
+  /// A session pooler may be set up to lend the session on as we leave it.
+  bool try_discarding() noexcept {
+    try {
+      link_.limit_silence(ConnectOptions{}.login_timeout());
+      link_.ask("DISCARD ALL");
+      return true;
+    } catch (const std::exception&) {
+      return false;  // It is lost, or in a transaction, and a pooler then closes it.
+    }
+  }
+
   void limit_statements(std::chrono::milliseconds limit) override {
     set("statement_timeout", std::to_string(limit.count()));
   }

@@ -60,6 +60,13 @@ def test_option_files_are_read_as_people_write_them(idmill, mysql, tmp_path):
     assert "no findings" in idmill("db", "audit", "mysql://", env={"MYSQL_UNIX_PORT": mysql.place})
 
 
+def test_no_form_of_an_option_file_hides_a_demand(idmill, mysql, tmp_path):
+    for content, cause in [(b"[client]\rssl-mode = ?\r", "ssl-mode"), (b"ssl-mode = ?", "ssl-mode"),
+                           ("[client]\nssl\n".encode("utf-16"), "UTF-8")]:
+        (tmp_path / ".my.cnf").write_bytes(content)
+        assert cause in idmill.fails(2, "db", "audit", mysql.url)
+
+
 def test_a_missing_or_foreign_sqlite_file_is_named_and_left_alone(idmill, tmp_path):
     path = tmp_path / "app.db"
     assert "app.db" in idmill.fails(1, "db", "audit", f"sqlite:{path}")

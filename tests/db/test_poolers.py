@@ -45,7 +45,10 @@ def test_the_lab_refuses_a_shared_session(idmill, postgresql, pooler, mode, opti
 
 @pytest.mark.parametrize("size", [1, 5])
 def test_the_lab_works_through_a_session_pooler(idmill, postgresql, pooler, size):
-    assert "v7" in idmill(*LAB, pooler(postgresql, "session", default_pool_size=size).url)
+    pooled = pooler(postgresql, "session", default_pool_size=size, server_reset_query="")
+    before = pooled.session_state()
+    assert "v7" in idmill(*LAB, pooled.url)
+    assert {kind for kind, _ in pooled.session_state() ^ before} <= {"process"}
 
 
 @pytest.mark.parametrize("round_robin", [0, 1])
@@ -72,3 +75,12 @@ def test_a_transaction_pooler_is_noticed_however_it_lends(idmill, postgresql, po
         stack.callback(done.set)
         for _ in range(3):
             assert "transaction pooler" in idmill.fails(1, *LAB, pooled.url)
+
+
+def test_the_pool_keeps_its_encoding(idmill, postgresql, pooler):
+    postgresql.execute(f"ALTER DATABASE {postgresql.name} SET client_encoding = LATIN1")
+    pooled = pooler(postgresql, "transaction")
+    before = pooled.session_state()
+    assert ("setting", "client_encoding = LATIN1") in before
+    assert "no findings" in idmill("db", "audit", pooled.url)
+    assert pooled.session_state() == before
