@@ -43,3 +43,18 @@ ensure_packages() {
     return 1
   }
 }
+
+# Installs conda-forge's packages into a folder, unless it exists. Prints to standard error only.
+# usage: ensure_conda_packages FOLDER PACKAGE...
+ensure_conda_packages() {
+  local installer
+  [[ ! -f $1/.installed ]] || return 0
+  installer=$(command -v micromamba || command -v mamba || command -v conda) || {
+    echo "idmill: install micromamba, mamba or conda, to get ${*:2} from conda-forge." >&2
+    return 1
+  }
+  echo "idmill: installing ${*:2} in $1" >&2
+  "$installer" create --yes --quiet --prefix "$(realpath -m "$1")" --override-channels \
+    --channel conda-forge "${@:2}" >&2
+  touch "$1/.installed"
+}
