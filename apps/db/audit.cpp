@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <sstream>
 
 #include "common/command.hpp"
@@ -51,23 +52,69 @@ std::string audit_place_text(const db::Place& place) {
   return text.empty() ? "the server" : text;
 }
 
-void write_audit_finding(const db::AuditFinding& finding) {
+std::string audit_count(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+using AuditGroup = std::vector<const db::AuditFinding*>;
+
+/// More repeats than this of one rule and severity read as one finding.
+constexpr std::size_t most_repeats_shown = 3;
+constexpr std::size_t most_notes_named = 20;
+
+void write_audit_heading(const db::AuditFinding& finding, const std::string& subject) {
   constexpr std::array colours{Colour::cyan, Colour::yellow, Colour::red};
   write_line(fmt::format(
       "{}  {}  {}",
       paint(name_of(finding.severity), colours[static_cast<std::size_t>(finding.severity)]),
-      paint(audit_place_text(finding.place), Colour::bold), finding.rule));
-  write(wrap(printable(finding.evidence), 2));
+      paint(subject, Colour::bold), finding.rule));
+}
+
+void write_audit_details(const db::AuditFinding& finding, const std::string& lead = {}) {
+  write(wrap(lead + printable(finding.evidence), 2));
   std::istringstream fix(finding.fix);
   for (std::string line; std::getline(fix, line);) {
     line = printable(line);
     write_line("    " + (line.starts_with("--") ? paint(line, Colour::dim) : line));
   }
-  write_line();
 }
 
-std::string audit_count(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+void write_audit_group(const AuditGroup& group) {
+  const db::AuditFinding& first = *group.front();
+  const std::size_t named =
+      first.severity == Severity::note ? std::min(group.size(), most_notes_named) : group.size();
+  write_audit_heading(first,
+                      audit_count(group.size(), first.place.column.empty() ? "table" : "column"));
+  std::string places;
+  for (std::size_t i = 0; i < named; ++i) {
+    places += (i == 0 ? "" : ", ") + audit_place_text(group[i]->place);
+  }
+  write(wrap(
+      places + (named < group.size() ? fmt::format(" and {} more", group.size() - named) : ""), 2));
+  const auto has_own_fix = [](const db::AuditFinding* each) {
+    return !each->fix.starts_with("-- The fix for ");
+  };
+  const auto found = std::ranges::find_if(group, has_own_fix);
+  const db::AuditFinding& example = found == group.end() ? first : **found;
+  write_audit_details(example, "For example, " + audit_place_text(example.place) + ": ");
+  write_line("  --all shows each of them.\n");
+}
+
+void write_audit_findings(const std::vector<db::AuditFinding>& findings, bool all) {
+  std::map<std::pair<Severity, std::string>, AuditGroup> groups;
+  for (const db::AuditFinding& finding : findings) {
+    groups[{finding.severity, finding.rule}].push_back(&finding);
+  }
+  for (const db::AuditFinding& finding : findings) {
+    const AuditGroup& group = groups[{finding.severity, finding.rule}];
+    if (all || group.size() <= most_repeats_shown) {
+      write_audit_heading(finding, audit_place_text(finding.place));
+      write_audit_details(finding);
+      write_line();
+    } else if (group.front() == &finding) {
+      write_audit_group(group);
+    }
+  }
 }
 
 std::string audit_summary(const db::AuditReport& report) {
@@ -84,14 +131,21 @@ std::string audit_summary(const db::AuditReport& report) {
                      report.unread.empty() ? "" : fmt::format("; {} unread", report.unread.size()));
 }
 
-void write_audit(const db::AuditReport& report) {
-  std::ranges::for_each(report.findings, write_audit_finding);
+void write_audit(const db::AuditReport& report, const Arguments& arguments) {
+  write_audit_findings(report.findings, arguments.has("--all"));
   for (const db::Unread& unread : report.unread) {
     write_line(paint("unread", Colour::magenta) + "  " +
                paint(audit_place_text(unread.place), Colour::bold));
     write_line(wrap(printable(unread.reason), 2));
   }
   write_line(audit_summary(report));
+  std::string ignored;
+  for (const std::string& pattern : arguments.list("--ignore")) {
+    ignored += (ignored.empty() ? "Ignored: " : ", ") + printable(pattern);
+  }
+  if (!ignored.empty()) {
+    write(wrap(ignored));
+  }
 }
 
 db::AuditReport audit_with_progress(const Arguments& arguments) {
@@ -99,6 +153,7 @@ db::AuditReport audit_with_progress(const Arguments& arguments) {
   db::AuditOptions options{.progress = [&](std::size_t done, std::size_t total) {
     bar.show("tables", static_cast<double>(done) / static_cast<double>(total));
   }};
+  options.ignore = arguments.list("--ignore");
   if (const auto text = arguments.text("--timeout")) {
     const auto timeout = parse_duration("--timeout", *text);
     if (timeout > std::chrono::days(1)) {
@@ -121,7 +176,7 @@ int run_audit(const Arguments& arguments) {
   if (arguments.has("--json")) {
     write_json(audit_json(report));
   } else {
-    write_audit(report);
+    write_audit(report, arguments);
   }
   const auto threshold = from_name<Severity>(arguments.text("--fail-on").value_or("error"));
   const bool fails =
@@ -151,12 +206,20 @@ Command audit_command() {
                "SEVERITY",
                "Exit 1 on a finding this severe (default: error)",
                {"warning", "error", "never"}},
+              {"--ignore",
+               "WHAT",
+               "Leave out a RULE, a TABLE or RULE:TABLE; * stands for any text",
+               {},
+               Occurs::any_number},
+              {"--all", "", "Print repeats of a finding one by one, not as a group"},
               {"--timeout", "DURATION", "The limit for each statement on a table (default: 5s)"},
           },
       .examples =
           {
               {"idmill db audit postgresql://reader@db.example.com/shop", "Audit a database"},
               {"idmill db audit sqlite:app.db --json --fail-on warning", "Guard a schema in CI"},
+              {"idmill db audit sqlite:app.db --ignore no-primary-key --ignore 'tmp_*'",
+               "Leave out what you have accepted"},
           },
       .run = run_audit,
   };

@@ -14,18 +14,22 @@ class Audit:
         return json.loads(
             self.idmill("db", "audit", database.url, "--json", "--fail-on", "never", *options))
 
-    def __call__(self, database):
-        """The findings of an audit that could read everything, under (rule, table, column)."""
+    def __call__(self, database, notes=False):
+        """The findings of an audit that could read everything, under (rule, table, column).
+
+        The notes that the catalog alone gives are left out, unless `notes`.
+        """
         report = self.report(database)
         assert report["unread"] == []
-        return {(f["rule"], f["table"], f["column"]): f for f in report["findings"]}
+        return {(f["rule"], f["table"], f["column"]): f for f in report["findings"]
+                if notes or f["severity"] != "note" or f["rule"] == "random-primary-key"}
 
-    def mend(self, database, findings):
+    def mend(self, database, findings, notes=False):
         """Runs each fix in the engine's own client, and returns what is found afterwards."""
         for finding in findings.values():
             result = self.run_sql(database, finding["fix"])
             assert result.returncode == 0, (finding["fix"], result.stderr)
-        return self(database)
+        return self(database, notes)
 
     @staticmethod
     def run_sql(database, sql):

@@ -102,7 +102,7 @@ def test_a_sequence_that_cannot_be_read_is_listed_and_judged_by_its_column(audit
     assert [(u["table"], u["column"]) for u in report["unread"]] == [("t", "id")]
     assert "permission denied for sequence" in report["unread"][0]["reason"]
     assert [finding["severity"] for finding in report["findings"]] == ["error"]
-    assert set(audit(postgresql.role("USAGE ON t_id_seq"))) == {rule("t")}
+    assert set(audit(postgresql.role("USAGE ON t_id_seq", "SELECT ON t"))) == {rule("t")}
 
 
 def test_unsigned_columns_and_fresh_figures_on_mysql(audit, mysql):

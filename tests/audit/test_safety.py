@@ -1,6 +1,7 @@
 """What the audit reads, what it says of the rest, and how it ends."""
 
 import re
+import subprocess
 
 from support.id_samples import (
     binary_type, child_table, dotnet, keyed_table, public_id_table, swapped, text_type, uuid_text,
@@ -166,3 +167,34 @@ def test_a_sqlite_file_is_left_as_it_was(audit, sqlite):
     assert (report["tables"], report["columns"], len(report["findings"])) == (1, 1, 1)
     assert sqlite.path.read_bytes() == before
     assert list(sqlite.path.parent.iterdir()) == [sqlite.path]
+
+
+def test_a_transaction_pooler_is_left_as_it_was(audit, postgresql, pooler):
+    keyed_table(postgresql, "t", "text", map(uuid_text, v7s(2000)))
+    postgresql.execute("CREATE VIEW v AS SELECT lower(id) FROM t",
+                       "CREATE TABLE s (id serial PRIMARY KEY)", "INSERT INTO s VALUES (1)")
+    pooled = pooler(postgresql, "transaction")
+    before = pooled.session_state()
+    found = audit(pooled)
+    assert len(found) == 2 and found == audit(postgresql)
+    assert pooled.session_state() == before
+
+
+def test_names_and_values_that_are_not_utf8(audit, postgresql, pooler):
+    name = postgresql.name
+    with postgresql.server.cleanup:
+        postgresql.server.reconnect()
+        postgresql.server.execute(
+            f"DROP DATABASE {name}",
+            f"CREATE DATABASE {name} ENCODING SQL_ASCII LOCALE 'C' TEMPLATE template0")
+    made = subprocess.run(postgresql.client, env={"PGCLIENTENCODING": "SQL_ASCII"}, input=(
+        b"CREATE TABLE caf\xe9 AS SELECT gen_random_uuid()::text AS id FROM generate_series(1, 9);"
+        b"CREATE TABLE t AS TABLE caf\xe9; CREATE TABLE words AS SELECT 'd\xe9j\xe0' AS id;"
+        + b"".join(b"ALTER TABLE %s ADD PRIMARY KEY (id);" % table
+                   for table in (b"caf\xe9", b"t", b"words"))))
+    assert made.returncode == 0
+    for database in (postgresql, pooler(postgresql, "transaction")):
+        found = audit(database)
+        assert set(found) == {("id-as-text", "caf\ufffd", "id"), ("id-as-text", "t", "id")}
+        assert "not UTF-8" in found["id-as-text", "caf\ufffd", "id"]["fix"]
+    assert set(audit.mend(postgresql, found)) == {("id-as-text", "caf\ufffd", "id")}

@@ -10,6 +10,10 @@ from support.id_samples import (
 FORMS = {"uuid": uuid_text, "upper": lambda id: uuid_text(id).upper(), "hex": bytes.hex,
          "braced": lambda id: "{%s}" % uuid_text(id), "urn": lambda id: "urn:uuid:" + uuid_text(id),
          "ulid": ulid_text}
+# The bytes, the epoch, and the length and symbols of the text.
+FAMILIES = {"ksuid": (20, 1_400_000_000, 27,
+                      string.digits + string.ascii_uppercase + string.ascii_lowercase),
+            "objectid": (12, 0, 24, "0123456789abcdef")}
 
 
 def only(found, rule):
@@ -36,16 +40,6 @@ def test_ids_as_text_become_the_same_sixteen_bytes(audit, request, engine):
         if database.engine != "sqlite":
             database.execute(f"DELETE FROM {name}_t")
             assert database.value(f"SELECT count(*) FROM {name}_child") == 1, "it still cascades"
-
-
-@pytest.mark.parametrize("form", ["uuid", "hex"])
-@pytest.mark.parametrize("engine", ["postgresql", "mysql"])
-def test_a_value_that_is_no_id_stops_the_fix_before_any_change(audit, request, engine, form):
-    database = request.getfixturevalue(engine)
-    values = [*map(FORMS[form], v4s(50)), "system"]
-    public_id_table(database, "t", text_type(database), values)
-    assert audit.run_sql(database, audit(database)["id-as-text", "t", "id"]["fix"]).returncode != 0
-    assert database.column("SELECT id FROM t ORDER BY n") == values
 
 
 @pytest.mark.parametrize("engine, default", [("postgresql", "gen_random_uuid()::text"),
@@ -169,3 +163,38 @@ def test_random_primary_keys(audit, database):
         ("random-primary-key", "large"): "warning" if database.engine == "postgresql" else "error",
         **{("random-primary-key", name): "note" for name in ("growing", "cured", "tenants")}}
     assert "some ids are time-ordered" in found["random-primary-key", "cured", "id"]["evidence"]
+
+
+def test_sizes_are_written_in_plain_digits(audit, sqlite):
+    keyed_table(sqlite, "t", "TEXT", map(uuid_text, v7s(49_990)))
+    assert "wastes 1 MB" in audit(sqlite)["id-as-text", "t", "id"]["evidence"]
+
+
+def test_secrets_are_not_told_to_carry_a_time(audit, sqlite):
+    keys = nanoids(11_000, 32, string.ascii_lowercase + string.digits)
+    keyed_table(sqlite, "logins", "VARCHAR(40)", keys)
+    keyed_table(sqlite, "reset_tokens", "BLOB", v4s(11_000))
+    assert audit(sqlite) == {}
+
+
+def test_other_families(audit, mysql):
+    def made(kind):
+        size, epoch, length, symbols = FAMILIES[kind]
+        ids = []
+        for id in ulids(300):
+            second = int.from_bytes(id[:6], "big") // 1000 - epoch
+            number = int.from_bytes((second.to_bytes(4, "big") + id[6:] + id[:5:-1])[:size], "big")
+            ids.append("".join(symbols[number // len(symbols) ** place % len(symbols)]
+                               for place in reversed(range(length))))
+        return ids
+
+    def found_in(name, ids, collation):
+        keyed_table(mysql, name, f"VARCHAR(27) COLLATE utf8mb4_{collation}", ids)
+        return {key[0] for key in audit(mysql) if key[1] == name}
+
+    assert found_in("lax", made("ksuid"), "general_ci") == {
+        "case-insensitive-nanoid", "collation-breaks-order"}
+    assert found_in("danish", made("objectid"), "danish_ci") == {"collation-breaks-order"}
+    for kind in FAMILIES:
+        assert found_in(kind, made(kind), "bin") == set()
+    assert audit.mend(mysql, audit(mysql)) == {}

@@ -36,10 +36,14 @@ struct AuditOptions {
   std::chrono::milliseconds timeout{5000};
   /// Called before each table. What it throws ends the audit.
   std::function<void(std::size_t done, std::size_t total)> progress;
+  /// What not to report: "RULE", "TABLE" or "RULE:TABLE". A table may have its schema before it and
+  /// a column after it, with dots, and * stands for any text.
+  std::vector<std::string> ignore;
 };
 
 /// Throws DatabaseError when the connection or the catalog fails, and Error with
-/// Errc::invalid_argument for a bad URL or timeout. A table that fails is listed as unread.
+/// Errc::invalid_argument for a bad URL or timeout, and for a name in `ignore` that is neither a
+/// rule nor a table. A table that fails is listed as unread.
 AuditReport audit(std::string_view url, const AuditOptions& options = {});
 
 }  // namespace idmill::db

@@ -23,19 +23,18 @@ Rows sorted_pairs(Connection& connection, const Column& column, std::string_view
 
 }  // namespace
 
-const CollationProbe::Misorder& CollationProbe::misorder(const Column& column, bool crockford) {
-  const std::pair key{column.collation, crockford};
+const CollationProbe::Misorder& CollationProbe::misorder(const Column& column,
+                                                         const std::string& symbols) {
+  const std::pair key{column.collation, symbols};
   if (const auto found = known_.find(key); found != known_.end()) {
     return found->second;
   }
   Misorder misorder;
   // SQLite's own collations all keep the order.
-  if (column.holds == Holds::text) {
+  if (column.holds == Holds::text && !symbols.empty()) {
     Rows rows;
-    attempt_(column.place(), [&] {
-      rows = sorted_pairs(connection_, column,
-                          crockford ? "0123456789ABCDEFGHJKMNPQRSTVWXYZ" : "0123456789abcdef");
-    });
+    database_.attempt(column.place(),
+                      [&] { rows = sorted_pairs(database_.connection(), column, symbols); });
     const auto text_of = [](const Row& row) { return row[0].text(); };
     if (const auto first = std::ranges::adjacent_find(rows, std::greater(), text_of);
         first != rows.end()) {

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <utility>
 
-#include "db/audit/model.hpp"
+#include "db/audit/database.hpp"
 
 namespace idmill::db::auditing {
 
@@ -14,21 +13,15 @@ namespace idmill::db::auditing {
 /// ICU release and engine to the next.
 class CollationProbe {
  public:
-  /// Runs a read under the audit's limits, and lists the place as unread if it fails.
-  using Attempt = std::function<bool(const Place&, const std::function<void()>&)>;
+  explicit CollationProbe(Database& database) : database_(database) {}
 
-  CollationProbe(Connection& connection, Attempt attempt)
-      : connection_(connection), attempt_(std::move(attempt)) {}
-
-  /// Two runs of hex or Crockford digits that the column sorts in the wrong order, as it sorts
-  /// them.
+  /// Two runs of the symbols that the column sorts in the wrong order, as it sorts them.
   using Misorder = std::optional<std::pair<std::string, std::string>>;
-  const Misorder& misorder(const Column& column, bool crockford);
+  const Misorder& misorder(const Column& column, const std::string& symbols);
 
  private:
-  Connection& connection_;
-  Attempt attempt_;
-  std::map<std::pair<std::string, bool>, Misorder> known_;
+  Database& database_;
+  std::map<std::pair<std::string, std::string>, Misorder> known_;
 };
 
 /// The character set in the name of a MySQL collation.

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "db/audit/sample.hpp"
+#include "db/audit/spellings.hpp"
 #include "idmill/classify.hpp"
 
 namespace idmill::db::auditing {
@@ -19,11 +20,16 @@ struct Contents {
   /// Distinct values over values, in the census.
   double variety = 0;
   double mean_size = 0;
+  /// Of every value that was seen.
+  Spellings spellings;
 
   /// What more than half of the census is, or null.
   const IdGroup* majority() const noexcept;
   const IdGroup* find(Kind kind, Layout layout = Layout::rfc) const noexcept;
 };
+
+/// Where a layout that only moves bytes keeps each byte of the text, from 0.
+idmill::Bytes stored_places(Layout layout);
 
 /// One for each of the sample's columns.
 std::vector<Contents> contents_of(const Sample& sample, Timestamp now);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/scan/scan_findings.hpp"
+#include "db/audit/fixes.hpp"
 #include "db/audit/rule.hpp"
 #include "db/audit/script.hpp"
 
@@ -22,7 +23,7 @@ Limit smallest_limit(const Counter& counter, const CounterState& state) {
     for (const Column* column : descendants_of(*counter.column)) {
       const Whole value = state.ascending ? column->most : column->least;
       const Whole room = state.ascending ? value - limit.value : limit.value - value;
-      if (column->holds == Holds::integer && (room < 0 || (room == 0 && !limit.column))) {
+      if (column->most > 0 && (room < 0 || (room == 0 && !limit.column))) {
         limit = {value, column};
       }
     }
@@ -51,14 +52,33 @@ std::string widen_sequence(Engine engine, const Counter& counter, const CounterS
                      state.ascending ? "MAXVALUE" : "MINVALUE");
 }
 
-std::string widening(const Connection& connection, const Counter& counter,
-                     const CounterState& state, const Limit& limit) {
-  const Engine engine = connection.engine();
+bool is_widest(Whole limit) {
   // MariaDB's sequences stop two short of the type's limit.
-  if (std::abs(limit.value) >= bigint_max - 2) {
-    return comment(
-        "No integer is wider. Find out what skips so many values, then renumber the rows or move "
-        "to UUIDs (on PostgreSQL: idmill db migrate plan).");
+  return std::abs(limit) >= bigint_max - 2;
+}
+
+/// `counted` is null when no counter is to be widened with the column.
+std::string widening(Database& database, const Column& column, const Counted* counted) {
+  Script script(database, columns_tied_to(column));
+  // MySQL's foreign keys need the same sign on both sides.
+  widen_to_bigint(script, column.least == 0);
+  if (counted && !counted->counter.sequence.empty()) {
+    script.add(widen_sequence(database.engine(), counted->counter, counted->state));
+  }
+  return script.text("Changing a column's type rewrites its table, and blocks writes meanwhile.",
+                     true);
+}
+
+std::string no_wider_type() {
+  return comment(
+      "No integer is wider. Find out what skips so many values, then renumber the rows or move "
+      "to UUIDs (idmill db migrate plan).");
+}
+
+std::string exhaustion_fix(Database& database, const Counted& counted, const Limit& limit) {
+  const auto& [counter, state] = counted;
+  if (is_widest(limit.value)) {
+    return no_wider_type();
   }
   if (has_own_range(state, limit)) {
     return comment("Give sequence " + counter.sequence +
@@ -66,27 +86,40 @@ std::string widening(const Connection& connection, const Counter& counter,
   }
   if (!counter.column) {
     return comment("First see that whatever stores its values can hold larger ones.") +
-           widen_sequence(engine, counter, state) + ";\n";
+           widen_sequence(database.engine(), counter, state) + ";\n";
   }
-  Script script(connection, *counter.column);
-  // MySQL's foreign keys need the same sign on both sides.
-  const std::string type = counter.column->least == 0 ? "bigint unsigned" : "bigint";
-  for (const Column* column : script.family()) {
-    if (column->holds == Holds::integer && column->most < bigint_max) {
-      script.retype(*column, type);
-    }
+  return widening(database, *counter.column, &counted);
+}
+
+Severity severity_at(Whole used) { return used > 0.8L ? Severity::error : Severity::warning; }
+
+/// The distances between neighbours, the least first.
+std::vector<Whole> gaps_in(const std::vector<Whole>& values) {
+  std::vector<Whole> gaps;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    gaps.push_back(std::abs(values[i] - values[i - 1]));
   }
-  if (!counter.sequence.empty()) {
-    script.add(widen_sequence(engine, counter, state));
+  std::ranges::sort(gaps);
+  return gaps;
+}
+
+/// Hashes and random numbers come near the limit by chance, and never run out.
+bool is_scattered(const Column& key, const Ends& ends) {
+  const std::vector<Whole> gaps = gaps_in(ends.top);
+  if (ends.bottom[0] < key.least / 2 && key.least < 0 && ends.top[0] > key.most / 2) {
+    return true;
   }
-  return script.text("Changing a column's type rewrites its table, and blocks writes meanwhile.",
-                     true);
+  const Whole gap = gaps.empty() ? key.most : gaps[gaps.size() / 2];
+  const bool steady = gaps.size() > 1 && gaps[gaps.size() / 2 - 1] == gap;
+  const bool all_high = ends.top[0] - ends.bottom[0] < key.most / 1000 && !gaps.empty();
+  const bool too_close = key.most - ends.top[0] < gap / 100'000;
+  return gap > 100 && !steady && !all_high && !too_close;
 }
 
 }  // namespace
 
-MaybeVerdict judge_counter(const Connection& connection, const Counter& counter,
-                           const CounterState& state) {
+MaybeVerdict judge_exhaustion(Database& database, const Counted& counted) {
+  const auto& [counter, state] = counted;
   const Limit limit = smallest_limit(counter, state);
   // Starting again is what a cycling sequence is for, unless its values must be unique.
   if (state.cycles && limit.value == state.bound &&
@@ -100,24 +133,49 @@ MaybeVerdict judge_counter(const Connection& connection, const Counter& counter,
     return std::nullopt;
   }
   const std::string holder =
-      limit.column ? fmt::format("{} ({})", title_of(*limit.column), limit.column->type)
-                   : "sequence " + counter.sequence;
+      limit.column ? typed_title_of(*limit.column) : "sequence " + counter.sequence;
   return Verdict{
-      .severity = used > 0.8L ? Severity::error : Severity::warning,
+      .severity = severity_at(used),
       .evidence = fmt::format("{} of the values are used: the latest is {}, and {} stops at {}",
                               detail::percent_text(static_cast<double>(used)),
                               with_commas(state.last), holder, with_commas(limit.value)),
-      .fix = [&connection, &counter, state,
-              limit] { return widening(connection, counter, state, limit); },
+      .fix = [&database, &counted, limit] { return exhaustion_fix(database, counted, limit); },
   };
 }
 
-std::string with_commas(Whole number) {
-  std::string text = fmt::format("{:.0f}", std::abs(number));
-  for (std::size_t end = text.size(); end > 3; end -= 3) {
-    text.insert(end - 3, ",");
+MaybeVerdict judge_key_limit(Database& database, const Column& key, const Counted* counted) {
+  // A postcode or a port number fills its type by design. So may a rowid, which cannot run out.
+  const bool may_be_code =
+      key.most < 0x1p31L - 1 || key.base_type == "numeric" || key.base_type == "decimal";
+  if (key.holds != Holds::integer || !key.unique || !key.parents.empty() ||
+      database.engine() == Engine::sqlite ||
+      ((may_be_code || key.primary == 0) && !is_named_id(key))) {
+    return std::nullopt;
   }
-  return (number < 0 ? "-" : "") + text;
+  const Ends& ends = database.ends_of(key);
+  if (ends.top.empty() || ends.top[0] <= key.most / 2) {
+    return std::nullopt;
+  }
+  const Whole used = ends.top[0] / key.most;
+  const bool at_limit = used > 0.999L;
+  const bool alone = ends.top.size() == 1 || ends.top[1] <= key.most / 2;
+  if (ends.top.size() == 1 ? used < 0.95L : is_scattered(key, ends)) {
+    return std::nullopt;
+  }
+  // One high value may be a marker. It stops only code that adds one to the greatest.
+  const bool marker = alone && (counted != nullptr || !at_limit);
+  const bool counts_up = counted != nullptr && counted->state.ascending &&
+                         !has_own_range(counted->state, {counted->state.bound});
+  return Verdict{
+      .severity = marker ? Severity::warning : severity_at(used),
+      .evidence = fmt::format("the greatest key is {}, and {} stops at {}{}",
+                              with_commas(ends.top[0]), typed_title_of(key), with_commas(key.most),
+                              alone ? "; no other key is past half of that" : ""),
+      .fix =
+          [&database, &key, counter = counts_up ? counted : nullptr] {
+            return is_widest(key.most) ? no_wider_type() : widening(database, key, counter);
+          },
+  };
 }
 
 }  // namespace idmill::db::auditing

@@ -1,7 +1,13 @@
 #include "db/audit/model.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
+#include <iterator>
 #include <set>
+
+#include "db/schema/link_names.hpp"
 
 namespace idmill::db::auditing {
 namespace {
@@ -49,6 +55,28 @@ std::optional<Ordering> ordering_by(const Connection& connection, const Column& 
   return Ordering{name, " FORCE INDEX (" + connection.quote_name(index->name) + ")"};
 }
 
+std::string with_commas(Whole number) {
+  std::string text = fmt::format("{:.0f}", std::abs(number));
+  for (std::size_t end = text.size(); end > 3; end -= 3) {
+    text.insert(end - 3, ",");
+  }
+  return (number < 0 ? "-" : "") + text;
+}
+
+std::string source_of(Engine engine, const Table& table) {
+  const bool only = engine == Engine::postgresql && !table.partitioned;
+  return (only ? "ONLY " : "") + table.sql + " AS t";
+}
+
+std::string typed_title_of(const Column& column) {
+  return fmt::format("{} ({})", title_of(column), column.type);
+}
+
+bool is_named_id(const Column& column) {
+  const schema::NameWords words = schema::words_in(column.name);
+  return !words.empty() && words.back().ends_with("id");
+}
+
 bool may_hold_ids(const Column& column) {
   return column.key && column.holds != Holds::integer && column.holds != Holds::approximate &&
          column.holds != Holds::other;
@@ -60,7 +88,9 @@ bool refuses_repeats(const Column& column) {
          });
 }
 
-std::vector<const Column*> family_of(const Column& column) { return relatives_of(column, true); }
+std::vector<const Column*> columns_tied_to(const Column& column) {
+  return relatives_of(column, true);
+}
 
 std::vector<const Column*> descendants_of(const Column& column) {
   return relatives_of(column, false);

@@ -31,6 +31,18 @@ struct Ordering {
 
 std::optional<Ordering> ordering_by(const Connection& connection, const Column& column);
 
+/// The table for FROM, as `t`, without the tables that inherit from it.
+std::string source_of(Engine engine, const Table& table);
+
+/// "2,147,483,647".
+std::string with_commas(Whole number);
+
+/// "orders.id (integer)".
+std::string typed_title_of(const Column& column);
+
+/// Whether its name ends as an id's does: id, order_id, OrderID.
+bool is_named_id(const Column& column);
+
 /// Whether it is in a key, and of a type that can hold other ids than numbers.
 bool may_hold_ids(const Column& column);
 
@@ -39,7 +51,7 @@ bool refuses_repeats(const Column& column);
 
 /// The column, its copies in partitions, and each that foreign keys tie to those, however
 /// indirectly. They change together.
-std::vector<const Column*> family_of(const Column& column);
+std::vector<const Column*> columns_tied_to(const Column& column);
 
 /// The column, and each that takes its values through foreign keys.
 std::vector<const Column*> descendants_of(const Column& column);

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "db/audit/collations.hpp"
 #include "db/audit/contents.hpp"
@@ -20,11 +21,12 @@ struct TableSize {
 
 /// A sampled column, and all that a rule may consult.
 struct Subject {
-  const Connection& connection;
+  Database& database;
   CollationProbe& collations;
-  Timestamp now;
   const Column& column;
   const Contents& contents;
+  /// Those of the column that it refers to, or null.
+  const Contents* parent_contents = nullptr;
   const TableSize& size;
   /// Whether new rows can go anywhere among this column's values in the primary key.
   bool leads_key = false;
@@ -35,8 +37,8 @@ struct Verdict {
   std::string evidence;
   /// Not called for a column that another finding's fix covers.
   std::function<std::string()> fix;
-  /// Names a fix that covers the column's whole family; empty for one that does not.
-  std::string_view family_fix;
+  /// Names a fix that covers every column tied to this one; empty for one that does not.
+  std::string_view shared_fix;
 };
 
 using MaybeVerdict = std::optional<Verdict>;
@@ -49,11 +51,43 @@ struct Rule {
 /// Every rule that reads a sample.
 std::span<const Rule> sample_rules();
 
-/// `sequence-exhaustion`, the one that does not.
-MaybeVerdict judge_counter(const Connection& connection, const Counter& counter,
-                           const CounterState& state);
+/// Those of them that read how the ids are spelled and stored, in spellings.cpp.
+MaybeVerdict judge_text(const Subject& s);
+MaybeVerdict judge_spellings(const Subject& s);
+MaybeVerdict judge_width(const Subject& s);
 
-/// "2,147,483,647".
-std::string with_commas(Whole number);
+// The rest need no sample.
+
+/// A counter's state, as it was read.
+struct Counted {
+  const Counter& counter;
+  CounterState state;
+};
+
+MaybeVerdict judge_exhaustion(Database& database, const Counted& counted);
+MaybeVerdict judge_counter_behind(Database& database, const Counted& counted);
+/// `counted` is null when no counter is known to feed the key.
+MaybeVerdict judge_key_limit(Database& database, const Column& key, const Counted* counted);
+
+struct Link {
+  const Column& column;
+  const Column& parent;
+  enum class By { foreign_key, name_and_values, name, type_column } by;
+};
+
+/// Each foreign key's pairs of columns, and the likely links whose type differs from their
+/// parent's.
+std::vector<Link> links_in(Database& database);
+/// `parent_contents` is null when the parent was not sampled.
+MaybeVerdict judge_link_width(Database& database, const Link& link,
+                              const Contents* parent_contents);
+MaybeVerdict judge_link_type(const Link& link);
+
+MaybeVerdict judge_declared_type(Database& database, const Column& column);
+MaybeVerdict judge_missing_key(const Table& table);
+MaybeVerdict judge_missing_index(const Database& database, const ForeignKey& key);
+
+/// The function that the column's default calls to make a UUID, if it does no more; or empty.
+std::string uuid_function_of(const Column& column);
 
 }  // namespace idmill::db::auditing

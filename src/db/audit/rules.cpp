@@ -9,6 +9,8 @@
 #include "db/audit/fixes.hpp"
 #include "db/audit/rule.hpp"
 #include "db/audit/script.hpp"
+#include "db/schema/link_names.hpp"
+#include "families/family.hpp"
 #include "idmill/collision.hpp"
 #include "storage/engines.hpp"
 #include "text/iso8601.hpp"
@@ -38,19 +40,43 @@ bool is_time_ordered(const IdGroup& group) {
   return group.layout == Layout::rfc && detail::keeps_time_order(Storage::mysql_binary, group.kind);
 }
 
-std::string size_text(double bytes) {
-  constexpr std::array units{"bytes", "kB", "MB", "GB", "TB"};
-  std::size_t unit = 0;
-  for (; bytes >= 1000 && unit + 1 < units.size(); ++unit) {
-    bytes /= 1000;
+/// A session's key or a token must be all random, and a time would give away when it was made.
+bool holds_secrets(const Subject& s) {
+  constexpr auto telling =
+      std::to_array<std::string_view>({"session", "sessions", "sessionid", "sid", "token", "tokens",
+                                       "secret", "secrets", "nonce", "nonces", "apikey"});
+  // A Nano ID has 126 bits. More are drawn only to be hard to guess.
+  constexpr double secret_bits = 140;
+  const IdGroup* group = s.contents.majority();
+  schema::NameWords words = schema::words_in(s.column.name);
+  if (const schema::NameWords table = schema::words_in(s.column.table->name); !table.empty()) {
+    words.push_back(table.back());
   }
-  return fmt::format("{:.3g} {}", bytes, units[unit]);
+  return (group != nullptr && group->nanoid && group->nanoid->bits > secret_bits) ||
+         std::ranges::find_first_of(words, telling) != words.end();
+}
+
+MaybeVerdict judge_random_default(const Subject& s) {
+  constexpr auto makers = std::to_array<std::string_view>(
+      {"gen_random_uuid", "uuid_generate_v4", "uuidv4", "uuid_v4", "uuid4"});
+  const std::string function = uuid_function_of(s.column);
+  if (s.column.primary != 1 || s.size.rows >= growing_table_rows || holds_secrets(s) ||
+      std::ranges::count(makers, function) == 0) {
+    return std::nullopt;
+  }
+  return Verdict{
+      .severity = Severity::note,
+      .evidence = fmt::format("the primary key's default, {}(), is a random v4: that costs nothing "
+                              "at {}, but scatters inserts once the index outgrows the cache",
+                              function, s.size.text),
+      .fix = [&s] { return default_to_v7(s); },
+  };
 }
 
 MaybeVerdict judge_random_key(const Subject& s) {
   const IdGroup* group = s.contents.majority();
-  if (!group || (group->kind != Kind::v4 && group->kind != Kind::nanoid) || !s.leads_key ||
-      s.size.rows < growing_table_rows) {
+  if (!group || detail::family_of(group->kind).made_from != detail::MadeFrom::random ||
+      !s.leads_key || s.size.rows < growing_table_rows || holds_secrets(s)) {
     return std::nullopt;
   }
   const bool clustered = s.column.table->clustered;
@@ -58,7 +84,7 @@ MaybeVerdict judge_random_key(const Subject& s) {
       .severity = clustered ? Severity::error : Severity::warning,
       .evidence = fmt::format(
           "the primary key of {} is a random {}, so each insert lands on another page of {}",
-          s.size.text, group->kind == Kind::v4 ? "v4" : "Nano ID",
+          s.size.text, group->kind == Kind::nanoid ? "Nano ID" : name_of(group->kind),
           clustered ? "the table itself, which is clustered on it" : "the index"),
       .fix =
           [v4 = group->kind == Kind::v4] {
@@ -66,7 +92,7 @@ MaybeVerdict judge_random_key(const Subject& s) {
                 v4 ? "Give new rows v7 ids (idmill new v7; uuid7() in SQL); the old ones can stay. "
                      "If ids must hide their time, mask them (idmill mask). To see what it costs "
                      "on this server: idmill db lab URL --keys v4,v7"
-                   : "Key the table on a bigint or a v7, and keep the Nano ID in a unique column. "
+                   : "Key the table on a bigint or a v7, and keep this id in a unique column. "
                      "To see what it costs on this server: idmill db lab URL --keys nanoid,v7");
           },
   };
@@ -79,28 +105,6 @@ MaybeVerdict judge_random_key(const Subject& s) {
     verdict.evidence += "; but some ids are time-ordered, and if new rows get those, all is well";
   }
   return verdict;
-}
-
-MaybeVerdict judge_text(const Subject& s) {
-  const Census& census = s.contents.census;
-  if (census.forms.empty() || census.forms[0].count * 10 < census.total * 9) {
-    return std::nullopt;
-  }
-  const Form form = census.forms[0].form;
-  // 32 hex digits with no sign of a UUID are a hash, and a TypeID's prefix is there on purpose.
-  if (form == Form::type_id || (form == Form::hex && census.groups[0].kind == Kind::unknown)) {
-    return std::nullopt;
-  }
-  const double waste = s.contents.mean_size - sizeof(Uuid);
-  return Verdict{
-      .evidence = fmt::format(
-          "{} text takes {:.0f} bytes where 16 would do: over {}, that wastes {} in the table, and "
-          "as much in each index that holds the column",
-          form == Form::ulid ? "ULID" : "UUID", s.contents.mean_size, s.size.text,
-          size_text(waste * s.size.rows)),
-      .fix = [&s, form] { return store_as_bytes(s, form); },
-      .family_fix = "bytes",
-  };
 }
 
 Verdict layout_verdict(const Subject& s, Severity severity, std::string evidence) {
@@ -139,8 +143,10 @@ const NanoidShape* nanoid_shape(const Subject& s) {
 }
 
 MaybeVerdict judge_case(const Subject& s) {
-  const NanoidShape* shape = nanoid_shape(s);
-  if (!shape || !shape->mixed_case || !s.column.ignores_case) {
+  const auto has_both_cases = [](const IdGroup& group) {
+    return group.nanoid ? group.nanoid->mixed_case : detail::family_of(group.kind).case_matters;
+  };
+  if (!s.column.ignores_case || std::ranges::none_of(s.contents.present, has_both_cases)) {
     return std::nullopt;
   }
   return Verdict{
@@ -149,17 +155,29 @@ MaybeVerdict judge_case(const Subject& s) {
           "the row, and two that differ only in case collide",
           s.column.base_type == "citext" ? s.column.base_type : "collation " + s.column.collation),
       .fix = [&s] { return compare_bytewise(s); },
-      .family_fix = "collation",
+      .shared_fix = "collation",
   };
 }
 
-MaybeVerdict judge_collation(const Subject& s) {
-  const auto& forms = s.contents.census.forms;
-  if (forms.empty() || std::ranges::none_of(s.contents.present, is_time_ordered)) {
-    return std::nullopt;
+/// The symbols of the time-ordered ids that the column holds as text; empty if it has none.
+std::string ordered_symbols(const Contents& contents) {
+  const auto group = std::ranges::find_if(contents.present, is_time_ordered);
+  if (group == contents.present.end()) {
+    return {};
   }
-  const bool crockford = forms[0].form == Form::ulid || forms[0].form == Form::type_id;
-  const auto& misorder = s.collations.misorder(s.column, crockford);
+  if (!detail::family_of(group->kind).form) {
+    return contents.spellings.symbols_at(detail::family_of(group->kind).text_size);
+  }
+  if (contents.census.forms.empty()) {
+    return {};
+  }
+  const Form form = contents.census.forms[0].form;
+  return form == Form::ulid || form == Form::type_id ? "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+                                                     : "0123456789abcdef";
+}
+
+MaybeVerdict judge_collation(const Subject& s) {
+  const auto& misorder = s.collations.misorder(s.column, ordered_symbols(s.contents));
   if (!misorder) {
     return std::nullopt;
   }
@@ -169,12 +187,12 @@ MaybeVerdict judge_collation(const Subject& s) {
           "give the wrong rows",
           s.column.collation, misorder->first, misorder->second),
       .fix = [&s] { return compare_bytewise(s); },
-      .family_fix = "collation",
+      .shared_fix = "collation",
   };
 }
 
 MaybeVerdict judge_mariadb_uuid(const Subject& s) {
-  if (s.connection.engine() != Engine::mariadb || s.column.holds != Holds::uuid) {
+  if (s.database.engine() != Engine::mariadb || s.column.holds != Holds::uuid) {
     return std::nullopt;
   }
   if (const IdGroup* ulids = s.contents.find(Kind::ulid)) {
@@ -189,7 +207,7 @@ MaybeVerdict judge_mariadb_uuid(const Subject& s) {
         },
         "binary"};
   }
-  const std::string version = s.connection.version().text;
+  const std::string version = s.database.connection().version().text;
   if (!s.contents.find(Kind::v7) || !detail::mariadb_misorders_v7(version)) {
     return std::nullopt;
   }
@@ -240,7 +258,7 @@ MaybeVerdict judge_short_id(const Subject& s) {
                                             : "1 in " + with_commas(std::round(1 / chance))),
       .fix =
           [&s, length] {
-            return lengthen(s, length,
+            return lengthen(s.database, columns_tied_to(s.column), length,
                             fmt::format("Make new ids of {} symbols, for a chance of one in a "
                                         "billion at a hundred times the rows. Until then, draw "
                                         "again when an insert finds its id taken.",
@@ -258,17 +276,21 @@ MaybeVerdict judge_time(const Subject& s) {
       .evidence = fmt::format("{}{} {} {} stamped more than a day ahead, up to {}",
                               s.contents.whole ? "" : "at least ", with_commas(group->future),
                               name_of(group->kind), group->future == 1 ? "id is" : "ids are",
-                              detail::to_iso8601(group->latest.value_or(s.now), 0)),
+                              detail::to_iso8601(group->latest.value_or(s.database.now()), 0)),
       .fix = [&s, group] { return list_future_ids(s, *group); },
   };
 }
 
 constexpr auto rule_table = std::to_array<Rule>({
     {"random-primary-key", judge_random_key},
+    {"random-key-default", judge_random_default},
     {"id-as-text", judge_text},
+    {"mixed-spellings", judge_spellings},
+    {"wrong-id-type", judge_width},
     {"mixed-layouts", judge_mixed_layouts},
     {"swapped-v7", judge_scattered_v7<Layout::mysql_swap>},
     {"dotnet-byte-order", judge_scattered_v7<Layout::dotnet>},
+    {"java-byte-order", judge_scattered_v7<Layout::java_legacy>},
     {"case-insensitive-nanoid", judge_case},
     {"collation-breaks-order", judge_collation},
     {"mariadb-uuid-unsafe", judge_mariadb_uuid},

@@ -37,7 +37,11 @@ std::string field_of(Engine engine, const Column& column) {
 class Sampler {
  public:
   Sampler(Connection& connection, const Table& table, Timestamp now)
-      : connection_(connection), engine_(connection.engine()), table_(table), now_(now) {
+      : connection_(connection),
+        engine_(connection.engine()),
+        table_(table),
+        now_(now),
+        source_(source_of(engine_, table)) {
     for (const Column& column : table.columns) {
       if (may_hold_ids(column) || column.primary != 0) {
         sample_.columns.push_back(&column);
@@ -45,8 +49,6 @@ class Sampler {
                                field_of(engine_, column), sample_.columns.size());
       }
     }
-    const bool only = engine_ == Engine::postgresql && !table.partitioned;
-    source_ = (only ? "ONLY " : "") + table.sql + " AS t";
   }
 
   Sample take() && {
@@ -285,8 +287,8 @@ class Sampler {
   Engine engine_;
   const Table& table_;
   Timestamp now_;
-  std::string fields_;
   std::string source_;
+  std::string fields_;
   std::mt19937_64 random_;
   Sample sample_;
 };

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <tuple>
 
 #include "core/utf8.hpp"
 
@@ -11,23 +11,36 @@ namespace idmill::db::auditing {
 namespace {
 
 constexpr std::size_t comment_width = 92;
+/// A fix is tried on this many rows of each table. When it runs, it checks them all.
+constexpr std::size_t rows_tried = 100'000;
+constexpr std::size_t values_named = 3;
+constexpr std::size_t longest_value_named = 48;
 
-std::vector<const ForeignKey*> foreign_keys_of(const std::vector<const Column*>& family) {
-  std::vector<const ForeignKey*> keys;
-  std::set<const ForeignKey*> seen;
-  for (const Column* column : family) {
-    std::ranges::copy_if(column->foreign_keys, std::back_inserter(keys),
-                         [&](const ForeignKey* key) { return seen.insert(key).second; });
+std::string script_of(const schema::Statements& statements) {
+  std::string text;
+  for (const std::string& statement : statements) {
+    text += statement + ";\n";
   }
-  return keys;
+  return text;
 }
 
-/// The rest of a MySQL definition, which MODIFY must repeat.
-std::string attributes_of(const Connection& connection, const Column& column) {
-  return std::string(column.identity == schema::Identity::none ? "" : " AUTO_INCREMENT") +
-         (column.invisible ? " INVISIBLE" : "") +
-         (column.comment.empty() ? "" : " COMMENT " + connection.quote_text(column.comment)) +
-         (column.check.empty() ? "" : " CHECK (" + column.check + ")");
+/// A MySQL column's definition without its default and check.
+std::string modification(const Connection& connection, const Column& column,
+                         const std::string& type) {
+  return fmt::format(
+      "ALTER TABLE {} MODIFY {} {}{}{}{}{}", column.table->sql, column.sql, type,
+      column.nullable ? "" : " NOT NULL",
+      column.identity == schema::Identity::none ? "" : " AUTO_INCREMENT",
+      column.invisible ? " INVISIBLE" : "",
+      column.comment.empty() ? "" : " COMMENT " + connection.quote_text(column.comment));
+}
+
+std::string quoted_values(const std::vector<Value>& values) {
+  std::string list;
+  for (const Value& value : values) {
+    list += (list.empty() ? "" : ", ") + enclose(value.text().substr(0, longest_value_named), '\'');
+  }
+  return list;
 }
 
 }  // namespace
@@ -49,60 +62,170 @@ std::string comment(std::string_view text) {
   return lines;
 }
 
+Script::Script(Database& database, std::vector<const Column*> columns)
+    : database_(database), columns_(std::move(columns)) {
+  for (const Column* column : columns_) {
+    if (!detail::is_utf8_text(column->table->sql + column->sql)) {
+      refuse(std::string(name_is_not_utf8));
+    }
+  }
+  // A table's statement reaches those below it, and then they may follow with their own.
+  std::ranges::sort(columns_, {}, [](const Column* column) {
+    return std::tuple(column->inherited, !column->parents.empty(), column->table->sql, column->sql);
+  });
+}
+
+Change& Script::change_of(const Column& column) {
+  const auto found = std::ranges::find(changes_, &column, &Change::column);
+  return found == changes_.end() ? changes_.emplace_back(Change{&column}) : *found;
+}
+
+void Script::expect_values(const Column& column, const std::string& expression) {
+  change_of(column).value = expression;
+}
+
 void Script::retype(const Column& column, const std::string& type) {
   retype(column, type, column.default_value);
 }
 
+void Script::retype(const Column& column, const std::string& type, Step /*step*/) {
+  add(modification(database_.connection(), column, type));
+}
+
 void Script::retype(const Column& column, const std::string& type,
                     const std::string& default_value) {
+  Change& change = change_of(column);
+  change.type = type;
   if (column.partition_key) {
-    obstacle_ = title_of(column) +
-                " is a partition key, whose type cannot change. Make a new table in which it is " +
-                type.substr(0, type.find(" USING ")) + ", and move the rows.";
-  } else if (connection_.engine() == Engine::postgresql) {
-    if (!column.inherited) {
-      add(fmt::format("ALTER TABLE {} ALTER {} TYPE {}", column.table->sql, column.sql, type));
-    }
-  } else {
-    add(fmt::format("ALTER TABLE {} MODIFY {} {}{}{}{}", column.table->sql, column.sql, type,
-                    column.nullable ? "" : " NOT NULL",
-                    default_value.empty() ? "" : " DEFAULT " + default_value,
-                    attributes_of(connection_, column)));
+    refuse(title_of(column) +
+           " is a partition key, whose type cannot change. Make a new table in which it is " +
+           type + ", and move the rows.");
+  } else if (database_.engine() != Engine::postgresql) {
+    add(modification(database_.connection(), column, type) +
+        (default_value.empty() ? "" : " DEFAULT " + default_value) +
+        (column.check.empty() ? "" : " CHECK (" + column.check + ")"));
+  } else if (!column.inherited) {
+    add(fmt::format("ALTER TABLE {} ALTER {} TYPE {}{}", column.table->sql, column.sql, type,
+                    change.value.empty() ? "" : " USING " + change.value));
   }
 }
 
-std::string Script::text(std::string_view advice, bool keys_may_stay) const {
-  const Engine engine = connection_.engine();
-  const std::string preface = comment(advice);
-  if (const auto generated = std::ranges::find_if(family_, &Column::generated);
-      generated != family_.end()) {
-    return preface + comment(title_of(**generated) + " is generated: change its expression.");
+void Script::update(const Column& column, const std::string& value, const std::string& condition) {
+  change_of(column).updated = true;
+  std::string settings = column.sql + " = " + value;
+  // A column that is set to itself is not stamped with the time.
+  for (const Column& other : column.table->columns) {
+    settings += other.on_update.empty() ? "" : fmt::format(", {0} = {0}", other.sql);
   }
-  if (!obstacle_.empty()) {
-    return comment(obstacle_);
+  if (!column.inherited) {
+    add(fmt::format("UPDATE {} SET {}{}", column.table->sql, settings,
+                    condition.empty() ? "" : "\nWHERE " + condition));
   }
-  if (engine == Engine::sqlite) {
-    return preface + checks_ + "PRAGMA foreign_keys = OFF;\nBEGIN;\n" + steps_ +
-           "COMMIT;\nPRAGMA foreign_keys = ON;\n";
+}
+
+std::string Script::readable(const Column& column) const {
+  if (database_.engine() == Engine::postgresql) {
+    return column.sql + "::text";
   }
-  const bool postgresql = engine == Engine::postgresql;
-  std::string drops;
-  std::string additions;
-  for (const ForeignKey* key : foreign_keys_of(family_)) {
-    if (key->definition.empty() || !key->in_sight()) {
-      return preface + comment("Foreign key " + key->name +
-                               " leads out of sight, or the server misquotes it. For the SQL, "
-                               "audit as a user who can read "
-                               "both its tables; on MySQL, name no database in the URL.");
+  if (database_.engine() == Engine::sqlite) {
+    return fmt::format("iif(typeof({0}) = 'blob', hex({0}), {0})", column.sql);
+  }
+  const bool raw = column.holds == Holds::bytes && column.max_length < 26;
+  return raw ? "HEX(" + column.sql + ")" : column.sql;
+}
+
+void Script::forbid(const Column& column, std::string_view what, const std::string& condition) {
+  if (!column.inherited) {
+    bans_.push_back(
+        {&column, std::string(what), readable(column), "WHERE " + condition, column.sql});
+  }
+}
+
+void Script::forbid_repeats(const Column& column, const std::string& value, std::string_view what) {
+  for (const schema::Index& index : column.table->indexes) {
+    if (!index.unique || index.partial || index.attached ||
+        std::ranges::count(index.columns, &column) == 0 ||
+        std::ranges::count(index.columns, nullptr) != 0) {
+      continue;
     }
-    const std::string name = connection_.quote_name(key->name);
-    drops += fmt::format("ALTER TABLE {} DROP {} {};\n", key->table->sql,
-                         postgresql ? "CONSTRAINT" : "FOREIGN KEY", name);
-    additions += fmt::format("ALTER TABLE {} ADD CONSTRAINT {} {};\n", key->table->sql, name,
-                             key->definition + (key->valid ? "" : " NOT VALID"));
+    std::string fields = column.sql;
+    std::string filled = column.sql + " IS NOT NULL";
+    std::string key = value;
+    for (const Column* other : index.columns) {
+      if (other != &column) {
+        fields += ", " + other->sql;
+        filled += " AND " + other->sql + " IS NOT NULL";
+        key += ", " + other->sql;
+      }
+    }
+    bans_.push_back({&column, std::string(what), "min(" + readable(column) + ")",
+                     fmt::format("WHERE {} GROUP BY {} HAVING count(*) > 1", filled, key), fields});
   }
-  const std::string body = postgresql && keys_may_stay ? steps_ : drops + steps_ + additions;
-  return preface + checks_ + (postgresql ? "BEGIN;\n" + body + "COMMIT;\n" : body);
+}
+
+void Script::add_sightings(const Column& column, const std::vector<Value>& values) {
+  if (const auto ban = std::ranges::find(bans_, &column, &Ban::column); ban != bans_.end()) {
+    ban->seen = values;
+  }
+}
+
+/// Comments on the values that stop the change, or nothing.
+std::string Script::banned_values() {
+  std::string text;
+  for (Ban& ban : bans_) {
+    const std::string& table = ban.column->table->sql;
+    if (ban.seen.empty()) {
+      Database::failure_of([&] {
+        for (const Row& row : database_.connection().query(
+                 fmt::format("SELECT {} FROM (SELECT {} FROM {} LIMIT {}) t {} LIMIT {}", ban.shown,
+                             ban.fields, table, rows_tried, ban.clauses, values_named))) {
+          ban.seen.push_back(row[0]);
+        }
+      });
+    }
+    if (!ban.seen.empty()) {
+      std::string query = fmt::format("SELECT {} FROM {} t {};", ban.shown, table, ban.clauses);
+      std::erase(query, '\n');
+      text += comment(fmt::format("{} holds {}: {}. To list them all:", title_of(*ban.column),
+                                  ban.what, quoted_values(ban.seen))) +
+              "--   " + detail::printable(query) + "\n";
+    }
+  }
+  return text;
+}
+
+/// MySQL cannot roll back, so it lists what is in the way and stops. The others name the first such
+/// value in their error.
+schema::Statements Script::guards() const {
+  schema::Statements statements;
+  if (database_.engine() == Engine::mysql || database_.engine() == Engine::mariadb) {
+    for (const Ban& ban : bans_) {
+      const std::string rows = fmt::format("FROM {} t {}", ban.column->table->sql, ban.clauses);
+      statements.push_back(
+          fmt::format("SELECT {} AS `{}` {} LIMIT 100", ban.shown, ban.what, rows));
+      statements.push_back(mysql_stop_if("SELECT 1 " + rows));
+    }
+  }
+  return statements;
+}
+
+std::string Script::text(std::string_view advice, bool keys_may_stay) {
+  const std::string again = comment("No SQL is given until that is settled. Then audit again.");
+  if (const std::string banned = banned_values(); !banned.empty()) {
+    return banned + again;
+  }
+  const Surroundings around =
+      obstacles_.empty() ? surroundings_of(database_, changes_, keys_may_stay) : Surroundings{};
+  obstacles_.insert(obstacles_.end(), around.obstacles.begin(), around.obstacles.end());
+  if (!obstacles_.empty()) {
+    std::string reasons;
+    for (const std::string& obstacle : obstacles_) {
+      reasons += comment(obstacle);
+    }
+    return reasons + again;
+  }
+  return comment(std::string(advice) + around.remarks) + script_of(queries_) + script_of(guards()) +
+         script_of(around.before) + script_of(steps_) + script_of(around.after);
 }
 
 }  // namespace idmill::db::auditing

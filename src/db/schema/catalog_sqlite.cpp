@@ -159,7 +159,7 @@ class SqliteCatalog {
   /// SQLite keeps only the text of a trigger, so that is all that the model has of one.
   void read_definitions() {
     for (const Row& row : connection_.query("SELECT tbl_name, type, name, sql FROM sqlite_schema "
-                                            "WHERE type IN ('table', 'trigger')")) {
+                                            "WHERE type IN ('table', 'trigger') ORDER BY rowid")) {
       Table* table = by_folded_name_[sqlite_folded(row[0].text())];
       if (table && row[1].text() == "table") {
         table->definition = row[3].text();

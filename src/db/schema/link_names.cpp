@@ -107,6 +107,7 @@ std::vector<NameFit> KeysByName::fits(const NameWords& name, const Table& from) 
       const auto [key, source] = each->second;
       NameFit& fit = ranked[{name.size() - first, source, key->table->schema == from.schema}];
       fit.close = first == 0 || source == Source::whole_name;
+      fit.whole = first == 0;
       fit.keys.push_back(key);
     }
   }
@@ -131,15 +132,15 @@ std::vector<NameFit> KeysByName::fits(const Column& column) const {
     std::erase_if(found, [&](const NameFit& fit) {
       return !fit.close || name.size() > 1 || (name[0].ends_with('s') && !name[0].ends_with("ss"));
     });
-    std::ranges::for_each(found, [](NameFit& fit) { fit.close = false; });
+    std::ranges::for_each(found, [](NameFit& fit) { fit.close = fit.whole = false; });
   }
   if (!name.empty() && is_among(own_table_roles, name.back()) && table.primary_key().size() == 1) {
-    found.push_back({!subject.empty(), table.primary_key()});
+    found.push_back({!subject.empty(), !subject.empty(), table.primary_key()});
   }
   if (!name.empty() && is_among(person_roles, name.back())) {
     for (const std::string_view people : person_tables) {
       for (const NameFit& fit : fits({std::string(people)}, table)) {
-        found.push_back({false, fit.keys});
+        found.push_back({.keys = fit.keys});
       }
     }
   }

@@ -24,6 +24,8 @@ NameWords subject_of(const Column& column);
 struct NameFit {
   /// Whether it has the table's whole name, or the table's name has all of it.
   bool close = false;
+  /// Whether no word of it is left over, as "stripe" is of stripe_customer_id.
+  bool whole = false;
   std::vector<const Column*> keys;
 };
 

@@ -105,7 +105,11 @@ SeenValues sample_values(Connection& connection, const Column& column, Reading r
     }
   }
   SeenValues seen = reader.seen();
-  std::erase_if(seen.values, stands_for_none);
+  // What did not fit was cut, or set to the limit, and matches no key.
+  std::erase_if(seen.values, [&](const Value& value) {
+    return stands_for_none(value) || (column.most > 0 && whole_of(value) == column.most) ||
+           (value.text().size() == column.max_length && is_cut_uuid(value.text()));
+  });
   return seen;
 }
 
@@ -118,6 +122,13 @@ SeenValues distinct_values(Connection& connection, const Column& column, Reading
     reader.add_ends();
   }
   return reader.seen();
+}
+
+bool is_cut_uuid(std::string_view text) {
+  constexpr std::string_view nil = "00000000-0000-0000-0000-000000000000";
+  constexpr std::size_t through_version = 15;
+  return text.size() >= through_version && text.size() < nil.size() &&
+         decode(std::string(text).append(nil.substr(text.size())), {.form = Form::uuid});
 }
 
 bool could_refer_to(const Column& column, const Column& key) {

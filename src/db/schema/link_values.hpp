@@ -3,6 +3,7 @@
 // The values of a column that may be a link, and whether a key has them.
 
 #include <cstddef>
+#include <string_view>
 #include <vector>
 
 #include "db/schema/links.hpp"
@@ -21,6 +22,9 @@ SeenValues sample_values(Connection& connection, const Column& column, Reading r
 
 /// For a column of few values, such as the names of types.
 SeenValues distinct_values(Connection& connection, const Column& column, Reading reading);
+
+/// Whether it is the start of a UUID's text, as a column that is too short keeps it.
+bool is_cut_uuid(std::string_view text);
 
 /// Whether the column's type could hold the key's values.
 bool could_refer_to(const Column& column, const Column& key);

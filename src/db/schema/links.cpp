@@ -57,12 +57,14 @@ bool has_foreign_key(const Column& column) {
 class LinkFinder {
  public:
   LinkFinder(Connection& connection, const Schema& schema,
-             const std::vector<const Column*>& parents, const Attempt& attempt, Reading reading)
+             const std::vector<const Column*>& parents, const Attempt& attempt, Reading reading,
+             const Wanted& wanted)
       : connection_(connection),
         schema_(schema),
         parents_(parents.begin(), parents.end()),
         attempt_(attempt),
         reading_(reading),
+        wanted_(wanted),
         keys_(all_keys()) {
     for (const Counter& counter : schema.counters) {
       counted_.insert(counter.column);
@@ -91,8 +93,12 @@ class LinkFinder {
     return keys;
   }
 
-  bool is_asked(const NameFit& fit) const {
-    return std::ranges::any_of(fit.keys, [&](const Column* key) { return parents_.contains(key); });
+  bool is_asked(const Column& column, const Column* key) const {
+    return parents_.contains(key) && (!wanted_ || wanted_(column, *key));
+  }
+
+  bool is_any_asked(const Column& column, const auto& keys) const {
+    return std::ranges::any_of(keys, [&](const Column* key) { return is_asked(column, key); });
   }
 
   std::vector<NameFit> candidates_for(const Column& column) const {
@@ -113,10 +119,14 @@ class LinkFinder {
   void judge(const Column& column) {
     const std::vector<NameFit> fits = candidates_for(column);
     const Column* type = type_column_of(column);
+    if (type && wanted_ && !is_any_asked(column, parents_)) {
+      return;
+    }
     if (type && add_pair(*type, column, !fits.empty() && fits[0].close)) {
       return;
     }
-    if (std::ranges::none_of(fits, [&](const NameFit& fit) { return is_asked(fit); })) {
+    if (std::ranges::none_of(fits,
+                             [&](const NameFit& fit) { return is_any_asked(column, fit.keys); })) {
       return;
     }
     std::vector<Value> values;
@@ -134,8 +144,8 @@ class LinkFinder {
     for (const Column* key : fit.keys) {
       LikelyLink link{&column, key, values.size()};
       attempt_(key->place(), [&] { link.found = count_found(connection_, *key, values); });
-      const bool fits = values.empty() ? fit.close : 2 * link.found >= link.sampled;
-      if (fits && parents_.contains(key)) {
+      const bool fits = values.empty() ? fit.whole : 2 * link.found >= link.sampled;
+      if (fits && is_asked(column, key)) {
         links_.likely.push_back(link);
       }
       fitted |= fits;
@@ -175,7 +185,7 @@ class LinkFinder {
       }
       names_table = true;
       for (const Column* key : fits[0].keys) {
-        if (parents_.contains(key)) {
+        if (is_asked(id, key)) {
           pair.targets.push_back({key, value});
         }
       }
@@ -192,6 +202,7 @@ class LinkFinder {
   std::set<const Column*> parents_;
   const Attempt& attempt_;
   Reading reading_;
+  const Wanted& wanted_;
   KeysByName keys_;
   std::set<const Column*> counted_;
   Links links_;
@@ -200,9 +211,9 @@ class LinkFinder {
 }  // namespace
 
 Links find_links(Connection& connection, const Schema& schema,
-                 const std::vector<const Column*>& parents, const Attempt& attempt,
-                 Reading reading) {
-  return LinkFinder(connection, schema, parents, attempt, reading).find();
+                 const std::vector<const Column*>& parents, const Attempt& attempt, Reading reading,
+                 const Wanted& wanted) {
+  return LinkFinder(connection, schema, parents, attempt, reading, wanted).find();
 }
 
 const Column* type_column_of(const Column& id) {

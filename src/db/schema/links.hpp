@@ -16,7 +16,7 @@ struct LikelyLink {
   const Column* column = nullptr;
   const Column* parent = nullptr;
   /// The distinct values that were sampled, and how many of them the parent has. Both are 0 when
-  /// no value was seen; the name alone then fits, and closely.
+  /// no value was seen; the name alone then fits, in every word.
   std::size_t sampled = 0;
   std::size_t found = 0;
 };
@@ -51,11 +51,14 @@ using Attempt = std::function<bool(const Place&, const std::function<void()>&)>;
 /// `thorough` scans a table where a sample saw no value, and for the type values of a pair.
 enum class Reading { bounded, thorough };
 
+/// Saves reading the columns whose links would be of no interest.
+using Wanted = std::function<bool(const Column& column, const Column& parent)>;
+
 /// Looks through all of `schema` for what refers to these keys, and samples each column whose name
 /// fits one. A table's own serial key is never a link. A PostgreSQL array can be one.
 Links find_links(Connection& connection, const Schema& schema,
                  const std::vector<const Column*>& parents, const Attempt& attempt,
-                 Reading reading = Reading::bounded);
+                 Reading reading = Reading::bounded, const Wanted& wanted = {});
 
 /// By the names alone: the column that would give the type for `id`, or null. `find_links` also
 /// asks the values, since payment_type may say "card" beside a plain payment_id.

@@ -1,0 +1,216 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "db/audit/surroundings.hpp"
+#include "embedded/audit_domain_sql.hpp"
+
+namespace idmill::db::auditing {
+namespace {
+
+/// No such operator or function, or no single one; types that do not match or cannot be cast; a
+/// constant that the type cannot read.
+constexpr auto type_errors =
+    std::to_array<std::string_view>({"42883", "42725", "42804", "42846", "22P02"});
+
+class PostgresqlSurroundings {
+ public:
+  PostgresqlSurroundings(Database& database, const std::vector<Change>& changes,
+                         Surroundings& around)
+      : database_(database),
+        connection_(database.connection()),
+        changes_(changes),
+        around_(around) {}
+
+  void read() {
+    schema::Scope scope{.definitions = true};
+    std::vector<Place> retyped;
+    for (const Change& change : changes_) {
+      scope.tables.push_back(change.column->table->table_name());
+      if (!change.type.empty()) {
+        retyped.push_back(change.column->place());
+      }
+    }
+    const Schema detailed = schema::read_schema(connection_, scope);
+    if (!retyped.empty()) {
+      lift_dependents(retyped);
+    }
+    for (const Change& change : changes_) {
+      if (const Table* table = detailed.find(change.column->table->table_name())) {
+        make_way(change, *table);
+      }
+    }
+  }
+
+ private:
+  void make_way(const Change& change, const Table& table) {
+    const Column& column = *change.column;
+    for (const schema::Check& check : table.checks) {
+      if (!check.inherited) {
+        try_check(database_, changes_, column, check, around_);
+      }
+    }
+    if (change.updated && quieted_.insert(&table).second) {
+      quiet(table);
+    }
+    if (change.type.empty() || column.inherited) {
+      return;
+    }
+    if (const Value domain =
+            connection_.query_value(embedded::audit_domain_sql, {table.sql, column.name});
+        !domain.is_null()) {
+      around_.obstacles.push_back(
+          fmt::format("{} would lose the rules of domain {}: put them on the column, and give it "
+                      "the plain type.",
+                      title_of(column), domain.text()));
+    }
+    for (const schema::Index& index : table.indexes) {
+      if (change.type == "uuid" &&
+          std::ranges::count(index.uses, column.name, &Column::name) != 0) {
+        try_index(column, index);
+      }
+    }
+  }
+
+  /// An UPDATE must reach every row, and fire no trigger.
+  void quiet(const Table& table) {
+    constexpr std::array words{"ENABLE", "DISABLE", "ENABLE ALWAYS", "ENABLE REPLICA"};
+    for (const schema::Trigger& trigger : table.triggers) {
+      if (trigger.on_update && trigger.firing != schema::Firing::never) {
+        const auto statement = [&](schema::Firing firing) {
+          return fmt::format("ALTER TABLE ONLY {} {} TRIGGER {}", table.sql,
+                             words[static_cast<std::size_t>(firing)],
+                             connection_.quote_name(trigger.name));
+        };
+        around_.enclose({statement(schema::Firing::never)}, {statement(trigger.firing)});
+      }
+    }
+    if (table.row_security) {
+      around_.enclose({"SET LOCAL row_security = off"}, {});
+    }
+  }
+
+  /// The server rebuilds an index for the new type, unless it treats the column as text.
+  void try_index(const Column& column, const schema::Index& index) {
+    const std::string& text = index.definition;
+    const bool for_patterns = text.find("_pattern_ops") != std::string::npos ||
+                              text.find("_trgm_ops") != std::string::npos;
+    if (for_patterns && !index.unique && index.columns.size() == 1 && index.columns[0]) {
+      around_.enclose({fmt::format("DROP INDEX {}.{}", connection_.quote_name(index.table->schema),
+                                   connection_.quote_name(index.name))},
+                      {});
+      around_.remarks += " It drops index " + index.name + ", which serves only LIKE on text.";
+      return;
+    }
+    const std::size_t where = index.partial ? text.find(" WHERE ") : std::string::npos;
+    const bool in_expression = std::ranges::count(index.columns, nullptr) != 0 &&
+                               std::ranges::none_of(index.columns, [&](const Column* each) {
+                                 return each && each->name == column.name;
+                               });
+    const bool breaks = where != std::string::npos &&
+                        type_error_of(fmt::format("SELECT FROM ({}) t {}", shadow_of(*column.table),
+                                                  text.substr(where)));
+    if (for_patterns || in_expression || breaks) {
+      around_.obstacles.push_back(
+          fmt::format("Index {} may treat {} as text: drop it, and make it again afterwards.",
+                      index.name, title_of(column)));
+    }
+  }
+
+  /// A query with the columns that the table will have.
+  std::string shadow_of(const Table& table) const {
+    std::string fields;
+    for (const Column& column : table.columns) {
+      const auto change = std::ranges::find(changes_, &column, &Change::column);
+      const bool retyped = change != changes_.end() && !change->type.empty();
+      fields += fmt::format("{}{} AS {}", fields.empty() ? "" : ", ",
+                            retyped ? typed_value(*change) : column.sql, column.sql);
+    }
+    return fmt::format("SELECT {} FROM {}", fields, table.sql);
+  }
+
+  /// The server checks the types of a WITH query that nothing reads, but never runs it.
+  std::optional<DatabaseError> error_of(const std::string& query) {
+    return Database::failure_of([&] {
+      const Transaction trial(connection_, "BEGIN; " + short_names_);
+      connection_.query(fmt::format("WITH {}tried AS ({}) SELECT 1", shadows_, query));
+    });
+  }
+
+  std::optional<DatabaseError> type_error_of(const std::string& query) {
+    const std::optional<DatabaseError> error = error_of(query);
+    return error && std::ranges::count(type_errors, error->sqlstate()) != 0 ? error : std::nullopt;
+  }
+
+  /// With their schemas on the path, definitions name tables bare, and WITH can stand in for those.
+  void try_dependents(const std::vector<Place>& retyped, const schema::Dependents& dependents) {
+    std::set<const Table*> tables;
+    short_names_ = "SET LOCAL search_path = pg_catalog";
+    for (const Change& change : changes_) {
+      if (const Table* table = change.column->table; tables.insert(table).second) {
+        short_names_ += ", " + connection_.quote_name(table->schema);
+        shadows_ +=
+            fmt::format("{} AS ({}), ", connection_.quote_name(table->name), shadow_of(*table));
+      }
+    }
+    for (const schema::Dependent& object : dependents.objects) {
+      short_names_ += ", " + connection_.quote_name(object.place.schema);
+    }
+    const schema::Dependents bare = [&] {
+      const Transaction reading(connection_, "BEGIN; " + short_names_);
+      return schema::read_dependents(connection_, retyped);
+    }();
+    for (const schema::Dependent& object : bare.objects) {
+      const auto error = object.query.empty() ? std::nullopt : error_of(object.query);
+      if (error && std::ranges::count(type_errors, error->sqlstate()) != 0) {
+        around_.obstacles.push_back(
+            fmt::format("The {} does not work with the new type ({}): drop or rewrite it.",
+                        object.title, error->what()));
+      } else if (!error && object.kind <= schema::Dependent::Kind::materialized_view) {
+        shadows_ += fmt::format("{} AS ({}), ", connection_.quote_name(object.name), object.query);
+      }
+    }
+  }
+
+  void lift_dependents(const std::vector<Place>& retyped) {
+    const schema::Dependents dependents = schema::read_dependents(connection_, retyped);
+    for (const std::string& obstacle : dependents.obstacles) {
+      around_.obstacles.push_back("The " + obstacle + ": drop it, and make it again afterwards.");
+    }
+    if (dependents.objects.empty()) {
+      return;
+    }
+    try_dependents(retyped, dependents);
+    around_.enclose({}, dependents.refreshes());
+    around_.enclose(dependents.drops(), dependents.creations());
+    around_.remarks += " What depends on the columns is dropped and made again.";
+    if (!dependents.refreshes().empty()) {
+      around_.remarks += " Materialized views get fresh rows.";
+    }
+  }
+
+  Database& database_;
+  Connection& connection_;
+  const std::vector<Change>& changes_;
+  Surroundings& around_;
+  std::set<const Table*> quieted_;
+  /// The statement that sets the path, and the WITH queries that stand in for tables and views.
+  std::string short_names_;
+  std::string shadows_;
+};
+
+}  // namespace
+
+void add_postgresql_surroundings(Database& database, const std::vector<Change>& changes,
+                                 Surroundings& around) {
+  around.enclose({"BEGIN"}, {"COMMIT"});
+  if (const auto failure =
+          Database::failure_of([&] { PostgresqlSurroundings(database, changes, around).read(); })) {
+    around.obstacles.push_back(
+        fmt::format("What depends on the columns could not be read: {}.", failure->what()));
+  }
+}
+
+}  // namespace idmill::db::auditing

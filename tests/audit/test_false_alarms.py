@@ -1,0 +1,114 @@
+"""Sound tables of each kind and size get no finding that their kind does not earn.
+
+With IDMILL_LONG_TESTS this is the measurement that docs/audit.md reports; -s prints its counts.
+"""
+
+import os
+import random
+import string
+from collections import Counter
+
+import pytest
+
+from support.id_samples import (
+    DAY, NOW, URL_SYMBOLS, binary_type, is_mysql, marked, swapped, text_type, ulid_text, uuid_text)
+
+LONG = bool(os.environ.get("IDMILL_LONG_TESTS"))
+YEARS = 3 * 365 * DAY
+GREGORIAN = 122_192_928_000_000_000
+# The least and most rows, and how many tables of each kind: on SQLite, and on a server.
+SIZES = [(1, 30, 300, 60), (31, 1000, 300, 60), (1001, 20_000, 200, 20), (60_000, 200_000, 50, 3)]
+
+
+def stamps(rng, rows):
+    span = rng.choice([1000, DAY, YEARS])
+    return [NOW - DAY - rng.randrange(span) for _ in range(rows)]
+
+
+def ulid(rng, rows):
+    return [stamp.to_bytes(6, "big") + rng.randbytes(10) for stamp in stamps(rng, rows)]
+
+
+def hashed(rng, rows):
+    return [rng.randbytes(16) for _ in range(rows)]
+
+
+def versioned(make, version):
+    return lambda rng, rows: [marked(data, version) for data in make(rng, rows)]
+
+
+def v1(rng, rows):
+    node = rng.randbytes(8)
+    ticks = [(s * 10_000 + rng.randrange(10_000) + GREGORIAN).to_bytes(8, "big")
+             for s in stamps(rng, rows)]
+    return [marked(t[4:] + t[2:4] + t[:2] + node, 1) for t in ticks]
+
+
+def written(make, write):
+    return lambda rng, rows: [*map(write, make(rng, rows))]
+
+
+def tokens(symbols, length):
+    return lambda rng, rows: ["".join(rng.choices(symbols, k=length)) for _ in range(rows)]
+
+
+v4, v7 = versioned(hashed, 4), versioned(ulid, 7)
+RANDOM, TEXT = {"random-primary-key"}, {"id-as-text"}
+# What makes each kind, and the findings that are true of it.
+KINDS = {
+    "v4": (v4, RANDOM), "v5": (versioned(hashed, 5), set()), "v7": (v7, set()), "v1": (v1, set()),
+    "v1_swapped": (written(v1, swapped), set()), "ulid": (ulid, set()), "hash": (hashed, set()),
+    "v4_then_v7": (lambda rng, rows: v4(rng, rows - rows // 4) + v7(rng, rows // 4), RANDOM),
+    "v4_text": (written(v4, uuid_text), RANDOM | TEXT),
+    "ulid_text": (written(ulid, ulid_text), TEXT),
+    "hex_hash": (written(hashed, bytes.hex), set()), "nanoid": (tokens(URL_SYMBOLS, 21), RANDOM),
+    "django_session": (tokens(string.ascii_lowercase + string.digits, 32), set()),
+    "int_hash": (lambda rng, rows: [rng.randrange(2**31) for _ in range(rows)], set())}
+
+
+def alarms_in(audit, database, rng, kind, sizes):
+    """Makes a table of each size, in turn with the ids as its key and beside an integer key."""
+    make, earned = KINDS[kind]
+    types = {bytes: binary_type(database), str: text_type(database), int: "INT"}
+    database.execute("BEGIN")
+    for i, rows in enumerate(sizes):
+        ids = sorted(set(make(rng, rows)))
+        type = types[ids[0].__class__]
+        keyed = i % 4 != 3
+        tail = " WITHOUT ROWID" if keyed and database.engine == "sqlite" else ""
+        key = "PRIMARY KEY" if keyed else "UNIQUE, n INTEGER PRIMARY KEY"
+        database.execute(f"CREATE TABLE t{i} (id {type} NOT NULL {key}){tail}")
+        if not keyed or not (tail or is_mysql(database)):
+            rng.shuffle(ids)
+        database.insert(f"t{i}", [(id,) if keyed else (id, n) for n, id in enumerate(ids)])
+    database.execute("COMMIT")
+    found = [(f["rule"], sizes[int(f["table"][1:])], f["evidence"])
+             for f in audit(database).values() if f["rule"] not in earned]
+    database.execute(*(f"DROP TABLE t{i}" for i in range(len(sizes))))
+    return found
+
+
+def test_plain_v4_keys_are_of_one_layout(audit, sqlite):
+    assert alarms_in(audit, sqlite, random.Random(1), "v4", [60_000, 90_000, 150_000]) == []
+
+
+def test_a_few_tables_of_each_kind(audit, sqlite):
+    for kind in KINDS:
+        assert alarms_in(audit, sqlite, random.Random(kind), kind, [1, 20, 3000, 300]) == []
+
+
+@pytest.mark.skipif(not LONG, reason="set IDMILL_LONG_TESTS")
+def test_the_rate_of_false_alarms(audit, database):
+    tables, alarms = Counter(), []
+    for kind in KINDS:
+        rng = random.Random(kind + database.engine)
+        for least, most, on_sqlite, on_server in SIZES:
+            count = on_sqlite if database.engine == "sqlite" else on_server
+            tables[least, most] += count
+            sizes = [rng.randint(least, most) for _ in range(count)]
+            for start in range(0, count, 20):
+                found = alarms_in(audit, database, rng, kind, sizes[start:start + 20])
+                alarms += [(kind, *alarm) for alarm in found]
+                print(*((kind, *alarm) for alarm in found), sep="\n", end="\n" * bool(found))
+    print(database.engine, dict(tables), Counter(alarm[:2] for alarm in alarms))
+    assert len(alarms) * 1000 < tables.total()
