@@ -23,12 +23,19 @@ int run_find(const Arguments& arguments) {
   if (paths.empty()) {
     paths.emplace_back("-");
   }
+  std::string buffer;
+  bool found_any = false;
+  std::size_t doubtful = 0;
   int status = exit_ok;
   for (const std::string& path : paths) {
     try {
       for_each_piece(path, arguments, request.options, [&](const IdFinder::Piece& piece) {
         if (piece.id && api::is_wanted(*piece.id, request)) {
-          json ? void(ids.emplace_back(piece.id->text)) : write_line(piece.id->text);
+          const std::string_view text = api::readable_text(*piece.id, buffer);
+          json ? void(ids.emplace_back(text)) : write_line(text);
+          found_any = true;
+        } else if (piece.id && !found_any && api::is_doubtful_hex(*piece.id, request)) {
+          ++doubtful;
         }
       });
     } catch (const UnreadableText& error) {
@@ -45,6 +52,10 @@ int run_find(const Arguments& arguments) {
       status = exit_failure;
     }
   }
+  if (!found_any && doubtful > 0) {
+    report("passed over 32 hex digits that may as well be a digest (" + std::to_string(doubtful) +
+           " in all); --from hex takes them");
+  }
   if (json) {
     write_json(api::ids_json(ids));
   }
@@ -54,23 +65,25 @@ int run_find(const Arguments& arguments) {
 }  // namespace
 
 Command find_command() {
-  return {
-      "find",
-      "Print the ids in any text",
-      "Finds UUIDs, ULIDs, TypeIDs and hex in logs, CSV, JSON or SQL dumps, and prints each as it "
-      "was "
-      "written, one a line. An id inside a longer token is passed over. With a time span, ids that "
-      "hold no time are left out.",
-      {{"FILE", "", "The files to read; with none, standard input", {}, Occurs::any_number},
-       {"--since", "TIME", "Only ids made at or after this time"},
-       {"--until", "TIME", "Only ids made before this time"},
-       json_option(),
-       findable_form_option(),
-       encoding_option()},
-      {{"idmill find app.log", "Every id in a log"},
-       {"idmill find app.log --since 2024-12-08 --until 2024-12-09", "The ids made on one day"},
-       {"idmill find dump.sql | idmill inspect --brief", "Each id's kind and time"}},
-      run_find};
+  return {"find",
+          "Print the ids in any text",
+          "Finds UUIDs, ULIDs, TypeIDs, hex, KSUIDs, ObjectIds, XIDs, CUIDs and push ids in logs, "
+          "CSV, JSON or SQL dumps, and prints one a line. A UUID is also found inside a name, a "
+          "URL or MongoDB's $binary. With a time span, ids that hold no time are left out.",
+          {{"FILE", "", "The files to read; with none, standard input", {}, Occurs::any_number},
+           {"--since", "TIME", "Only ids made at or after this time"},
+           {"--until", "TIME", "Only ids made before this time"},
+           {"--kind", "KIND", "Only this kind; needed for a snowflake, a tsid and a cuid2",
+            api::kinds_found()},
+           flavor_option(),
+           epoch_option(),
+           json_option(),
+           findable_form_option(),
+           encoding_option()},
+          {{"idmill find app.log", "Every id in a log"},
+           {"idmill find app.log --since 2024-12-08 --until 2024-12-09", "The ids made on one day"},
+           {"idmill find dump.sql | idmill inspect --brief", "Each id's kind and time"}},
+          run_find};
 }
 
 }  // namespace idmill::app

@@ -85,6 +85,10 @@ Command new_command() {
           {"--prefix", "P", "A TypeID's type: a-z and _"},
           {"--namespace", "NS", "For v3, v5 and v8: dns, url, oid, x500 or a UUID"},
           {"--name", "TEXT", "For v3, v5 and v8: the name to hash"},
+          {"--node", "N",
+           "For a Snowflake: a number that no other generator has while this one runs"},
+          flavor_option(),
+          epoch_option(),
           json_option(),
       },
       {
@@ -92,6 +96,7 @@ Command new_command() {
           {"idmill new ulid -n 5", "Five ULIDs"},
           {"idmill new nanoid --length 12 --alphabet 0123456789abcdef", "A short Nano ID"},
           {"idmill new typeid --prefix user", "A TypeID"},
+          {"idmill new snowflake --node 7", "A Snowflake, arranged as Twitter's"},
           {"idmill new v5 --namespace dns --name www.example.com", "The UUID of a name"},
           {"idmill new --at 2024-01-01 --seed 1", "The same v7 on every run, for a test"},
       },

@@ -32,16 +32,20 @@ Command range_command() {
       {{"FROM", "", "The first moment of the span", {}, Occurs::required},
        {"TO", "", "The first moment after it", {}, Occurs::required},
        {"--kind", "KIND", "The kind of id (default: v7)", api::kinds_ranged()},
+       flavor_option(),
+       epoch_option(),
        {"--to", "FORM", "How to write the bounds", choices_of<Form>()},
        {"--sql", "STORAGE", "Print an SQL condition for this engine and column type",
-        choices_of<Storage>()},
+        api::range_columns()},
        {"--column", "NAME", "The column, unquoted and in its exact case (default: id)"},
        {"--table", "NAME", "A table or alias to put before the column"},
        {"--collation", "NAME", "A text column's collation or locale, refused if it misorders ids"},
        json_option()},
       {{"idmill range 2026-03-01 2026-04-01", "The bounds of March"},
        {"idmill range 2026-03-01 now --kind ulid --sql mysql:binary --column order_id",
-        "A WHERE clause for ULIDs in BINARY(16)"}},
+        "A WHERE clause for ULIDs in BINARY(16)"},
+       {"idmill range 2026-03-01 2026-04-01 --flavor discord --sql postgresql:bigint",
+        "The same for Discord's Snowflakes"}},
       run_range};
 }
 

@@ -30,10 +30,11 @@ Command validate_command() {
       "validate",
       "Check ids, and say what is wrong with each bad one",
       "Prints nothing and exits 0 when every id is good. Without --kind it takes a UUID, a "
-      "ULID, a TypeID or a Nano ID of 21 default symbols.",
+      "ULID, a TypeID or a Nano ID of 21 default symbols. Every other kind must be named.",
       {
           ids_option(),
           {"--kind", "KIND", "Take only this kind; uuid is any version", api::kinds_validated()},
+          flavor_option(),
           {"--strict", "",
            "Require canonical text (a lower-case UUID with hyphens, an upper-case ULID, a Nano "
            "ID of 21 symbols or --length) and a UUID's RFC version and variant bits"},

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <string>
 
 #include "api/id_fields.hpp"
@@ -35,11 +36,20 @@ Option from_option() {
 
 Option lenient_option() { return {"--lenient", "", "In a ULID, read I and L as 1, and O as 0"}; }
 
+Option flavor_option() {
+  return {"--flavor", "FLAVOR", "Whose Snowflake it is", choices_of<Flavor>()};
+}
+
+Option epoch_option() {
+  return {"--epoch", "TIME", "In place of a flavor: when a Snowflake's or a TSID's time starts"};
+}
+
 Option json_lines_option() { return {"--json", "", "Print one JSON object a line"}; }
 
 Option json_option() { return {"--json", "", "Print one JSON object"}; }
 
-IdInput::IdInput(const Arguments& arguments) : arguments_(arguments.list("ID")) {
+IdInput::IdInput(const Arguments& arguments, bool keeps_blank_lines)
+    : arguments_(arguments.list("ID")), keeps_blank_lines_(keeps_blank_lines) {
   if (arguments_.empty()) {
     lines_.emplace("-", arguments.text("--encoding"));
   }
@@ -49,7 +59,10 @@ void IdInput::reject(const Failure& failure) {
   rejected_ = true;
   std::string message = lines_ ? "line " + std::to_string(lines_->line_number())
                                : "argument " + std::to_string(ids_read_);
-  if (lines_ && !detail::is_utf8_text(line_)) {
+  // A null byte is valid UTF-8, and the failure names it.
+  std::string shown(line_);
+  std::ranges::replace(shown, '\0', ' ');
+  if (lines_ && !detail::is_utf8_text(shown)) {
     report(message + ": not UTF-8 text; name the input's encoding with --encoding");
     return;
   }
@@ -62,6 +75,8 @@ void IdInput::reject(const Failure& failure) {
   message += excerpt_of(id_) + ")";
   if (lines_ && ids_read_ == 1 && id_.find_first_of("0123456789") == std::string_view::npos) {
     message += "\nIf that is a title line, remove it. `idmill find` picks the ids out of any text.";
+  } else if (line_.size() > 8 && std::ranges::count(line_, '\0') * 2 + 1 >= std::ssize(line_)) {
+    message += "\nIf it is UTF-16, name the input's encoding with --encoding.";
   } else if (!lines_ && access(std::string(id_).c_str(), F_OK) == 0) {
     message += "\nTo read the ids in that file, put < before its name.";
   }

@@ -18,21 +18,26 @@ Option ids_option();
 Option from_option();
 Option lenient_option();
 
+/// --flavor and --epoch, for a Snowflake.
+Option flavor_option();
+Option epoch_option();
+
 /// --json, for a command that answers each id, and for one that gives one answer.
 Option json_lines_option();
 Option json_option();
 
-/// The ID arguments or, with none, the lines of standard input. Blank lines are skipped, and spaces
-/// and quotes around an id are dropped. The command has `ids_option` and `encoding_option`.
+/// The ID arguments or, with none, the lines of standard input. Blank lines are skipped unless
+/// kept, and spaces and quotes around an id are dropped. The command has `ids_option` and
+/// `encoding_option`.
 class IdInput {
  public:
-  explicit IdInput(const Arguments& arguments);
+  explicit IdInput(const Arguments& arguments, bool keeps_blank_lines = false);
 
   /// The view lasts until the next call.
   std::optional<std::string_view> next() {
     while (const auto line = lines_ ? lines_->next() : next_argument()) {
       const std::string_view id = detail::trim_id(*line);
-      if (!id.empty() || !lines_) {
+      if (!id.empty() || !lines_ || keeps_blank_lines_) {
         line_ = *line;
         id_ = id;
         ++ids_read_;
@@ -59,6 +64,7 @@ class IdInput {
   std::string_view line_;
   std::string_view id_;
   std::size_t ids_read_ = 0;
+  bool keeps_blank_lines_;
   bool rejected_ = false;
 };
 

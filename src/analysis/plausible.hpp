@@ -52,21 +52,20 @@ inline std::optional<Timestamp> plausible_time_of_number(const Family& family, s
              : std::nullopt;
 }
 
-/// The id, if the text has this family's look and a plausible time.
-inline std::optional<AnyId> recognised_as(const Family& family, std::string_view text,
-                                          Timestamp now) {
-  if (family.has_look == nullptr || text.size() != family.text_size || !family.has_look(text)) {
-    return std::nullopt;
-  }
+/// The id, if the text spells one of this family with a plausible time.
+inline std::optional<AnyId> plausible_as(const Family& family, std::string_view text,
+                                         Timestamp now) {
   const Result<AnyId> id = family.parse(family, text);
   return id && has_plausible_time(family, *id, now) ? std::optional(*id) : std::nullopt;
 }
 
-/// The same for any family that has a look.
+/// The same for whichever family's look the text has.
 inline std::optional<AnyId> recognised(std::string_view text, Timestamp now) {
   for (const Family* family : families()) {
-    if (auto id = recognised_as(*family, text, now)) {
-      return id;
+    if (family->text_size == text.size() && family->has_look != nullptr && family->has_look(text)) {
+      if (auto id = plausible_as(*family, text, now)) {
+        return id;
+      }
     }
   }
   return std::nullopt;

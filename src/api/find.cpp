@@ -2,8 +2,9 @@
 
 #include <string>
 
-#include "analysis/plausible.hpp"
+#include "analysis/inspect/readings.hpp"
 #include "api/id_fields.hpp"
+#include "families/family.hpp"
 #include "idmill/inspect.hpp"
 
 namespace idmill::api {
@@ -16,29 +17,75 @@ std::vector<std::string_view> findable_forms() {
   return forms;
 }
 
+std::vector<std::string_view> kinds_found() {
+  return detail::kind_names([](const detail::Family& family) {
+    return family.made_from != detail::MadeFrom::nothing && family.parse != nullptr;
+  });
+}
+
 FindRequest read_find(Fields& fields) {
-  FindRequest request{.since = fields.time("since"), .until = fields.time("until")};
+  FindRequest request{.kind = read_kind(fields, kinds_found()),
+                      .since = fields.time("since"),
+                      .until = fields.time("until")};
   request.options.form = fields.choice<Form>("from", findable_forms());
   if (request.since && request.until && *request.since > *request.until) {
     fields.refuse({"since"}, "is later than " + fields.label("until"));
   }
+  if (!request.kind) {
+    request.options.other_kinds = OtherKinds{request.now};
+  } else if (const detail::Family family = *detail::family_of(*request.kind); !family.form) {
+    request.options.other_kinds = OtherKinds{request.now, request.kind};
+    fields.refuse({"from"}, "applies only to ids of 128 bits");
+    if (family.numeric && !family.has_time()) {
+      fields.refuse({"since", "until"},
+                    "needs " + fields.label("flavor") + " or " + fields.label("epoch"));
+    }
+  }
   return request;
 }
 
+bool is_doubtful_hex(const FoundId& found, const FindRequest& request) {
+  return found.decoded.form == Form::hex && found.text.size() == detail::hex_text_size &&
+         !request.options.form && !detail::is_dated_uuid(found.decoded.id, request.now);
+}
+
 bool is_wanted(const FoundId& found, const FindRequest& request) {
-  // Most bare hex is a digest or a trace id, unless both its version and its time make sense.
-  if (!request.options.form && found.decoded.form == Form::hex && found.text.size() == 32) {
-    const auto time = found.decoded.id.timestamp();
-    if (!time || !detail::plausible_times(request.now).holds(*time)) {
-      return false;
-    }
+  if (is_doubtful_hex(found, request)) {
+    return false;
   }
-  if (!request.since && !request.until) {
+  if (!request.kind && !request.since && !request.until) {
     return true;
   }
-  const auto time = identify(found.decoded, request.now).time;
-  return time && *time >= request.since.value_or(*time) &&
-         (!request.until || *time < *request.until);
+  std::optional<PreciseTime> time;
+  if (found.value) {
+    time = found.value->time(request.kind.value_or(KindSpec()));
+  } else {
+    const Identity identity = detail::likeliest_identity(found.decoded, request.now);
+    const Kind kind = identity.layout == Layout::sqlserver ? Kind::sqlserver : identity.kind;
+    if (request.kind && request.kind->kind != kind) {
+      return false;
+    }
+    time = identity.time;
+  }
+  return (!request.since && !request.until) || (time && *time >= request.since.value_or(*time) &&
+                                                (!request.until || *time < *request.until));
+}
+
+std::string_view readable_text(const FoundId& found, std::string& buffer) {
+  if (!found.embedded || found.value) {
+    return found.text;
+  }
+  buffer = found.decoded.id.to_string();
+  if (found.decoded.form == Form::uuid) {
+    const std::size_t hyphen_size = (found.text.size() - detail::hex_text_size) / 4;
+    std::size_t at = 0;
+    for (char& c : buffer) {
+      const bool hyphen = c == '-';
+      c = hyphen ? c : found.text[at];
+      at += hyphen ? hyphen_size : 1;
+    }
+  }
+  return buffer;
 }
 
 Result<Json> answer_find(Fields& fields) {
@@ -51,9 +98,10 @@ Result<Json> answer_find(Fields& fields) {
   finder.feed(input);
   finder.finish();
   std::vector<std::string> ids;
+  std::string buffer;
   while (const auto piece = finder.next()) {
     if (piece->id && is_wanted(*piece->id, request)) {
-      ids.emplace_back(piece->id->text);
+      ids.emplace_back(readable_text(*piece->id, buffer));
     }
   }
   return ids_json(ids);

@@ -1,5 +1,6 @@
 #include "api/id_fields.hpp"
 
+#include "families/family.hpp"
 #include "idmill/type_id.hpp"
 #include "text/trim.hpp"
 
@@ -9,6 +10,19 @@ std::string_view read_id_text(Fields& fields) { return detail::trim_id(fields.re
 
 DecodeOptions read_decoding(Fields& fields) {
   return {fields.choice<Form>("from"), fields.flag("lenient")};
+}
+
+std::optional<KindSpec> read_kind(Fields& fields, std::span<const std::string_view> kinds) {
+  const auto kind = fields.choice<Kind>("kind", kinds);
+  const auto flavor = fields.choice<Flavor>("flavor");
+  const auto epoch = fields.time("epoch");
+  if (!kind && !flavor && !epoch) {
+    return std::nullopt;
+  }
+  const KindSpec spec{kind.value_or(Kind::snowflake), flavor,
+                      epoch ? std::optional(to_timestamp(*epoch)) : std::nullopt};
+  return fields.take(epoch ? "epoch" : "flavor", detail::family_of(spec)) ? std::optional(spec)
+                                                                          : std::nullopt;
 }
 
 std::optional<std::size_t> read_length(Fields& fields) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "api/fields.hpp"
 #include "api/json.hpp"
 #include "idmill/alphabet.hpp"
+#include "idmill/any_id.hpp"
 #include "idmill/form.hpp"
 
 namespace idmill::api {
@@ -20,6 +22,9 @@ std::string_view read_id_text(Fields& fields);
 
 /// `from` and `lenient`.
 DecodeOptions read_decoding(Fields& fields);
+
+/// `kind`, `flavor` and `epoch`. Either of the last two alone means a Snowflake.
+std::optional<KindSpec> read_kind(Fields& fields, std::span<const std::string_view> kinds);
 
 /// `length`, `alphabet` and `prefix`.
 std::optional<std::size_t> read_length(Fields& fields);

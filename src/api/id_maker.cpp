@@ -6,6 +6,8 @@
 
 #include "api/crypto/name_based.hpp"
 #include "api/id_fields.hpp"
+#include "families/family.hpp"
+#include "idmill/any_generators.hpp"
 #include "idmill/chars.hpp"
 #include "idmill/layout.hpp"
 
@@ -86,21 +88,70 @@ void append_canonical(std::string& text, const std::vector<Id>& ids) {
   format_many(std::span(ids), std::span(text).subspan(start), stride);
 }
 
+using LineAppend = std::function<Errc(std::string&, std::size_t)>;
+
+LineAppend nanoid_lines(const NewRequest& request) {
+  auto generator = std::make_shared<NanoidGenerator>(
+      NanoidOptions{request.length, request.alphabet, entropy_for(request)});
+  return [generator](std::string& text, std::size_t count) {
+    return generator->try_append(text, count, "\n");
+  };
+}
+
+LineAppend snowflake_lines(const NewRequest& request, const Clock& clock) {
+  auto made = SnowflakeGenerator::make(request.node.value_or(any_count),
+                                       {request.flavor, request.epoch, clock});
+  if (!made || request.time) {
+    return [code = made ? Errc::invalid_argument : made.error().code](std::string&, std::size_t) {
+      return code;
+    };
+  }
+  return [generator = std::make_shared<SnowflakeGenerator>(*std::move(made))](std::string& text,
+                                                                              std::size_t count) {
+    for (; count > 0; --count) {
+      const Result<std::uint64_t> id = generator->try_next();
+      if (!id) {
+        return id.error().code;
+      }
+      text.append(std::to_string(*id)).push_back('\n');
+    }
+    return Errc::ok;
+  };
+}
+
+LineAppend any_id_lines(const NewRequest& request, const Clock& clock) {
+  AnyIdGenerator generator(request.kind, {clock, entropy_for(request)});
+  return [fill = timed_fill<AnyId>(std::move(generator), request.time)](std::string& text,
+                                                                        std::size_t count) {
+    std::vector<AnyId> ids(count);
+    const Errc code = fill(ids);
+    for (std::size_t i = 0; i < count && code == Errc::ok; ++i) {
+      text.append(ids[i].to_string()).push_back('\n');
+    }
+    return code;
+  };
+}
+
 }  // namespace
 
 IdMaker::IdMaker(const NewRequest& request, const Clock& clock)
     : form_(request.form), prefix_(request.prefix) {
-  if (request.kind == Kind::nanoid) {
-    nanoids_.emplace(NanoidOptions{request.length, request.alphabet, entropy_for(request)});
-    fill_ = [](std::span<Uuid> /*ids*/) { return Errc::invalid_argument; };
-  } else {
+  const detail::Family& family = detail::family_of(request.kind);
+  if (family.form) {
     fill_ = fill_for(request, clock);
+    return;
+  }
+  fill_ = [](std::span<Uuid> /*ids*/) { return Errc::invalid_argument; };
+  if (family.numeric) {
+    append_ = snowflake_lines(request, clock);
+  } else {
+    append_ = family.has_time() ? any_id_lines(request, clock) : nanoid_lines(request);
   }
 }
 
 Errc IdMaker::append_lines(std::string& text, std::size_t count) {
-  if (nanoids_) {
-    return nanoids_->try_append(text, count, "\n");
+  if (append_) {
+    return append_(text, count);
   }
   uuids_.resize(count);
   if (const Errc code = fill_(uuids_); code != Errc::ok) {

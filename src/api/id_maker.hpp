@@ -29,7 +29,8 @@ class IdMaker {
   Form form_;
   std::string prefix_;
   std::function<Errc(std::span<Uuid>)> fill_;
-  std::optional<NanoidGenerator> nanoids_;
+  /// For the other kinds.
+  std::function<Errc(std::string&, std::size_t)> append_;
   std::vector<Uuid> uuids_;
   std::vector<Ulid> ulids_;
 };

@@ -2,29 +2,34 @@
 
 #include <array>
 #include <initializer_list>
+#include <span>
 #include <utility>
 
 #include "api/id_fields.hpp"
 #include "api/id_maker.hpp"
-#include "idmill/build.hpp"
+#include "families/family.hpp"
+#include "idmill/any_generators.hpp"
 
 namespace idmill::api {
 namespace {
 
 /// A field that would be ignored is refused, so that nobody relies on it.
 void refuse_fields_of_other_kinds(Fields& fields, Kind kind) {
+  const detail::Family& family = detail::family_of(kind);
   const bool is_nanoid = kind == Kind::nanoid;
-  const bool has_time = !is_nanoid && !is_name_based(kind) && kind != Kind::v4;
+  const bool has_time = family.made_from == detail::MadeFrom::time;
   const std::initializer_list<std::pair<std::string_view, bool>> applies = {
-      {"to", !is_nanoid},
-      {"prefix", !is_nanoid},
+      {"to", family.form.has_value()},
+      {"prefix", family.form.has_value()},
       {"length", is_nanoid},
       {"alphabet", is_nanoid},
-      {"at", has_time},
-      {"method", has_time && kind != Kind::v1 && kind != Kind::v6},
-      {"seed", !is_name_based(kind)},
+      // Nothing but the passing of time keeps one node's Snowflakes apart.
+      {"at", has_time && !family.numeric},
+      {"method", has_time && family.form && family.random_bits > 0},
+      {"seed", !is_name_based(kind) && !family.numeric},
       {"namespace", is_name_based(kind)},
       {"name", is_name_based(kind)},
+      {"node", family.numeric},
   };
   for (const auto& [field, does_apply] : applies) {
     if (!does_apply) {
@@ -45,11 +50,23 @@ void read_method(Fields& fields, Kind kind, Method& method) {
 
 std::optional<PreciseTime> read_time_of_making(Fields& fields, Kind kind) {
   const auto time = fields.time("at");
-  if (time) {
-    fields.take("at", kind == Kind::v1 || kind == Kind::v6 ? make_uuid1(*time, 0, {})
-                                                           : make_uuid7(to_timestamp(*time), {}));
+  if (const detail::Family& family = detail::family_of(kind); time && family.make != nullptr) {
+    constexpr std::array<std::uint8_t, AnyId::max_size> zeros{};
+    fields.take("at", family.make(family, *time, std::span(zeros).first(family.width)));
   }
   return time;
+}
+
+void read_node(Fields& fields, NewRequest& request) {
+  request.node = fields.count("node");
+  if (!request.node) {
+    fields.fail("node", "a snowflake needs " + fields.label("node") +
+                            ": a number that no other generator has while this one runs");
+  } else if (const auto trial =
+                 SnowflakeGenerator::make(*request.node, {request.flavor, request.epoch});
+             !trial) {
+    fields.fail("", trial.error().reason, trial.error().code);
+  }
 }
 
 void read_name(Fields& fields, NewRequest& request) {
@@ -68,21 +85,18 @@ void read_name(Fields& fields, NewRequest& request) {
 }  // namespace
 
 std::vector<std::string_view> kinds_made() {
-  return {"v1", "v3", "v4", "v5", "v6", "v7", "v8", "ulid", "nanoid", "typeid", "sqlserver"};
+  return detail::kind_names([](const detail::Family& family) { return family.generated; });
 }
 
 std::vector<std::string_view> methods_of_making() {
   return {"counter", "counter12", "sub-ms", "random", "monotonic"};
 }
 
-bool is_name_based(Kind kind) { return kind == Kind::v3 || kind == Kind::v5 || kind == Kind::v8; }
-
-Form usual_form(Kind kind) {
-  if (kind == Kind::ulid) {
-    return Form::ulid;
-  }
-  return kind == Kind::type_id ? Form::type_id : Form::uuid;
+bool is_name_based(Kind kind) {
+  return detail::family_of(kind).made_from == detail::MadeFrom::name;
 }
+
+Form usual_form(Kind kind) { return detail::family_of(kind).form.value_or(Form::uuid); }
 
 Result<Uuid> read_namespace(std::string_view word) {
   constexpr auto known =
@@ -105,9 +119,9 @@ Result<Uuid> read_namespace(std::string_view word) {
 }
 
 NewRequest read_new(Fields& fields) {
-  NewRequest request{.kind = fields.choice<Kind>("kind", kinds_made()).value_or(Kind::v7),
-                     .count = fields.count("count").value_or(1)};
-  const Kind kind = request.kind;
+  const auto [kind, flavor, epoch] = read_kind(fields, kinds_made()).value_or(KindSpec{Kind::v7});
+  NewRequest request{
+      .kind = kind, .count = fields.count("count").value_or(1), .flavor = flavor, .epoch = epoch};
   refuse_fields_of_other_kinds(fields, kind);
   request.form = fields.choice<Form>("to").value_or(usual_form(kind));
   if (request.form != Form::type_id) {
@@ -126,6 +140,9 @@ NewRequest read_new(Fields& fields) {
   }
   if (is_name_based(kind)) {
     read_name(fields, request);
+  }
+  if (detail::family_of(kind).numeric) {
+    read_node(fields, request);
   }
   return request;
 }

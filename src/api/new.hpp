@@ -29,6 +29,10 @@ struct NewRequest {
   Alphabet alphabet;
   Uuid name_space;
   std::string name;
+  /// For a Snowflake, which is not made without a node.
+  std::optional<std::uint64_t> node{};
+  std::optional<Flavor> flavor{};
+  std::optional<Timestamp> epoch{};
 };
 
 std::vector<std::string_view> kinds_made();
@@ -36,7 +40,7 @@ std::vector<std::string_view> methods_of_making();
 
 bool is_name_based(Kind kind);
 
-/// The form in which that kind is usually written.
+/// The form in which a kind of 128 bits is usually written.
 Form usual_form(Kind kind);
 
 /// dns, url, oid, x500 or a UUID.

@@ -13,12 +13,14 @@
 namespace idmill::api {
 
 struct RangeRequest {
-  Kind kind = Kind::v7;
+  KindSpec kind{Kind::v7};
   Timestamp since;
   Timestamp until;
-  Form form = Form::uuid;
-  /// With a storage the result has an SQL condition, which the rest is for.
+  /// For the kinds of 128 bits.
+  std::optional<Form> form;
+  /// With one of these two the result has an SQL condition, which the rest is for.
   std::optional<Storage> storage;
+  std::optional<Engine> bigint_of;
   std::string column = "id";
   std::string table;
   std::string collation;
@@ -31,6 +33,9 @@ struct RangeBounds {
 };
 
 std::vector<std::string_view> kinds_ranged();
+
+/// Each storage, and ENGINE:bigint for the kinds that are numbers.
+std::vector<std::string_view> range_columns();
 
 RangeRequest read_range(Fields& fields);
 

@@ -1,12 +1,13 @@
 #include "api/validate.hpp"
 
 #include "api/id_fields.hpp"
-#include "api/new.hpp"
+#include "families/family.hpp"
 
 namespace idmill::api {
 
 std::vector<std::string_view> kinds_validated() {
-  std::vector<std::string_view> kinds = kinds_made();
+  std::vector<std::string_view> kinds = detail::kind_names(
+      [](const detail::Family& family) { return family.made_from != detail::MadeFrom::nothing; });
   kinds.emplace_back("uuid");
   return kinds;
 }
@@ -19,10 +20,20 @@ detail::Expectation read_validate(Fields& fields) {
                                .decoding = read_decoding(fields),
                                .prefix = read_prefix(fields),
                                .nanoid_length = read_length(fields),
-                               .alphabet = read_alphabet(fields)};
-  if (expected.kind == Kind::nanoid) {
-    fields.refuse({"from", "lenient", "prefix"}, "does not apply to a Nano ID");
-  } else {
+                               .alphabet = read_alphabet(fields),
+                               .flavor = fields.choice<Flavor>("flavor"),
+                               .now = time_now()};
+  if (expected.flavor && kind.empty()) {
+    expected.kind = Kind::snowflake;
+  }
+  if (expected.kind != Kind::snowflake) {
+    fields.refuse({"flavor"}, "applies only to a snowflake");
+  }
+  if (const auto& family = detail::family_of(expected.kind.value_or(Kind::unknown)); !family.form) {
+    fields.refuse({"from", "lenient", "prefix"},
+                  "does not apply to a " + std::string(family.title));
+  }
+  if (expected.kind != Kind::nanoid) {
     fields.refuse({"length", "alphabet"}, "needs " + fields.label("kind") + " nanoid");
   }
   return expected;

@@ -11,7 +11,7 @@
 
 namespace idmill::api {
 
-/// The kinds that `new` makes, and "uuid" for any version.
+/// Each kind of id, and "uuid" for any version.
 std::vector<std::string_view> kinds_validated();
 
 detail::Expectation read_validate(Fields& fields);

@@ -9,6 +9,7 @@
 #include "idmill/detail/scalar_text.hpp"
 #include "platform/platform.hpp"
 #include "text/iso8601.hpp"
+#include "text/written_numbers.hpp"
 
 namespace idmill::api {
 namespace {
@@ -133,6 +134,9 @@ Result<std::uint64_t> read_count(std::string_view text, std::uint64_t least, std
   // A point needs an exponent: in much of the world 1.000 means a thousand.
   const auto count = digits.find_first_of("eE") == std::string::npos ? all_as<std::uint64_t>(digits)
                                                                      : count_with_exponent(digits);
+  if (!count && detail::number_fault(text) && text.find_first_of("eE") == std::string_view::npos) {
+    return is_not(text, "a whole number as digits alone: it has a point or separators");
+  }
   if (!count || *count < least || *count > most) {
     return is_not(text,
                   "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
@@ -172,13 +176,11 @@ Result<PreciseTime> read_time(std::string_view text) {
   if (lowered(text) == "now") {
     return detail::system_time();
   }
-  return is_not(text,
-                "a time. Write the year first (2026-03-02, 2026-03-02T14:30:00+01:00), now, or "
-                "Unix milliseconds");
+  return is_not(text, "a time: " + detail::time_fault(text));
 }
 
 std::optional<std::string> doubt_about_time(std::string_view text) {
-  constexpr std::array<std::size_t, 4> compact_date_sizes{4, 6, 8, 14};
+  constexpr std::array<std::size_t, 5> compact_date_sizes{4, 6, 8, 12, 14};
   const bool like_date = (text.starts_with("19") || text.starts_with("20")) &&
                          std::ranges::count(compact_date_sizes, text.size()) != 0;
   const bool like_seconds = text.size() == 10 && !text.starts_with('-');

@@ -26,7 +26,11 @@ std::string format_push_id(const AnyId& id) {
 
 /// All start with a hyphen until the year 2109, as a flag does: -Non-interactive-run.
 bool has_push_id_look(std::string_view text) noexcept {
-  return text.starts_with('-') && push_id_symbols.spell(text, push_id_size) && looks_random(text);
+  if (!text.starts_with('-') || !push_id_symbols.spell(text, push_id_size)) {
+    return false;
+  }
+  const SymbolCounts counts = count_symbols(text);
+  return looks_random(text) || (counts.upper > 4 && counts.lower > 0);
 }
 
 }  // namespace

@@ -26,13 +26,13 @@ std::span<const Family* const> families() noexcept { return family_table; }
 std::span<const Family* const> numeric_families() noexcept { return numeric_table; }
 
 const Family& family_of(Kind kind) noexcept {
-  const auto row = std::ranges::find(family_table, kind, &Family::kind);
-  return row == family_table.end() ? rows::unknown : **row;
+  const auto row = std::ranges::find(families(), kind, &Family::kind);
+  return row == families().end() ? rows::unknown : **row;
 }
 
 const Family& family_of(Flavor flavor) noexcept {
-  const auto row = std::ranges::find(numeric_table, std::optional(flavor), &Family::flavor);
-  return row == numeric_table.end() ? rows::snowflake : **row;
+  const auto row = std::ranges::find(numeric_families(), std::optional(flavor), &Family::flavor);
+  return row == numeric_families().end() ? rows::snowflake : **row;
 }
 
 Result<Family> family_of(const KindSpec& spec) {

@@ -18,8 +18,11 @@ char* write_iso8601(PreciseTime time, int decimals, char* out) noexcept;
 
 std::string to_iso8601(PreciseTime time, int decimals = 3);
 
-/// Reads a date, year first, then optionally `T` or a space, HH:MM[:SS[.fraction]], and Z or an
-/// offset. Decimals past the seventh are cut.
+/// Reads a date, year first, then optionally `T` or a space, HH:MM[:SS[.fraction]], and Z, UTC,
+/// GMT or an offset, which a zone's name may follow. Decimals past the seventh are cut.
 std::optional<PreciseTime> read_iso8601(std::string_view text) noexcept;
+
+/// Why `read_iso8601` refused a text, and what to write instead.
+std::string time_fault(std::string_view text);
 
 }  // namespace idmill::detail

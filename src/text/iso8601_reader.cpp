@@ -1,10 +1,12 @@
 // A misread time selects the wrong rows without a sign, so this is strict where general date
 // parsers are not: they take an offset of +99:99, and a compact time that lacks a digit.
 
+#include <algorithm>
 #include <chrono>
 
 #include "idmill/detail/scalar_text.hpp"
 #include "text/iso8601.hpp"
+#include "text/symbols.hpp"
 
 namespace idmill::detail {
 namespace {
@@ -81,7 +83,7 @@ class TimeReader {
   }
 
   std::chrono::minutes offset() {
-    if (rest_.empty() || skip("z") || skip(" utc")) {
+    if (rest_.empty() || skip("z") || skip(" utc") || skip(" gmt")) {
       return {};
     }
     skip(" ");
@@ -90,6 +92,11 @@ class TimeReader {
     std::chrono::minutes size = std::chrono::hours(number(2, 2, 23));
     if (skip(":") || at_digit()) {
       size += std::chrono::minutes(number(2, 2, 59));
+    }
+    // Go writes the zone's name after the offset, which has said all.
+    if (rest_.size() > 3 && rest_.size() <= 6 && rest_.front() == ' ' &&
+        std::ranges::all_of(rest_.substr(1), is_ascii_upper)) {
+      rest_ = {};
     }
     return west ? -size : size;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "text/symbols.hpp"
 
@@ -43,10 +44,11 @@ bool is_fraction(std::string_view rest) {
 
 /// Groups of three, which in India follow groups of two, and perhaps a fraction.
 bool is_grouping(std::string_view rest) {
+  const std::span separators(digit_separators);
   const auto separator = std::ranges::find_if(
-      digit_separators, [&](std::string_view each) { return rest.starts_with(each); });
+      separators, [&](std::string_view each) { return rest.starts_with(each); });
   std::size_t digits = 2;
-  while (separator != digit_separators.end() && rest.starts_with(*separator) &&
+  while (separator != separators.end() && rest.starts_with(*separator) &&
          (digits == 2 || digits == 3)) {
     rest.remove_prefix(separator->size());
     digits = skip_digits(rest);

@@ -26,6 +26,9 @@ def node():
             import * as uuid from "uuid"; import * as ulid from "ulid";
             import {{ nanoid, urlAlphabet }} from "nanoid";
             import {{ TypeID, typeid }} from "typeid-js";
+            import {{ ObjectId }} from "bson"; import KSUID from "ksuid"; import cuid from "cuid";
+            import {{ createId }} from "@paralleldrive/cuid2";
+            import {{ DiscordSnowflake, TwitterSnowflake }} from "@sapphire/snowflake";
             const ids = {json.dumps(ids)};
             const many = (make) => Array.from({{ length: 200 }}, make);
             console.log(JSON.stringify({expression}));"""
@@ -107,3 +110,31 @@ def test_agrees_with_postgresql(idmill, postgresql):
         written = idmill.lines("convert", "--to", form, input="\n".join(reversed(ours)))
         assert postgresql.column("SELECT id::uuid::text FROM unnest(%s::text[]) AS id "
                                  "ORDER BY id::uuid", [written]) == ours
+
+
+@pytest.mark.parametrize("named, call, unix_ms", [
+    ("--kind=ksuid", f"KSUID.randomSync({NOON}).string", NOON - 123),
+    ("--kind=objectid", f"new ObjectId(ObjectId.generate({NOON // 1000}))", NOON - 123),
+    ("--kind=cuid", f"(Date.prototype.getTime = () => {NOON}, cuid())", NOON),
+    ("--kind=cuid2", "createId()", None),
+    ("--flavor=discord", f"String(DiscordSnowflake.generate({{ timestamp: {NOON} }}))", NOON),
+    ("--flavor=twitter", f"String(TwitterSnowflake.generate({{ timestamp: {NOON} }}))", NOON),
+])
+def test_idmill_reads_other_families(idmill, node, named, call, unix_ms):
+    ids = node(f"many(() => {call})")
+    rows = map(json.loads, idmill.lines("inspect", "--json", named, *ids))
+    assert [(row["text"], row["unix_ms"]) for row in rows] == [(id, unix_ms) for id in ids]
+    assert idmill.lines("find", named, input=" ".join(ids)) == ids
+
+
+@pytest.mark.parametrize("kind, time_of", [
+    ("ksuid", "KSUID.parse(id).date"), ("objectid", "new ObjectId(id).getTimestamp()")])
+def test_other_families_read_idmill(idmill, node, kind, time_of):
+    ids = idmill.lines("new", kind, "-n", 200, "--at", NOON)
+    assert set(node(f"ids.map((id) => {time_of}.getTime())", ids)) == {NOON - 123}
+
+
+def test_a_snowflake_has_its_node_where_its_flavor_puts_it(idmill, node):
+    ids = idmill.lines("new", "snowflake", "--flavor", "discord", "--node", 3 * 32 + 5)
+    parts = "(({ workerId, processId }) => `${workerId} ${processId}`)"
+    assert node(f"{parts}(DiscordSnowflake.deconstruct(ids[0]))", ids) == "3 5"

@@ -6,6 +6,7 @@
 
 #include "common/output.hpp"
 #include "common/terminal.hpp"
+#include "families/family.hpp"
 
 namespace idmill::app {
 namespace {
@@ -41,8 +42,10 @@ InspectionRows field_rows(const Inspection& inspection) {
       bar += "━";
     }
     const Colour colour = colour_of(field.role);
-    rows.push_back({std::string(offset, ' ') + paint(bar, colour), paint(field.name, colour),
-                    field.bits == 0 ? "" : std::to_string(field.bits) + " bits", field.value});
+    rows.push_back(
+        {std::string(offset, ' ') + paint(bar, colour), paint(field.name, colour),
+         field.bits == 0 ? "" : std::to_string(field.bits) + (field.bits == 1 ? " bit " : " bits"),
+         field.value});
   }
   return rows;
 }
@@ -56,7 +59,9 @@ InspectionRows fact_rows(const Inspection& inspection) {
   const bool certain = identity.confidence == Confidence::certain;
   std::string kind = paint(name_of(identity.kind), Colour::bold);
   if (inspection.title != name_of(identity.kind)) {
-    kind += (certain ? " (" : " (likely a ") + inspection.title + ")";
+    kind +=
+        (certain ? " (" : (inspection.title.starts_with('X') ? " (likely an " : " (likely a ")) +
+        inspection.title + ")";
   }
   add("kind", kind);
   if (inspection.version) {
@@ -73,14 +78,23 @@ InspectionRows fact_rows(const Inspection& inspection) {
     add("reveals", disclosure.explanation);
   }
   if (inspection.reveals.empty()) {
-    const bool opaque = identity.kind == Kind::v8 || identity.kind == Kind::unknown;
-    add("reveals", opaque ? "nothing that can be read without knowing how it was made" : "nothing");
+    add("reveals",
+        inspection.reveals_nothing ? "nothing" : "not known: that depends on how it was made");
   }
   return rows;
 }
 
 InspectionRows spelling_rows(const Inspection& inspection) {
   InspectionRows rows;
+  if (const auto& value = inspection.identity.value) {
+    const detail::Family& family = detail::family_of(value->kind());
+    if (family.width > 0 && detail::hex_of(*value) != inspection.text) {
+      rows.push_back({paint("hex", Colour::dim), detail::hex_of(*value)});
+    }
+    if (family.numeric && family.text_size > 0) {
+      rows.push_back({paint("number", Colour::dim), std::to_string(detail::number_of(*value))});
+    }
+  }
   for (const auto& [form, text] : inspection.forms) {
     rows.push_back({paint(name_of(form), Colour::dim), text});
   }
@@ -105,9 +119,9 @@ void write_inspection(const Inspection& inspection) {
   for (const Reading& reading : inspection.readings) {
     write(wrap(reading.explanation));
   }
-  if (!inspection.forms.empty()) {
+  if (const InspectionRows spellings = spelling_rows(inspection); !spellings.empty()) {
     write_line();
-    write(table(spelling_rows(inspection)));
+    write(table(spellings));
   }
 }
 

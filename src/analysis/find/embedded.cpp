@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "analysis/find/tokens.hpp"
 
@@ -14,12 +15,19 @@ constexpr std::size_t longest_glue = 16;
 
 /// Hex digits alone beside a UUID make one of its groups too long, and nothing says which of them
 /// are its own. A word, or an escape, does not.
-template <class Iterator>
-bool is_more_hex(Iterator beside, Iterator end, bool may_be_escape) noexcept {
-  end = beside + std::min<std::ptrdiff_t>(end - beside, longest_glue);
-  const auto other = std::find_if(beside, end, [](char c) { return hex_value(c) < 0; });
-  return other != beside && (other == end || !(has_class(*other, alphanumeric_class) ||
-                                               (may_be_escape && *other == '%')));
+bool is_more_hex(std::string_view before, std::string_view after) noexcept {
+  constexpr std::string_view hex = "0123456789abcdefABCDEF";
+  constexpr std::size_t none = std::string_view::npos;
+  before.remove_prefix(before.size() - std::min(before.size(), longest_glue));
+  after = after.substr(0, longest_glue);
+  const auto ends_word = [](std::string_view side, std::size_t at) {
+    return at == none || !has_class(side[at], alphanumeric_class);
+  };
+  const std::size_t left = before.find_last_not_of(hex);
+  const std::size_t right = after.find_first_not_of(hex);
+  const bool escaped = left != none && before[left] == '%';
+  return (left + 1 < before.size() && ends_word(before, left) && !escaped) ||
+         (!after.empty() && right > 0 && ends_word(after, right));
 }
 
 constexpr std::string_view binary_key = "$binary";
@@ -32,10 +40,14 @@ bool is_in_binary_word(char c) noexcept {
 }
 
 std::string_view next_binary_word(std::string_view& rest) noexcept {
-  const auto first = std::ranges::find_if(rest, is_in_binary_word);
-  const auto last = std::find_if_not(first, rest.end(), is_in_binary_word);
-  rest = {last, rest.end()};
-  return {first, last};
+  const auto span_of = [&](bool in_word) {
+    return static_cast<std::size_t>(std::ranges::find(rest, !in_word, is_in_binary_word) -
+                                    rest.begin());
+  };
+  rest.remove_prefix(span_of(false));
+  const std::string_view word = rest.substr(0, span_of(true));
+  rest.remove_prefix(word.size());
+  return word;
 }
 
 /// Reads words and passes over punctuation, so that it does not matter how the JSON was quoted in
@@ -67,10 +79,11 @@ std::optional<FoundId> match_mongo_binary(std::string_view rest) noexcept {
 }  // namespace
 
 std::optional<FoundId> match_embedded_uuid(std::string_view text, std::size_t at) noexcept {
-  const auto hyphen = std::ranges::find_if(hyphen_spellings, [&](std::string_view each) {
+  const std::span spellings(hyphen_spellings);
+  const auto hyphen = std::ranges::find_if(spellings, [&](std::string_view each) {
     return starts_with_caseless(text.substr(at + 8), each);
   });
-  if (hyphen == hyphen_spellings.end()) {
+  if (hyphen == spellings.end()) {
     return std::nullopt;
   }
   std::array<char, Uuid::text_size> plain{};
@@ -84,11 +97,8 @@ std::optional<FoundId> match_embedded_uuid(std::string_view text, std::size_t at
     plain[i] = between ? '-' : text[end];
     end += between ? hyphen->size() : 1;
   }
-  const std::string_view before = text.substr(0, at);
-  const std::string_view after = text.substr(end);
   const auto id = Uuid::try_parse({plain.data(), plain.size()});
-  if (!id || is_more_hex(before.rbegin(), before.rend(), true) ||
-      is_more_hex(after.begin(), after.end(), false)) {
+  if (!id || is_more_hex(text.substr(0, at), text.substr(end))) {
     return std::nullopt;
   }
   return FoundId{text.substr(at, end - at), {*id, Form::uuid}, true};

@@ -21,9 +21,11 @@ bool goes_on_as_base64(char neighbour, std::string_view side) noexcept {
 /// Between two slashes or hyphens of a long encoded value lies any text at all.
 bool is_within_base64(std::string_view before, std::string_view after) noexcept {
   constexpr std::size_t judged = 16;
-  before = before.substr(before.size() - std::min(before.size(), judged));
-  before = {std::find_if_not(before.rbegin(), before.rend(), is_base64_symbol).base(),
-            before.end()};
+  std::size_t start = before.size();
+  while (start > 0 && before.size() - start < judged && is_base64_symbol(before[start - 1])) {
+    --start;
+  }
+  before.remove_prefix(start);
   const bool padded = after.starts_with('=');
   after = after.substr(0, judged);
   after = {after.begin(), std::ranges::find_if_not(after, is_base64_symbol)};
@@ -71,7 +73,7 @@ std::optional<FoundId> match_other_kind(std::string_view text, std::size_t at,
     id = recognised(token, now);
     id = id && family_of(id->kind()).stands_out ? id : std::nullopt;
   } else if (const Result<Family> family = family_of(*only)) {
-    id = recognised_as(*family, token, now);
+    id = token.size() == family->text_size ? plausible_as(*family, token, now) : std::nullopt;
     id = !id && family->numeric ? number_in(*family, before, token, after, now) : id;
   }
   if (!id || (!only && family_of(id->kind()).case_matters && is_within_base64(before, after))) {

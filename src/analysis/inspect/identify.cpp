@@ -149,13 +149,7 @@ Result<Identity> identify(std::string_view text, Timestamp now, const InspectOpt
   if (options.layout != Layout::rfc) {
     return identify_in(*result, options.layout, now);
   }
-  const auto likely = options.prefer_likely ? detail::likely_layout(*result, now) : std::nullopt;
-  if (!likely) {
-    return identify(*result, now);
-  }
-  Identity identity = *identify_in(*result, *likely, now);
-  identity.confidence = Confidence::likely;
-  return identity;
+  return options.prefer_likely ? detail::likeliest_identity(*result, now) : identify(*result, now);
 }
 
 }  // namespace idmill

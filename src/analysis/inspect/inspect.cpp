@@ -31,15 +31,14 @@ std::vector<std::string> notes_on(const Identity& identity, std::string_view tex
       notes.emplace_back(
           "A UUID in base64url or base58 has 22 symbols too; name the form to read it.");
     } else if (const auto base58 = decode(text, {.form = Form::base58});
-               base58 && base58->id.timestamp() &&
-               detail::plausible_times(now).holds(*base58->id.timestamp())) {
+               base58 && detail::is_dated_uuid(base58->id, now)) {
       notes.emplace_back(
           "It is also base58 for a UUID with a plausible time; name the form to read it.");
     }
   }
   if (identity.value && likely) {
     notes.push_back(std::string("Nothing marks this kind: it has the look of one") +
-                    (identity.time ? ", and a plausible time." : ". So has other random text."));
+                    (identity.time ? ", and a plausible time." : ", as other random text may."));
   }
   if (identity.decoded && likely && identity.layout != Layout::rfc) {
     notes.push_back("Its bits make more sense with the " + std::string(name_of(identity.layout)) +

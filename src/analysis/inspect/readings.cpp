@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "analysis/plausible.hpp"
+#include "core/byte_order.hpp"
 #include "text/iso8601.hpp"
 
 namespace idmill::detail {
@@ -25,6 +26,8 @@ constexpr std::array other_layouts{Layout::dotnet, Layout::mysql_swap, Layout::s
                                    Layout::java_legacy};
 
 constexpr Timestamp first_year_of_v7 = start_of_year(2021);
+/// MySQL 8.0 brought UUID_TO_BIN.
+constexpr Timestamp first_year_of_swap = start_of_year(2018);
 
 /// Weighs each layout against what the bits say as they are written.
 class LayoutJudge {
@@ -145,10 +148,10 @@ std::string_view layout_phrase(Layout layout) noexcept {
   return layout_phrases[static_cast<std::size_t>(layout)];
 }
 
-std::optional<Layout> likely_layout(const Decoded& decoded, Timestamp now) {
+Identity likeliest_identity(const Decoded& decoded, Timestamp now) {
   const LayoutJudge judge(decoded, now);
   if (judge.is_settled()) {
-    return std::nullopt;
+    return identify(decoded, now);
   }
   std::optional<Reading> best;
   for (const Layout layout : other_layouts) {
@@ -157,8 +160,32 @@ std::optional<Layout> likely_layout(const Decoded& decoded, Timestamp now) {
       best = reading;
     }
   }
-  return best && best->confidence == Confidence::likely ? std::optional(best->layout)
-                                                        : std::nullopt;
+  if (!best || best->confidence != Confidence::likely) {
+    return identify(decoded, now);
+  }
+  Identity identity = identify(Decoded{best->id, decoded.form}, now);
+  identity.confidence = Confidence::likely;
+  identity.layout = best->layout;
+  return identity;
+}
+
+bool is_dated_uuid(const Uuid& stored, Timestamp now) noexcept {
+  const TimeWindow plausible = plausible_times(now);
+  const auto is_dated = [&](const Uuid& id, Timestamp since) {
+    const auto time = id.timestamp();
+    return time && *time >= since && *time <= plausible.last;
+  };
+  const auto is_in = [&](const ByteOrder& order, int version, Timestamp since) {
+    // The version is the high half of the seventh byte.
+    return stored.bytes()[static_cast<std::size_t>(std::ranges::find(order, 6) - order.begin())] >>
+                   4 ==
+               version &&
+           is_dated(Uuid(unpermute(stored.bytes(), order)), since);
+  };
+  return is_dated(stored, plausible.first) || is_in(dotnet_byte_order, 7, first_year_of_v7) ||
+         is_in(java_byte_order, 7, first_year_of_v7) ||
+         is_in(swap_byte_order, 7, first_year_of_v7) ||
+         is_in(swap_byte_order, 1, first_year_of_swap);
 }
 
 std::vector<Reading> other_readings(const Decoded& decoded, Timestamp now) {

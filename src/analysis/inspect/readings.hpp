@@ -13,8 +13,12 @@ namespace idmill::detail {
 /// " in the byte order of …", and nothing for Layout::rfc.
 std::string_view layout_phrase(Layout layout) noexcept;
 
-/// The layout that 128 bits likely are in, where they make more sense with it undone.
-std::optional<Layout> likely_layout(const Decoded& decoded, Timestamp now);
+/// As `identify`, but with a layout undone where the bits likely are in one.
+Identity likeliest_identity(const Decoded& decoded, Timestamp now);
+
+/// Whether 16 bytes have a version and a plausible time, as written or in a common byte order. One
+/// digest in 3,000 does.
+bool is_dated_uuid(const Uuid& stored, Timestamp now) noexcept;
 
 /// For 128 bits, the likelier first.
 std::vector<Reading> other_readings(const Decoded& decoded, Timestamp now);
