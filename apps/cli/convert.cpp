@@ -17,6 +17,7 @@ int run_convert(const Arguments& arguments) {
     arguments.refuse({"--json"}, "cannot go with --in-text");
     return rewrite_ids_in_text(arguments, convert);
   }
+  arguments.refuse({"--embedded"}, "needs --in-text");
   return write_each_id(arguments, convert);
 }
 
@@ -40,6 +41,9 @@ Command convert_command() {
            "Overwrite six bits of a ULID so that it is a valid v7. This cannot be undone"},
           {"--in-text", "",
            "Rewrite the ids inside any text on standard input, and keep every other byte"},
+          {"--embedded", "",
+           "With --in-text, also rewrite a UUID that is part of a longer name, a URL or MongoDB's "
+           "$binary"},
           json_lines_option(),
           lenient_option(),
           encoding_option(),

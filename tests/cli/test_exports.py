@@ -35,8 +35,27 @@ def test_a_span_of_time_applies_to_the_likely_reading(idmill):
 
 
 def test_find_says_when_it_passed_over_all_it_saw(idmill):
-    result = idmill.run("find", DATA / "dotnet-v4.txt")
+    result = idmill.run("find", input="d41d8cd98f00b204e9800998ecf8427e\n")
     assert result.stdout == "" and "--from hex" in result.stderr
+
+
+def test_convert_leaves_embedded_ids_and_counts_them_unless_asked(idmill):
+    ulid = "01FWHE4YDGFK1SHH6W1G60EECF"
+    text = f"{V7} receipt_{V7}.pdf ?id={V7.replace('-', '%2D')}\n"
+    left = idmill.run("convert", "--in-text", "--to", "ulid", input=text)
+    assert (left.returncode, left.stdout) == (0, text.replace(V7, ulid, 1))
+    assert "2 ids" in left.stderr and "--embedded" in left.stderr
+    assert idmill("convert", "--in-text", "--embedded", "--to", "ulid",
+                  input=text) == f"{ulid} receipt_{ulid}.pdf ?id={ulid}\n"
+
+
+def test_convert_keeps_a_mongo_binary_in_base64(idmill):
+    export = (DATA / "mongo-dotnet.jsonl").read_text()
+    options = ["convert", "--in-text", "--embedded", "--from-layout", "dotnet", "--to"]
+    rewritten = idmill(*options, "base64", input=export)
+    assert idmill.lines("find", input=rewritten) == lines_of("mongo.expected")
+    refused = idmill.run(*options, "uuid", input=export)
+    assert (refused.returncode, refused.stdout) == (1, export) and "base64" in refused.stderr
 
 
 def test_inspect_offers_the_v4_in_dotnet_bytes(idmill):

@@ -15,13 +15,13 @@ LOG = f'{OLDER} GET /a/{V4}?etag={MD5}\n{{"id":"{ULID}","raw":"{HEX}"}} x{U}\n'
 
 
 def test_find_prints_ids_as_written(idmill):
-    assert idmill.lines("find", input=LOG) == [OLDER, V4, ULID, HEX]
+    assert idmill.lines("find", input=LOG) == [OLDER, V4, ULID, HEX, U]
     assert idmill.lines("find", "--from", "hex", input=LOG) == [MD5, HEX]
     assert idmill("find", input="nothing here\n") == ""
 
 
 def test_a_time_span_has_its_start_but_not_its_end(idmill):
-    assert idmill.lines("find", "--since", "1733652807184", input=LOG) == [ULID, HEX]
+    assert idmill.lines("find", "--since", "1733652807184", input=LOG) == [ULID, HEX, U]
     assert idmill.lines("find", "--until", "1733652807184", input=LOG) == [OLDER]
     assert idmill("find", "--since", "2023-01-01", "--until", "2024-01-01", input=LOG) == ""
     assert "--since" in idmill.fails(2, "find", "--since", "2025-01-01", "--until", "2024-01-01")
@@ -60,7 +60,7 @@ def test_a_compressed_file_is_reported_and_stops_nothing(idmill, tmp_path):
 
 
 def test_a_json_escape_ends_a_token_unless_it_spells_a_letter(idmill):
-    text = rf"\u0022{U}\u0022 \u003e{ULID} \u0141user_{ULID.lower()} \u0041{V4} \u00zz{V4}"
+    text = rf"\u0022{U}\u0022 \u003e{ULID} \u0141user_{ULID.lower()} \u0041{ULID} \u00zz{ULID}"
     assert idmill.lines("find", input=text) == [U, ULID, f"user_{ULID.lower()}"]
 
 

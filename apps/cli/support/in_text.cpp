@@ -105,7 +105,11 @@ int rewrite_ids_in_text(const Arguments& arguments,
                         const std::function<Result<std::string>(const Decoded&)>& replacement) {
   arguments.refuse({"--lenient"}, "cannot be used with --in-text, where it would match words");
   const FindOptions options{.form = arguments.choice<Form>("--from"),
-                            .braces = arguments.choice<Form>("--to") == Form::braced};
+                            .braces = arguments.choice<Form>("--to") == Form::braced,
+                            .embedded = true};
+  const bool rewrites_embedded = arguments.has("--embedded");
+  const bool to_base64 = arguments.choice<Form>("--to") == Form::base64;
+  std::size_t left = 0;
   if (options.form && !is_findable(*options.form)) {
     throw UsageError("--in-text cannot tell ids in the form '" +
                      std::string(name_of(*options.form)) + "' from other text");
@@ -118,7 +122,16 @@ int rewrite_ids_in_text(const Arguments& arguments,
     if (!piece.id) {
       return;
     }
-    const Result<std::string> replaced = replacement(piece.id->decoded);
+    if (piece.id->embedded && !rewrites_embedded) {
+      ++left;
+      write(piece.id->text);
+      position.pass(piece.id->text);
+      return;
+    }
+    const Result<std::string> replaced =
+        piece.id->decoded.form == Form::base64 && !to_base64
+            ? Failure{Errc::invalid_argument, "a $binary holds nothing but base64"}
+            : replacement(piece.id->decoded);
     if (!replaced) {
       status = exit_failure;
       report(position.describe() + ": " + replaced.error().reason + " (" +
@@ -127,6 +140,10 @@ int rewrite_ids_in_text(const Arguments& arguments,
     write(replaced ? *replaced : piece.id->text);
     position.pass(piece.id->text);
   });
+  if (left > 0) {
+    report("left " + std::to_string(left) + (left == 1 ? " id that is" : " ids that are") +
+           " part of a longer name, a URL or a $binary; --embedded rewrites those too");
+  }
   return status;
 }
 

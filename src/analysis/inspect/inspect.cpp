@@ -1,5 +1,8 @@
 #include "idmill/inspect.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "analysis/inspect/disclosures.hpp"
 #include "analysis/inspect/fields.hpp"
 #include "analysis/inspect/readings.hpp"
@@ -39,10 +42,6 @@ std::vector<std::string> notes_on(const Identity& identity, std::string_view tex
   if (identity.value && likely) {
     notes.push_back(std::string("Nothing marks this kind: it has the look of one") +
                     (identity.time ? ", and a plausible time." : ", as other random text may."));
-  }
-  if (identity.decoded && likely && identity.layout != Layout::rfc) {
-    notes.push_back("Its bits make more sense with the " + std::string(name_of(identity.layout)) +
-                    " layout undone, and are shown so. Name a layout to settle it.");
   }
   if (identity.decoded && identity.kind == Kind::unknown) {
     notes.push_back(note_on_marks(identity.decoded->id) + ".");
@@ -84,6 +83,8 @@ void describe_128_bits(Inspection& inspection, const Decoded& decoded, Timestamp
     const Decoded written{*apply_layout(decoded.id, identity.layout), decoded.form};
     inspection.title += "," + std::string(detail::layout_phrase(identity.layout));
     inspection.readings = detail::other_readings(written, now);
+    inspection.notes.push_back(inspection.readings.front().explanation +
+                               " It is shown so. Name a layout to settle it.");
     inspection.readings.front() = detail::reading_as_written(written, now);
   } else {
     inspection.readings = detail::other_readings(decoded, now);
@@ -119,7 +120,7 @@ Result<Inspection> inspect(std::string_view text, Timestamp now, const InspectOp
   }
   inspection.fields = detail::fields_of(*identity, family, inspection.text);
   detail::add_disclosures(inspection, family);
-  inspection.notes = notes_on(*identity, text, now);
+  std::ranges::move(notes_on(*identity, text, now), std::back_inserter(inspection.notes));
   return inspection;
 }
 
