@@ -6,12 +6,12 @@ import pytest
 
 from support.program import ROOT
 
-PURE = ["core", "text", "storage", "families", "analysis"]
+PURE = ["core", "text", "families", "storage", "analysis"]
 LIBRARY = [*PURE, "platform", "generate", "crypto"]
 MAY_INCLUDE = {
     **{f"src/{name}": PURE[:i] for i, name in enumerate(PURE)},
     "src/platform": ["core"],
-    "src/generate": ["core", "text", "platform"],
+    "src/generate": ["core", "text", "families", "platform"],
     "src/crypto": ["core", "text", "platform"],
     "src/api": LIBRARY,
     "src/c": [*LIBRARY, "api"],
