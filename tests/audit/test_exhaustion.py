@@ -65,6 +65,7 @@ def test_the_smallest_limit_counts_on_postgresql(audit, postgresql):
         "CREATE TABLE sound (id bigserial PRIMARY KEY)",
         "CREATE TABLE parted (id serial PRIMARY KEY) PARTITION BY HASH (id)",
         "CREATE TABLE part PARTITION OF parted FOR VALUES WITH (MODULUS 1, REMAINDER 0)",
+        "CREATE TABLE heir () INHERITS (narrow)",
         "CREATE SEQUENCE digits START 900",
         "CREATE TABLE decimals (id numeric(3) DEFAULT nextval('digits'))",
         "CREATE SEQUENCE alone MAXVALUE 100 START 90",

@@ -14,7 +14,7 @@ def test_names_and_values_must_both_fit(read, database):
     links = {"order_id": "shop_orders", "CategoryID": "categories", "personid": "people",
              "billing_address_id": "addresses", "id_item": "items", "line_item_id": "line_items",
              "created_by": "people", "parent_id": "t"}
-    columns = ", ".join(f"{database.quote(name)} INT" for name in [*links, "quantity", "items"])
+    columns = ", ".join(f"{database.quote(name)} INT" for name in [*links, "item_number", "items"])
     serial = SERIAL.get(database.engine, "INT AUTO_INCREMENT PRIMARY KEY")
     database.execute(
         f"CREATE TABLE t (id INTEGER PRIMARY KEY, {columns}, item_ref VARCHAR(9), "

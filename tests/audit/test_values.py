@@ -182,3 +182,13 @@ def test_a_rule_or_a_table_can_be_ignored(audit, idmill, sqlite):
     assert idmill(*strict, "id-as-text").endswith("Ignored: id-as-text\n")
     for typo in ("id-as-txet", "id-as-text:nothing", ""):
         assert "cannot ignore" in idmill.fails(2, *strict, typo)
+
+
+def test_a_link_too_narrow_for_the_next_key(audit, server):
+    last = "AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 40000" if is_mysql(server) else (
+        "GENERATED ALWAYS AS IDENTITY (START 40000) PRIMARY KEY)")
+    server.execute(f"CREATE TABLE film (film_id int {last}",
+                   "CREATE TABLE film_text (film_id smallint PRIMARY KEY)")
+    found = audit(server)
+    assert severities(found) == {("narrow-link", "film_text"): "error"}
+    assert audit.mend(server, found, notes=True) == {}

@@ -80,9 +80,13 @@ class Auditor {
         }
       }
     }
-    for (const Link& link : links_in(database_)) {
+    const auto is_wanted = [&](const Column& column) {
+      return !ignored_.covers("", column.place());
+    };
+    for (const Link& link : links_in(database_, is_wanted)) {
       findings_.add(rule::narrow_link, link.column,
-                    judge_link_width(database_, link, contents_of_column(&link.parent)));
+                    judge_link_width(database_, link, contents_of_column(&link.parent),
+                                     counter_of(link.parent)));
       findings_.add(rule::wrong_id_type, link.column, judge_link_type(link));
     }
     report_.findings = std::move(findings_).sorted();
@@ -107,7 +111,9 @@ class Auditor {
     if (exhaustion) {
       exhausted_.insert(counter.column);
     }
-    findings_.add(rule::sequence_exhaustion, counter.place, exhaustion);
+    if (!is_inherited(counter)) {
+      findings_.add(rule::sequence_exhaustion, counter.place, exhaustion);
+    }
     findings_.add(rule::sequence_behind, counter.place, judge_counter_behind(database_, counted));
   }
 
@@ -124,10 +130,8 @@ class Auditor {
     for (const Column& column : table.columns) {
       findings_.add(rule::wrong_id_type, column, judge_declared_type(database_, column));
       if (column.key && !exhausted_.contains(&column)) {
-        const auto counted = counted_.find(&column);
         findings_.add(rule::key_near_limit, column,
-                      judge_key_limit(database_, column,
-                                      counted == counted_.end() ? nullptr : &counted->second));
+                      judge_key_limit(database_, column, counter_of(column)));
       }
     }
   }
@@ -157,6 +161,20 @@ class Auditor {
         contents_[column] = &sampled_.back().contents;
       }
     }
+  }
+
+  const Counted* counter_of(const Column& column) const {
+    const auto found = counted_.find(&column);
+    return found == counted_.end() ? nullptr : &found->second;
+  }
+
+  /// Whether it only repeats, for a table that inherits, the counter of the table above.
+  bool is_inherited(const Counter& counter) const {
+    return counter.column != nullptr && counter.column->inherited &&
+           std::ranges::any_of(database_.schema().counters, [&](const Counter& other) {
+             return other.sequence == counter.sequence &&
+                    other.column == copies_of(*counter.column)[0];
+           });
   }
 
   const Contents* contents_of_column(const Column* column) const {

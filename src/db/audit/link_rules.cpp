@@ -44,10 +44,17 @@ std::string reference_of(const Link& link) {
                      grounds[static_cast<std::size_t>(link.by)], typed_title_of(link.parent));
 }
 
-Verdict narrow_number(Database& database, const Link& link) {
+MaybeVerdict narrow_number(Database& database, const Link& link, const Counted* counter) {
   const Column& column = link.column;
   const Ends& ends = database.ends_of(link.parent);
-  const Whole greatest = ends.top.empty() ? 0 : ends.top[0];
+  Whole greatest = ends.top.empty() ? 0 : ends.top[0];
+  // Along a foreign key, sequence-exhaustion says how far the counter has come.
+  if (counter && link.by != Link::By::foreign_key) {
+    greatest = std::max(greatest, counter->state.last);
+  }
+  if (column.most >= bigint_max && greatest <= column.most / 2) {
+    return std::nullopt;
+  }
   Verdict verdict{
       .severity = Severity::note,
       .evidence = fmt::format("{}, but stops at {}", reference_of(link), with_commas(column.most)),
@@ -99,7 +106,8 @@ MaybeVerdict narrow_text(Database& database, const Link& link, const Contents* p
 
 }  // namespace
 
-std::vector<Link> links_in(Database& database) {
+std::vector<Link> links_in(Database& database,
+                           const std::function<bool(const Column&)>& is_wanted) {
   const Schema& schema = database.schema();
   std::vector<Link> links;
   for (const auto& [name, table] : schema.tables) {
@@ -115,8 +123,9 @@ std::vector<Link> links_in(Database& database) {
         return database.read_rows(*schema.find({place.schema, place.table}), read);
       },
       schema::Reading::bounded,
-      [](const Column& column, const Column& parent) {
-        return is_narrower(column, parent) || differs_in_type(column, parent);
+      [&](const Column& column, const Column& parent) {
+        return is_wanted(column) &&
+               (is_narrower(column, parent) || differs_in_type(column, parent));
       });
   for (const schema::LikelyLink& link : found.likely) {
     links.push_back({*link.column, *link.parent,
@@ -130,12 +139,12 @@ std::vector<Link> links_in(Database& database) {
   return links;
 }
 
-MaybeVerdict judge_link_width(Database& database, const Link& link,
-                              const Contents* parent_contents) {
+MaybeVerdict judge_link_width(Database& database, const Link& link, const Contents* parent_contents,
+                              const Counted* parent_counter) {
   if (!is_narrower(link.column, link.parent)) {
     return std::nullopt;
   }
-  return link.column.most > 0 ? narrow_number(database, link)
+  return link.column.most > 0 ? narrow_number(database, link, parent_counter)
                               : narrow_text(database, link, parent_contents);
 }
 

@@ -77,10 +77,10 @@ struct Link {
 
 /// Each foreign key's pairs of columns, and the likely links whose type differs from their
 /// parent's.
-std::vector<Link> links_in(Database& database);
-/// `parent_contents` is null when the parent was not sampled.
-MaybeVerdict judge_link_width(Database& database, const Link& link,
-                              const Contents* parent_contents);
+std::vector<Link> links_in(Database& database, const std::function<bool(const Column&)>& is_wanted);
+/// The parent's sample and its counter are each null where it has none.
+MaybeVerdict judge_link_width(Database& database, const Link& link, const Contents* parent_contents,
+                              const Counted* parent_counter);
 MaybeVerdict judge_link_type(const Link& link);
 
 MaybeVerdict judge_declared_type(Database& database, const Column& column);

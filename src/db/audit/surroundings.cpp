@@ -27,7 +27,8 @@ std::vector<const ForeignKey*> foreign_keys_of(const Schema& schema,
   return keys;
 }
 
-/// MySQL would replace the index that it made for a foreign key by one with another name. Returns
+/// MySQL would replace the index that it made for a foreign key, and named for its first column,
+/// by one with another name. Returns
 /// the clauses that make that index the user's own.
 std::string index_kept_for(const Connection& connection, const ForeignKey& key) {
   std::string list;
@@ -37,7 +38,7 @@ std::string index_kept_for(const Connection& connection, const ForeignKey& key) 
   list += ")";
   for (const schema::Index& index : key.table->indexes) {
     const std::string name = connection.quote_name(index.name);
-    if (index.name != key.name &&
+    if (index.name != key.name && key.columns[0] && index.name.starts_with(key.columns[0]->name) &&
         schema::definition_after(key.table->definition, "KEY " + name) == list) {
       return fmt::format("DROP INDEX {0}, ADD INDEX {0} {1}, ", name, list);
     }

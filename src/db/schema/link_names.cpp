@@ -9,8 +9,10 @@
 namespace idmill::db::schema {
 namespace {
 
-constexpr auto key_marks = std::to_array<std::string_view>(
-    {"id", "ids", "uuid", "guid", "fk", "pk", "key", "ref", "no", "nr", "num", "number"});
+constexpr auto key_marks =
+    std::to_array<std::string_view>({"id", "ids", "uuid", "guid", "fk", "pk", "key", "ref"});
+/// These mark a link only where the key has the same: version_number counts, but emp_no may refer.
+constexpr auto number_marks = std::to_array<std::string_view>({"no", "nr", "num", "number"});
 /// What a column calls a person, and what the table of people is called.
 constexpr auto person_roles = std::to_array<std::string_view>(
     {"actor", "admin", "approver", "assignee", "author", "by", "creator", "editor", "manager",
@@ -73,7 +75,7 @@ NameWords subject_of(const Column& column) {
   std::string& last = words.back();
   // As in address_id2.
   last.erase(std::max<std::size_t>(last.find_last_not_of("0123456789") + 1, 1));
-  if (is_among(key_marks, last)) {
+  if (is_among(key_marks, last) || is_among(number_marks, last)) {
     words.pop_back();
   } else if (words[0] == "id" || words[0] == "fk") {
     words.erase(words.begin());
@@ -127,6 +129,16 @@ std::vector<NameFit> KeysByName::fits(const Column& column) const {
   const NameWords subject = subject_of(column);
   const NameWords name = subject.empty() ? words_in(column.name) : subject;
   std::vector<NameFit> found = fits(name, table);
+  if (const NameWords words = words_in(column.name);
+      !words.empty() && is_among(number_marks, words.back())) {
+    for (NameFit& fit : found) {
+      std::erase_if(fit.keys, [&](const Column* key) {
+        return std::ranges::count(words_in(key->name), words.back()) == 0;
+      });
+    }
+    std::erase_if(found, [](const NameFit& fit) { return fit.keys.empty(); });
+    return found;
+  }
   if (subject.empty()) {
     // With no mark, "customer" may be a link, but "total_orders" and "orders" are counts.
     std::erase_if(found, [&](const NameFit& fit) {
