@@ -6,7 +6,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from targets import Comparison, table
+from comparison import Comparison, ratio_text, table
 
 NEW_COUNT = 5_000_000
 INSPECT_COUNT = 500_000
@@ -49,14 +49,14 @@ def report(runner: Runner) -> str:
     runner.run(runner.with_path(f"idmill new -n {INSPECT_COUNT} >ids"))
     rows = []
     for row, runs, peer_runs in [
-        (Comparison(f"idmill new -n {NEW_COUNT}", f"uuidgen -7 -C {NEW_COUNT}", 200), 10, 1),
-        (Comparison("idmill inspect --brief <ids", "uuidparse -rn <ids", 20), 10, 1),
-        (Comparison("idmill new", "uuidgen", 1 / 2.5), 300, 300),
+        (Comparison(f"idmill new -n {NEW_COUNT}", f"uuidgen -7 -C {NEW_COUNT}"), 10, 1),
+        (Comparison("idmill inspect --brief <ids", "uuidparse -rn <ids"), 10, 1),
+        (Comparison("idmill new", "uuidgen"), 300, 300),
     ]:
         rounds = [(runner.seconds(row.subject, runs), runner.seconds(row.peer, peer_runs))
                   for _ in range(ROUNDS)]
         ours, theirs = (min(times) for times in zip(*rounds))
         rows.append([f"`{row.subject}`", time_text(ours), runner.memory_text(row.subject),
                      f"`{row.peer}`", time_text(theirs),
-                     row.target_text(), row.ratio_text(theirs / ours)])
-    return table(["idmill", "Time", "Memory", "Against", "Time", "Aim", "Speed"], rows)
+                     ratio_text(theirs / ours)])
+    return table(["idmill", "Time", "Memory", "Against", "Time", "Speed"], rows)

@@ -4,40 +4,42 @@ import os
 import subprocess
 from pathlib import Path
 
-from targets import Comparison, table
+from comparison import Comparison, ratio_text, table
 
 Times = dict[str, float]
 
 KERNELS = ["avx512", "avx2", "neon", "portable"]
 RUNS = 5
 GENERATION = [
-    Comparison("uuid7()", "Boost v7", 2.5),
-    Comparison("fill_uuid7", "Boost v7", 10),
-    Comparison("uuid4()", "Boost v4", 3),
-    Comparison("fill_uuid4", "Boost v4", 6),
-    Comparison("ulid()", "Boost v7", 2),
+    Comparison("uuid7()", "Boost v7"),
+    Comparison("uuid7(), with threads", "Boost v7, with threads"),
+    Comparison("fill_uuid7", "Boost v7"),
+    Comparison("uuid4()", "Boost v4"),
+    Comparison("fill_uuid4", "Boost v4"),
+    Comparison("ulid()", "Boost v7"),
     Comparison("fill_ulid", "Boost v7"),
-    Comparison("fill_nanoid", "Boost v4", 2),
+    Comparison("fill_nanoid", "Boost v4"),
 ]
 TEXT = [
-    Comparison("UUID to_chars", "Boost to_chars", 1),
-    Comparison("UUID format_many", "Boost to_chars", 1.8),
-    Comparison("UUID try_parse", "Boost from_chars", 1.2),
-    Comparison("UUID parse_many", "Boost from_chars", 2.5),
+    Comparison("UUID to_chars", "Boost to_chars"),
+    Comparison("UUID format_many", "Boost to_chars"),
+    Comparison("UUID try_parse", "Boost from_chars"),
+    Comparison("UUID parse_many", "Boost from_chars"),
     Comparison("ULID to_chars", "Boost to_chars"),
-    Comparison("ULID format_many", "Boost to_chars", 2),
+    Comparison("ULID format_many", "Boost to_chars"),
     Comparison("ULID try_parse", "Boost from_chars"),
-    Comparison("ULID parse_many", "Boost from_chars", 2),
+    Comparison("ULID parse_many", "Boost from_chars"),
 ]
 LIBUUID = [
     Comparison("uuid4()", "libuuid v4"),
     Comparison("UUID to_chars", "libuuid unparse"),
     Comparison("UUID try_parse", "libuuid parse"),
 ]
+LIMIT = "limit: "
 THREADS = "2 threads: "
 LOCKED_BOOST = THREADS + "Boost v7 behind a mutex"
 TWO_THREADS = [
-    Comparison(THREADS + "uuid7()", LOCKED_BOOST, 1),
+    Comparison(THREADS + "uuid7()", LOCKED_BOOST),
     Comparison(THREADS + "fill_uuid7", LOCKED_BOOST),
     Comparison(THREADS + "ulid()", LOCKED_BOOST),
     Comparison(THREADS + "uuid4()", LOCKED_BOOST),
@@ -61,11 +63,11 @@ def combine(runs: list[Times]) -> Times:
 
 def measure(build: Path) -> dict[str, Times]:
     """Times by column: each kernel, fastest first, then "shared" and "native"."""
-    static = build / "static/idmill_bench"
+    static = build / "library/idmill_bench"
     kernels = [kernel for kernel in KERNELS if run(static, kernel, "no case")[0] == kernel]
     columns = {kernel: (static, kernel) for kernel in kernels}
-    columns["shared"] = (build / "shared/idmill_bench", kernels[0])
-    columns["native"] = (build / "static/idmill_bench_native", kernels[0])
+    columns["shared"] = (build / "library/idmill_bench_shared", kernels[0])
+    columns["native"] = (build / "library/idmill_bench_native", kernels[0])
     runs = [{name: run(*column)[1] for name, column in columns.items()} for _ in range(RUNS)]
     return {name: combine([times[name] for times in runs]) for name in columns}
 
@@ -86,22 +88,24 @@ def ratios(rows: list[Comparison], columns: dict[str, Times]) -> str:
         return [
             f"`{row.subject.removeprefix(THREADS)}`",
             f"{row.peer.removeprefix(THREADS)}, {unit(first[row.peer])}",
-            row.target_text(),
-            *(f"{unit(times[row.subject])}, {row.ratio_text(times[row.peer] / times[row.subject])}"
+            *(f"{unit(times[row.subject])}, {ratio_text(times[row.peer] / times[row.subject])}"
               for times in columns.values()),
         ]
-    return table(["idmill", "Against", "Aim", *columns], map(cells, rows))
+    return table(["idmill", "Against", *columns], map(cells, rows))
 
 
 def report(figures: dict[str, Times]) -> dict[str, str]:
     """Tables by heading."""
     columns = {name: times for name, times in figures.items() if name != "native"}
     fastest = next(iter(columns))
-    native = [Comparison(row.subject, row.peer) for row in TEXT if row.subject.startswith("UUID")]
+    native = [row for row in TEXT if row.subject.startswith("UUID")]
     return {
         "Making ids": ratios(GENERATION, columns),
         "Writing and reading text": ratios(TEXT, columns),
         "Two threads together": ratios(TWO_THREADS, columns),
         "Against libuuid": ratios(LIBUUID, {fastest: figures[fastest]}),
         "Against Boost compiled with `-march=native`": ratios(native, {fastest: figures["native"]}),
+        "What a call cannot avoid": table(["Step", "Time"], (
+            [name.removeprefix(LIMIT), nanoseconds(time)]
+            for name, time in figures[fastest].items() if name.startswith(LIMIT))),
     }

@@ -151,6 +151,17 @@ std::vector<Case> text_cases() {
   };
 }
 
+/// What no tuning can remove from a call.
+std::vector<Case> limit_cases() {
+  static void (*volatile nothing)() = [] {};
+  return {
+      each("limit: a call through a pointer", [](auto) { nothing(); }),
+#ifdef __x86_64__
+      each("limit: reading the cycle counter", [](auto) { __builtin_ia32_rdtsc(); }),
+#endif
+  };
+}
+
 std::vector<Case> two_thread_cases() {
   return {
       on_two_threads("2 threads: Boost v7 behind a mutex", 1, make_one<locked_boost_v7>),
@@ -162,6 +173,15 @@ std::vector<Case> two_thread_cases() {
                      }),
       on_two_threads("2 threads: ulid()", 1, make_one<ulid>),
       on_two_threads("2 threads: uuid4()", 1, make_one<uuid4>),
+  };
+}
+
+/// Once a process has had a second thread, each v7 takes a locked instruction.
+std::vector<Case> after_thread_cases() {
+  std::jthread([] {}).join();
+  return {
+      each("Boost v7, with threads", [](auto i) { boost_values[i] = boost_v7(); }),
+      each("uuid7(), with threads", [](auto i) { uuid_values[i] = uuid7(); }),
   };
 }
 
@@ -199,5 +219,7 @@ int main(int argc, char** argv) {
   prepare_buffers();
   report(generation_cases(), wanted);
   report(text_cases(), wanted);
+  report(limit_cases(), wanted);
   report(two_thread_cases(), wanted);
+  report(after_thread_cases(), wanted);
 }

@@ -16,7 +16,7 @@ import in_process
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/bench"
 IDMILL = ROOT / "build/release/bin/idmill"
-START, END = "<!-- scripts/bench --publish writes from here -->", "<!-- to here -->"
+START, END = "<!-- scripts/bench --publish writes the {} from here -->", "<!-- to here -->"
 
 
 def machine() -> str:
@@ -26,8 +26,7 @@ def machine() -> str:
     family = f" (family {facts['CPU family']})" if "CPU family" in facts else ""
     cores = "virtual CPUs" if "Hypervisor vendor" in facts else "CPUs"
     return (f"Measured on {facts['Model name']}{family} with {os.cpu_count()} {cores}, "
-            f"{platform.freedesktop_os_release()['PRETTY_NAME']},\n{compiler.splitlines()[0]}. "
-            "† marks a figure that falls short of its aim.")
+            f"{platform.freedesktop_os_release()['PRETTY_NAME']},\n{compiler.splitlines()[0]}.")
 
 
 def command_table() -> str:
@@ -37,32 +36,30 @@ def command_table() -> str:
         return commands.report(commands.Runner(programs, Path(folder)))
 
 
-def publish(figures: str, drawing: str) -> None:
-    page = ROOT / "docs/performance.md"
-    before, rest = page.read_text().split(START)
-    page.write_text(f"{before}{START}\n\n{figures}\n\n{END}{rest.split(END)[1]}")
-    (ROOT / "docs/images/performance.svg").write_text(drawing)
+def show(part: str, tables: dict[str, str], publish: bool) -> None:
+    figures = "\n\n".join([*(f"### {name}\n\n{rows}" for name, rows in tables.items()), machine()])
+    print(figures, flush=True)
+    if publish:
+        page, start = ROOT / "docs/performance.md", START.format(part)
+        before, rest = page.read_text().split(start)
+        page.write_text(f"{before}{start}\n\n{figures}\n\n{END}{rest.split(END, 1)[1]}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--only", choices=["library", "commands"])
-    choice.add_argument("--publish", action="store_true",
+    parser.add_argument("--only", choices=["library", "commands"])
+    parser.add_argument("--publish", action="store_true",
                         help="also rewrite docs/performance.md's tables and its chart")
     options = parser.parse_args()
 
-    tables: dict[str, str] = {}
     if options.only != "commands":
         times = in_process.measure(BUILD)
-        tables |= in_process.report(times)
+        show("library", in_process.report(times), options.publish)
+        if options.publish:
+            drawing = chart.draw(*next(iter(times.items())))
+            (ROOT / "docs/images/performance.svg").write_text(drawing)
     if options.only != "library":
-        tables["The command line"] = command_table()
-    figures = "\n\n".join([machine(), *(f"### {name}\n\n{rows}" for name, rows in tables.items())])
-    print(figures, flush=True)
-    if options.publish:
-        publish(figures, chart.draw(*next(iter(times.items()))))
-    if options.only != "library":
+        show("commands", {"The command line": command_table()}, options.publish)
         print("\n### Logs and exported columns\n", flush=True)
         subprocess.run([sys.executable, ROOT / "bench/reading.py", IDMILL], check=True)
 

@@ -25,20 +25,19 @@ struct ParseResult {
 
 namespace detail {
 
-template <class Id>
-std::to_chars_result write_id(IdRoutines::Format format, char* first, char* last,
-                              const Id& id) noexcept {
+template <auto format, class Id>
+std::to_chars_result write_id(char* first, char* last, const Id& id) noexcept {
   if (last - first < static_cast<std::ptrdiff_t>(Id::text_size)) {
     return {last, std::errc::value_too_large};
   }
-  format(reinterpret_cast<const std::uint8_t*>(&id), first);
+  format(reinterpret_cast<const Bytes&>(id), first);
   return {first + Id::text_size, std::errc{}};
 }
 
-template <class Id>
-bool read_id(IdRoutines::Parse parse, const char* first, const char* last, Id& id) noexcept {
+template <auto parse, class Id>
+bool read_id(const char* first, const char* last, Id& id) noexcept {
   return last - first >= static_cast<std::ptrdiff_t>(Id::text_size) &&
-         parse(first, reinterpret_cast<std::uint8_t*>(&id));
+         parse(first, reinterpret_cast<Bytes&>(id));
 }
 
 /// Where and why text is not an id.
@@ -49,25 +48,23 @@ IDMILL_API ParseResult ulid_fault(const char* first, const char* last) noexcept;
 
 /// Writes no terminator. Gives std::errc::value_too_large, and writes nothing, if room is short.
 inline std::to_chars_result to_chars(char* first, char* last, const Uuid& id) noexcept {
-  return detail::write_id(detail::id_routines().format_uuid, first, last, id);
+  return detail::write_id<detail::format_uuid>(first, last, id);
 }
 
 inline std::to_chars_result to_chars(char* first, char* last, const Ulid& id) noexcept {
-  return detail::write_id(detail::id_routines().format_ulid, first, last, id);
+  return detail::write_id<detail::format_ulid>(first, last, id);
 }
 
 /// Reads the canonical id that the text starts with, in either case, as std::from_chars does: what
 /// follows is the caller's to check. A failure leaves `id` as it was.
 inline ParseResult from_chars(const char* first, const char* last, Uuid& id) noexcept {
-  return detail::read_id(detail::id_routines().parse_uuid, first, last, id)
-             ? ParseResult{first + Uuid::text_size}
-             : detail::uuid_fault(first, last);
+  return detail::read_id<detail::parse_uuid>(first, last, id) ? ParseResult{first + Uuid::text_size}
+                                                              : detail::uuid_fault(first, last);
 }
 
 inline ParseResult from_chars(const char* first, const char* last, Ulid& id) noexcept {
-  return detail::read_id(detail::id_routines().parse_ulid, first, last, id)
-             ? ParseResult{first + Ulid::text_size}
-             : detail::ulid_fault(first, last);
+  return detail::read_id<detail::parse_ulid>(first, last, id) ? ParseResult{first + Ulid::text_size}
+                                                              : detail::ulid_fault(first, last);
 }
 
 /// Record i starts at text[i * stride], and the bytes between records are left alone. Throws

@@ -39,8 +39,14 @@ class Uuid {
 
   /// Reads canonical, braced or URN text, or 32 hex digits, in either case and with nothing around.
   static constexpr std::optional<Uuid> try_parse(std::string_view text) noexcept {
-    Uuid id;
-    return read(text, id.bytes_) ? std::optional(id) : std::nullopt;
+    if (!std::is_constant_evaluated() && text.size() == text_size) [[likely]] {
+      // Apart from the other forms' result, so that this one can stay in a register.
+      Uuid id;
+      const char* chars = text.data();
+      return detail::parse_uuid(chars, id.bytes_) ? std::optional(id) : std::nullopt;
+    }
+    Bytes bytes{};
+    return detail::read_any_uuid(text, bytes) ? std::optional(Uuid(bytes)) : std::nullopt;
   }
 
   /// As `try_parse`, but throws ParseError.
@@ -104,14 +110,6 @@ class Uuid {
   }
 
  private:
-  static constexpr bool read(std::string_view text, Bytes& out) noexcept {
-    if (!std::is_constant_evaluated() && text.size() == text_size) [[likely]] {
-      const char* chars = text.data();
-      return detail::parse_uuid(chars, out);
-    }
-    return detail::read_any_uuid(text, out);
-  }
-
   static constexpr PreciseTime gregorian(std::uint64_t ticks) noexcept {
     return detail::gregorian_epoch + PreciseTime::duration(static_cast<std::int64_t>(ticks));
   }

@@ -14,6 +14,7 @@
 #include "platform/clock.hpp"
 #include "platform/entropy.hpp"
 #include "platform/process.hpp"
+#include "platform/threads.hpp"
 #include "text/kernels/kernel.hpp"
 
 namespace idmill {
@@ -130,7 +131,7 @@ Uuid uuid7() {
     std::uint64_t last = shared.load(std::memory_order_relaxed);
     while (now <= last >> detail::long_index_bits &&
            detail::unpack_slot(last).index != detail::last_uuid7_index) {
-      if (shared.compare_exchange_weak(last, last + 1, std::memory_order_relaxed)) [[likely]] {
+      if (detail::replace_if_unchanged(shared, last, last + 1)) [[likely]] {
         return detail::uuid7_in_slot<detail::long_index_bits>(detail::unpack_slot(last + 1),
                                                               pool.take(detail::uuid7_random_size));
       }

@@ -1,9 +1,5 @@
 #include "platform/clock.hpp"
 
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -11,6 +7,10 @@
 
 #include "idmill/instant.hpp"
 #include "platform/platform.hpp"
+
+#ifdef __x86_64__
+#include "core/cpuid.hpp"
+#endif
 
 namespace idmill::detail {
 
@@ -23,10 +23,7 @@ bool cycle_counter_is_invariant() noexcept {
 #ifdef __x86_64__
   constexpr unsigned power_management_leaf = 0x8000'0007;
   constexpr unsigned invariant_bit = 1U << 8;
-  unsigned unused = 0;
-  unsigned features = 0;
-  return __get_cpuid(power_management_leaf, &unused, &unused, &unused, &features) != 0 &&
-         (features & invariant_bit) != 0;
+  return (cpuid(power_management_leaf).edx & invariant_bit) != 0;
 #else
   return false;
 #endif

@@ -3,15 +3,13 @@
 #include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#if __has_include(<sys/single_threaded.h>)
-#include <sys/single_threaded.h>
-#endif
 
 #include <chrono>
 #include <thread>
 
 #include "idmill/generate.hpp"
 #include "platform/platform.hpp"
+#include "platform/threads.hpp"
 
 namespace idmill {
 namespace detail {
@@ -40,14 +38,6 @@ void wait_until(Condition done) noexcept {
       std::this_thread::sleep_for(std::chrono::microseconds{50});
     }
   }
-}
-
-bool may_have_threads() noexcept {
-#if __has_include(<sys/single_threaded.h>)
-  return __libc_single_threaded == 0;
-#else
-  return true;
-#endif
 }
 
 void leave_barrier() noexcept {

@@ -85,6 +85,14 @@ def test_fetch_content_builds_the_library_alone(idmill, example, tmp_path):
     assert not {"tests", "apps"} & {path.name for path in (build / "_deps/idmill-build").iterdir()}
 
 
+def test_inlined_text_is_right_when_compiled_for_this_cpu(prefix, tmp_path):
+    (library,) = prefix.rglob("libidmill.a")
+    Program("g++")("-std=c++20", "-O2", "-march=native", "-Wall", "-Wextra", "-Werror", "-I",
+                   prefix / "include", ROOT / "tests/package/inlined_text.cpp", library, "-lcrypto",
+                   "-o", tmp_path / "program")
+    Program(tmp_path / "program")()
+
+
 def test_the_umbrella_header_includes_every_other(prefix):
     headers = prefix / "include" / "idmill"
     umbrella = (headers / "idmill.hpp").read_text()

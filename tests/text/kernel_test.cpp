@@ -111,6 +111,15 @@ TYPED_TEST(Chars, ShortTextIsRefusedWithoutReadingPastIt) {
   }
 }
 
+TYPED_TEST(Chars, BatchesWriteWhatSingleCallsDo) {
+  const std::vector<TypeParam> ids = seeded_ids<TypeParam>(500);
+  std::string text(ids.size() * TypeParam::text_size, '~');
+  format_many(ids, text, TypeParam::text_size);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    ASSERT_EQ(text.substr(i * TypeParam::text_size, TypeParam::text_size), formatted(ids[i]));
+  }
+}
+
 TYPED_TEST(Chars, ShortRoomIsLeftAlone) {
   std::string text(TypeParam::text_size - 1, '~');
   const auto result = to_chars(text.data(), text.data() + text.size(), TypeParam{});
@@ -236,6 +245,14 @@ const std::string text_before_main = formatted(namespaces::dns);
 TEST(Dispatch, WorksInStaticConstructors) {
   EXPECT_EQ(text_before_main, "6ba7b810-9dad-11d1-80b4-00c04fd430c8");
 }
+
+#if defined(__x86_64__) && defined(__GLIBC__)
+TEST(Dispatch, SeesTheCpuAsTheCompilerDoes) {
+  EXPECT_EQ(detail::avx2::kernel.runs_here(), __builtin_cpu_supports("avx2") != 0);
+  EXPECT_EQ(detail::avx512::kernel.runs_here(),
+            __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2"));
+}
+#endif
 
 TEST(Dispatch, HonoursANameOnlyIfTheCpuRunsThatKernel) {
   const auto kernels = detail::built_kernels();

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
+#include "idmill/detail/avx2_text.hpp"
 #include "text/kernels/kernel.hpp"
 #include "text/kernels/scalar.hpp"
 #include "text/kernels/x86.hpp"
@@ -57,23 +57,6 @@ template <class Byte>
 constexpr auto hex_symbols = repeated<32>(hex_digits);
 constexpr auto crockford_symbols = repeated<32>(crockford_digits);
 constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0; });
-
-//   digits  [0 … 15]                  [16 … 31]
-//   head    [0…7 - 8…11 - 12 13]      [. . - 16…19 - 20…27]
-// The two digits that would have to cross halves, and the last four, are stored on their own.
-[[IDMILL_AVX2]] void format_uuid(const std::uint8_t* id, char* text) noexcept {
-  static constexpr auto spread = lanes<32>([](int i) {
-    return is_hyphen_at(i) || digit_at_offset(i) / 16 != i / 16 ? no_lane : digit_at_offset(i) % 16;
-  });
-  const __m256i words = _mm256_cvtepu8_epi16(load16(id));
-  const __m256i nibbles =
-      (_mm256_srli_epi16(words, 4) | _mm256_slli_epi16(words, 8)) & splat<0xf>();
-  const __m256i digits = _mm256_shuffle_epi8(vector(hex_symbols), nibbles);
-  const auto crossing = static_cast<std::uint16_t>(_mm256_extract_epi16(digits, 7));
-  x86::store16(text + 20, _mm256_extracti128_si256(digits, 1));
-  x86::store32(text, _mm256_shuffle_epi8(digits, vector(spread)) | vector(hyphens));
-  std::memcpy(text + 16, &crossing, sizeof crossing);
-}
 
 //   head    text [0 … 15]  [16 … 31]
 //   tail    text [4 … 19]  [20 … 35]
@@ -186,11 +169,6 @@ template <IdRoutines::Parse parse>
   return parse_each<parse>(text, stride, ids, count);
 }
 
-bool runs_here() noexcept {
-  __builtin_cpu_init();  // A static constructor may come before the compiler's own.
-  return __builtin_cpu_supports("avx2");
-}
-
 }  // namespace
 
 constinit const Kernel kernel{
@@ -200,7 +178,7 @@ constinit const Kernel kernel{
     parse_all<parse_uuid>,
     parse_all<parse_ulid>,
     encode_symbols,
-    runs_here,
+    x86::has_avx2,
     "avx2",
 };
 

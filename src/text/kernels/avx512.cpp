@@ -9,8 +9,15 @@
 #include "text/kernels/scalar.hpp"
 #include "text/kernels/x86.hpp"
 
+// These releases of clang take 512-bit vectors for a feature of their own, which zig turns off.
+#if defined(__clang__) && !defined(__apple_build_version__) && __clang_major__ >= 18 && \
+    __clang_major__ <= 21
+#define IDMILL_WIDE ",evex512"
+#else
+#define IDMILL_WIDE
+#endif
 #define IDMILL_AVX512 \
-  gnu::target("avx2,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2")
+  gnu::target("avx2,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2" IDMILL_WIDE)
 
 // g++ 12 warns about the lanes that its own intrinsics leave undefined (GCC bug 105593).
 #pragma GCC diagnostic push
@@ -215,12 +222,6 @@ template <IdRoutines::Format format>
   return written + encode_block(table, random, count, out + written);
 }
 
-bool runs_here() noexcept {
-  return avx2::kernel.runs_here() && __builtin_cpu_supports("bmi2") &&
-         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
-         __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2");
-}
-
 }  // namespace
 
 constinit const Kernel kernel{
@@ -230,7 +231,7 @@ constinit const Kernel kernel{
     parse_all<parse_uuids<1>, parse_uuids<2>>,
     parse_all<parse_ulids<1>, parse_ulids<2>>,
     encode_symbols,
-    runs_here,
+    x86::has_avx512_vbmi2,
     "avx512",
 };
 

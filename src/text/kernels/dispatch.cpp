@@ -33,9 +33,21 @@ constexpr Kernel unchosen_kernel{
     },
 };
 
+void inline_as(const Kernel& kernel) noexcept {
+  __atomic_store_n(&inlines_ssse3, &kernel != &portable::kernel, __ATOMIC_RELAXED);
+}
+
+#ifdef __x86_64__
+// Inlined code makes no first call. Until this has run it uses SSE2, with the same results.
+[[gnu::constructor]] void choose_inlined_code() noexcept {
+  inline_as(choose_kernel(requested_kernel()));
+}
+#endif
+
 }  // namespace
 
 constinit const IdRoutines* active_routines = &unchosen_kernel;
+constinit bool inlines_ssse3 = false;
 
 std::span<const Kernel* const> built_kernels() noexcept { return kernels_by_speed; }
 
@@ -69,6 +81,7 @@ const Kernel& active_kernel() noexcept {
 void use_kernel(const Kernel& kernel) noexcept {
   const IdRoutines* routines = &kernel;
   __atomic_store_n(&active_routines, routines, __ATOMIC_RELAXED);
+  inline_as(kernel);
 }
 
 }  // namespace idmill::detail

@@ -1,4 +1,5 @@
-// Table look-ups in standard C++, for any CPU and for WebAssembly.
+// For any CPU and for WebAssembly: table look-ups in standard C++. UUIDs use SSE2 on x86-64, where
+// every CPU has it.
 
 #include <array>
 #include <cstring>
@@ -10,10 +11,6 @@
 namespace idmill::detail::portable {
 namespace {
 
-/// Where each byte's two digits start in a UUID's text.
-constexpr std::array<std::uint8_t, id_size> pair_offsets{0,  2,  4,  6,  9,  11, 14, 16,
-                                                         19, 21, 24, 26, 28, 30, 32, 34};
-
 /// Every two-digit number, in order.
 template <std::size_t base>
 constexpr auto digit_pairs(std::string_view digits) noexcept {
@@ -24,16 +21,7 @@ constexpr auto digit_pairs(std::string_view digits) noexcept {
   return pairs;
 }
 
-constexpr auto hex_pairs = digit_pairs<16>(hex_digits);
 constexpr auto crockford_pairs = digit_pairs<32>(crockford_digits);
-
-void format_uuid(const std::uint8_t* id, char* text) noexcept {
-#pragma GCC unroll 16
-  for (std::size_t i = 0; i < id_size; ++i) {
-    std::memcpy(text + pair_offsets[i], hex_pairs[id[i]].data(), 2);
-  }
-  text[8] = text[13] = text[18] = text[23] = '-';
-}
 
 void format_ulid(const std::uint8_t* id, char* text) noexcept {
   Bytes bytes;
@@ -63,6 +51,38 @@ void store(std::int64_t high, std::int64_t low, std::uint8_t* id) noexcept {
   std::memcpy(id, bytes.data(), id_size);
 }
 
+bool parse_ulid(const char* text, std::uint8_t* id) noexcept {
+  const std::int64_t time = number_at<5, 10>(text, crockford_values);
+  const std::int64_t upper = number_at<5, 8>(text + 10, crockford_values);
+  const std::int64_t lower = number_at<5, 8>(text + 18, crockford_values);
+  if ((time | upper | lower) < 0 || (time >> 48) != 0) {
+    return false;
+  }
+  store((time << 16) | (upper >> 24), (upper << 40) | lower, id);
+  return true;
+}
+
+#ifdef IDMILL_INLINE_SSE
+
+using sse::format_uuid;
+using sse::parse_uuid;
+
+#else
+
+/// Where each byte's two digits start in a UUID's text.
+constexpr std::array<std::uint8_t, id_size> pair_offsets{0,  2,  4,  6,  9,  11, 14, 16,
+                                                         19, 21, 24, 26, 28, 30, 32, 34};
+
+constexpr auto hex_pairs = digit_pairs<16>(hex_digits);
+
+void format_uuid(const std::uint8_t* id, char* text) noexcept {
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < id_size; ++i) {
+    std::memcpy(text + pair_offsets[i], hex_pairs[id[i]].data(), 2);
+  }
+  text[8] = text[13] = text[18] = text[23] = '-';
+}
+
 bool parse_uuid(const char* text, std::uint8_t* id) noexcept {
   const std::int64_t a = number_at<4, 8>(text, hex_values);
   const std::int64_t b = number_at<4, 4>(text + 9, hex_values);
@@ -77,16 +97,7 @@ bool parse_uuid(const char* text, std::uint8_t* id) noexcept {
   return true;
 }
 
-bool parse_ulid(const char* text, std::uint8_t* id) noexcept {
-  const std::int64_t time = number_at<5, 10>(text, crockford_values);
-  const std::int64_t upper = number_at<5, 8>(text + 10, crockford_values);
-  const std::int64_t lower = number_at<5, 8>(text + 18, crockford_values);
-  if ((time | upper | lower) < 0 || (time >> 48) != 0) {
-    return false;
-  }
-  store((time << 16) | (upper >> 24), (upper << 40) | lower, id);
-  return true;
-}
+#endif
 
 }  // namespace
 

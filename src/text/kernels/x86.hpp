@@ -4,19 +4,19 @@
 
 #include <immintrin.h>
 
+#include "idmill/detail/sse_text.hpp"
 #include "text/kernels/lanes.hpp"
 
 #define IDMILL_AVX2 gnu::target("avx2")
 
 namespace idmill::detail::x86 {
 
-inline __m128i load16(const void* from) noexcept {
-  return _mm_loadu_si128(static_cast<const __m128i*>(from));
-}
+/// Whether the CPU has each kernel's instructions, and the system saves their registers.
+bool has_avx2() noexcept;
+bool has_avx512_vbmi2() noexcept;
 
-inline void store16(void* to, __m128i bytes) noexcept {
-  _mm_storeu_si128(static_cast<__m128i*>(to), bytes);
-}
+using sse::load16;
+using sse::store16;
 
 [[IDMILL_AVX2]] inline __m256i load32(const void* from) noexcept {
   return _mm256_loadu_si256(static_cast<const __m256i*>(from));
