@@ -94,15 +94,22 @@ def ratios(rows: list[Comparison], columns: dict[str, Times]) -> str:
     return table(["idmill", "Against", *columns], map(cells, rows))
 
 
+def without_native(figures: dict[str, Times]) -> dict[str, Times]:
+    return {name: times for name, times in figures.items() if name != "native"}
+
+
+def threads_report(figures: dict[str, Times]) -> dict[str, str]:
+    return {"Two threads together": ratios(TWO_THREADS, without_native(figures))}
+
+
 def report(figures: dict[str, Times]) -> dict[str, str]:
     """Tables by heading."""
-    columns = {name: times for name, times in figures.items() if name != "native"}
+    columns = without_native(figures)
     fastest = next(iter(columns))
     native = [row for row in TEXT if row.subject.startswith("UUID")]
     return {
         "Making ids": ratios(GENERATION, columns),
         "Writing and reading text": ratios(TEXT, columns),
-        "Two threads together": ratios(TWO_THREADS, columns),
         "Against libuuid": ratios(LIBUUID, {fastest: figures[fastest]}),
         "Against Boost compiled with `-march=native`": ratios(native, {fastest: figures["native"]}),
         "What a call cannot avoid": table(["Step", "Time"], (

@@ -47,18 +47,20 @@ def show(part: str, tables: dict[str, str], publish: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--only", choices=["library", "commands"])
+    parser.add_argument("--only", choices=["library", "threads", "commands"])
     parser.add_argument("--publish", action="store_true",
                         help="also rewrite docs/performance.md's tables and its chart")
     options = parser.parse_args()
 
-    if options.only != "commands":
-        times = in_process.measure(BUILD)
+    times = {} if options.only == "commands" else in_process.measure(BUILD)
+    if options.only in (None, "library"):
         show("library", in_process.report(times), options.publish)
         if options.publish:
             drawing = chart.draw(*next(iter(times.items())))
             (ROOT / "docs/images/performance.svg").write_text(drawing)
-    if options.only != "library":
+    if options.only in (None, "threads"):
+        show("threads", in_process.threads_report(times), options.publish)
+    if options.only in (None, "commands"):
         show("commands", {"The command line": command_table()}, options.publish)
         print("\n### Logs and exported columns\n", flush=True)
         subprocess.run([sys.executable, ROOT / "bench/reading.py", IDMILL], check=True)

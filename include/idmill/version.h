@@ -4,9 +4,11 @@
 
 #include "idmill/export.h"
 
+/* NOLINTBEGIN(modernize-macro-to-enum): programs test these with #if. */
 #define IDMILL_VERSION_MAJOR 0
 #define IDMILL_VERSION_MINOR 1
 #define IDMILL_VERSION_PATCH 0
+/* NOLINTEND(modernize-macro-to-enum) */
 #define IDMILL_VERSION_STRING "0.1.0"
 
 #ifdef __cplusplus

@@ -5,6 +5,7 @@
 #include <immintrin.h>
 
 #include <cstdint>
+#include <cstring>
 
 #include "idmill/detail/sse_text.hpp"
 
@@ -25,8 +26,8 @@ namespace idmill::detail::avx2 {
   const __m256i spread = _mm256_setr_epi8(0, 1, 2, 3, -1, 4, 5, 6, 7, -1, 8, 9, 10, 11, -1, 12,  //
                                           1, 2, 3, -1, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   const __m256i hyphens = _mm256_setr_epi32(0, '-', '-' << 8, '-' << 16, '-' << 24, 0, 0, 0);
-  sse::store4(text, _mm256_castsi256_si128(digits));
-  _mm256_storeu_si256(static_cast<__m256i*>(static_cast<void*>(text + 4)),
+  std::memcpy(text, &digits, 4);
+  _mm256_storeu_si256(reinterpret_cast<__m256i*>(text + 4),
                       _mm256_shuffle_epi8(reached, spread) | hyphens);
 }
 

@@ -22,14 +22,6 @@ inline void store16(void* to, __m128i bytes) noexcept {
   _mm_storeu_si128(static_cast<__m128i*>(to), bytes);
 }
 
-inline void store4(void* to, __m128i bytes) noexcept {
-  int first = _mm_cvtsi128_si32(bytes);
-#ifndef __AVX2__
-  __asm__("" : "+r"(first));  // A third store from a vector would be the slowest step.
-#endif
-  std::memcpy(to, &first, sizeof first);
-}
-
 template <std::uint8_t byte>
 __m128i splat() noexcept {
 #if defined(__AVX2__) && !defined(__clang__)
@@ -110,7 +102,9 @@ inline void format_uuid_ssse3(const std::uint8_t* id, char* text) noexcept {
   const __m128i head = look_up(symbols, nibbles.head);
   const __m128i tail = look_up(symbols, nibbles.tail);
   const __m128i middle = from_fifth_byte(head, tail);
-  store4(text, head);
+  int first_digits = _mm_cvtsi128_si32(head);
+  __asm__("" : "+r"(first_digits));  // A third store from a vector would be the slowest step.
+  std::memcpy(text, &first_digits, sizeof first_digits);
   store16(text + 4,
           look_up(middle, _mm_setr_epi8(0, 1, 2, 3, -1, 4, 5, 6, 7, -1, 8, 9, 10, 11, -1, 12)) |
               _mm_setr_epi32(0, '-', '-' << 8, '-' << 16));
