@@ -42,57 +42,66 @@ Report report_of(const std::vector<MadeUp>& all, double rate = 10) {
 }
 
 TEST(LabVerdict, FollowsTheFigures) {
-  EXPECT_EQ(verdict(report_of({{"v7", 900'000, 64, 4}, {"v4", 12}})),
-            "For a table that will outgrow memory, v4 cost least. "
-            "With v7, inserts kept missing the cache: 900,000 page reads for 1,000,000 rows. With "
-            "v4, they stayed in the cache although the index outgrew it: 12 page reads. By the end "
-            "the second group inserted 4.0 times as fast, and reading the newest rows took it 0 "
-            "page reads against 900.");
+  const Verdict outcome = verdict(report_of({{"v7", 900'000, 64, 4}, {"v4", 12}}));
+  EXPECT_EQ(outcome.choice, "v4 cost least.");
+  EXPECT_THAT(outcome.points,
+              testing::ElementsAre(
+                  "v7 kept missing the cache: 900,000 page reads.",
+                  "v4 stayed in the cache: 12 page reads.",
+                  "By the end, the keys that stayed in the cache inserted 4.0 times as fast."));
 }
 
 TEST(LabVerdict, ClaimsNoSpeedThatTheTimesLack) {
-  EXPECT_THAT(verdict(report_of({{"v7", 900'000, 64, 1.1}, {"v4"}})), HasSubstr("no faster"));
+  EXPECT_THAT(verdict(report_of({{"v7", 900'000, 64, 1.1}, {"v4"}})).paragraph(),
+              HasSubstr("no faster"));
 }
 
 TEST(LabVerdict, ChoosesNothingWhenTheDataFits) {
   const Report report = report_of({{"v7", 0, 8}, {"v4", 0, 8}});
   EXPECT_TRUE(fits_in_cache(report));
-  EXPECT_EQ(verdict(report),
-            "The data fits in the 8.0 MiB cache, which hides what a key costs once a table "
-            "outgrows memory: run again with --rows 3000000.");
+  EXPECT_EQ(verdict(report).paragraph(),
+            "The data fits in the cache, or nearly, so no key is chosen. The 8.0 MiB cache hides "
+            "the cost of v7 and v4: run again with --rows 3000000.");
 }
 
 TEST(LabVerdict, GivesNoCreditToAnIndexThatAlmostFits) {
   const Report report = report_of({{"v7", 900'000}, {"v4", 0, 9}, {"nanoid"}});
   EXPECT_FALSE(fits_in_cache(report));
-  EXPECT_THAT(verdict(report), HasSubstr("For v4 the index all but fits in the 8.0 MiB cache"));
-  EXPECT_THAT(verdict(report), HasSubstr("memory, nanoid cost least."));
+  EXPECT_THAT(verdict(report).paragraph(), HasSubstr("cache hides the cost of v4:"));
+  EXPECT_EQ(verdict(report).choice, "nanoid cost least.");
 }
 
 TEST(LabVerdict, PrefersFewReadsToSmallSize) {
-  const std::string text = verdict(report_of({{"v7", 900'000, 50}, {"v4", 0, 70}}));
-  EXPECT_THAT(text, HasSubstr("Size ran from 50.0 MiB (v7) to 70.0 MiB (v4)."));
-  EXPECT_THAT(text, HasSubstr("Do not judge by size: v7 came out smaller than v4."));
-  EXPECT_THAT(text, HasSubstr("v4 cost least"));
+  const Verdict outcome = verdict(report_of({{"v7", 900'000, 50}, {"v4", 0, 70}}));
+  EXPECT_THAT(outcome.points,
+              testing::Contains("Do not judge by size: v7 came out smaller than v4."));
+  EXPECT_EQ(outcome.choice, "v4 cost least.");
+}
+
+TEST(LabVerdict, RecommendsNoEmulatedKey) {
+  const Verdict outcome = verdict(report_of({{"sqlserver", 0, 40}, {"v7"}, {"v4", 900'000}}));
+  EXPECT_EQ(outcome.choice, "v7 cost least.");
+  EXPECT_THAT(outcome.paragraph(), Not(HasSubstr("sqlserver")));
+  EXPECT_EQ(verdict(report_of({{"sqlserver"}, {"v7-sqlserver-order", 900'000}})).paragraph(),
+            "Every key was emulated, so none is chosen.");
 }
 
 TEST(LabVerdict, PassesOverKeysWithOtherFaults) {
-  const std::string text = verdict(report_of({{"bigint", 0, 40},
-                                              {.key = "v7", .leaf_fill = 0.5},
-                                              {.key = "ulid", .places = {0.75, 0.25}},
-                                              {"v4", 0, 70},
-                                              {"v7-text", 0, 71},
-                                              {"nanoid", 0, 90}}));
-  EXPECT_THAT(text, HasSubstr("ulid did not keep the rows in order, and v7 left over a third"));
-  EXPECT_THAT(text,
-              HasSubstr("bigint cost least; of the ids that need no counter, v4 and v7-text."));
+  const Verdict outcome = verdict(report_of({{"bigint", 0, 40},
+                                             {.key = "v7", .leaf_fill = 0.5},
+                                             {.key = "ulid", .places = {0.75, 0.25}},
+                                             {"v4", 0, 70},
+                                             {"v7-text", 0, 71},
+                                             {"nanoid", 0, 90}}));
+  EXPECT_THAT(outcome.paragraph(),
+              HasSubstr("ulid did not keep the rows in order, and v7 left over a third"));
+  EXPECT_EQ(outcome.choice, "bigint cost least; with no counter, v4 and v7-text.");
 }
 
 TEST(LabVerdict, PassesOverKeysWhoseCostTheRateHides) {
   const std::vector<MadeUp> keys{{"v7"}, {"v7-unordered"}, {"v7-mysql-swap"}, {"v7-dotnet"}};
-  EXPECT_THAT(verdict(report_of(keys, 10)),
-              HasSubstr("memory, v7, v7-mysql-swap and v7-dotnet cost"));
-  EXPECT_THAT(verdict(report_of(keys, 1e5)), HasSubstr("memory, v7 and v7-unordered cost"));
+  EXPECT_EQ(verdict(report_of(keys, 10)).choice, "v7, v7-mysql-swap and v7-dotnet cost least.");
+  EXPECT_EQ(verdict(report_of(keys, 1e5)).choice, "v7 and v7-unordered cost least.");
   EXPECT_THAT(notes(report_of(keys, 1e5)),
               testing::IsSupersetOf({HasSubstr("try --rate 10/s"), HasSubstr("4.7 hours")}));
 }

@@ -51,7 +51,8 @@ def test_random_keys_miss_sqlites_cache(lab):
         assert results[key]["steps"][0]["page_reads"] < 10
     sizes = [results[key]["table_bytes"] for key in ["bigint", "v7", "ulid-text", "v7-text"]]
     assert sizes == sorted(set(sizes))
-    assert "of the ids that need no counter, v7, ulid and sqlserver." in report["verdict"]
+    assert report["choice"] == "bigint cost least; with no counter, v7 and ulid."
+    assert "sqlserver" not in report["verdict"]
 
 
 def test_the_advised_rows_outgrow_the_cache(lab):
@@ -71,7 +72,7 @@ def test_a_burst_hides_the_swap_flag_and_the_report_says_so(lab):
 def test_dotnet_order_is_caught_by_its_disorder(lab):
     report = lab("--keys", "v7,v7-dotnet", "--rows", 40_000, "--cache", 1, "--rate", "1/s")
     assert "v7-dotnet did not keep the rows in order" in report["verdict"]
-    assert "memory, v7 cost least." in report["verdict"]
+    assert report["choice"] == "v7 cost least."
 
 
 @pytest.mark.parametrize("engine", ["sqlite", "postgresql"])

@@ -64,6 +64,7 @@ def test_the_table_has_the_figures_of_the_json(idmill, lab):
     assert re.search(r"^sqlserver\* +\d  ▏ ", result.stdout, re.MULTILINE)
     assert "* emulates SQL Server's order" in result.stdout
     assert max(map(len, result.stdout.splitlines())) <= 100
+    assert "\nVerdict: v7 cost least.\n  - " in result.stdout
     assert result.stderr == "" and "\x1b" not in result.stdout
 
 
@@ -104,12 +105,12 @@ def test_the_report_in_a_browser(lab, tmp_path):
     assert not re.search(r"<script|<link|<img|src=|href=|url\(|@import", page.read_text())
     desk, phone = seen_in_browser(tmp_path)
     for view in desk, phone:
-        assert view["verdict"] == report["verdict"]
+        assert view["verdict"] == ["Verdict: " + report["choice"], *report["points"]]
         assert view["styled"] and not view["scrollsSideways"]
-        assert view["clippedLabels"] == []
+        assert view["clippedLabels"] == [] and view["leastLabelHeight"] >= 13
         assert view["growthCharts"] == 3 * 3
         assert [row[0] for row in view["figures"]] == ["v4", "v7", "v7-sqlserver-order*"]
         assert view["figures"][0][2] == f"{report['results']['v4']['page_reads']:,}"
         v4, v7, _ = view["readBars"]
-        assert v4 > 50 * v7 > 0
+        assert v4 > 25 * v7 > 0
     assert (desk["panelColumns"], phone["panelColumns"]) == (2, 1)

@@ -113,17 +113,24 @@ void write_lab_text(const db::lab::Report& report) {
     write(wrap(std::string(info_of(gap.figure).heading) + ": unavailable. " + gap.reason));
     write_line("  " + paint(printable(gap.remedy), Colour::cyan));
   }
-  write("\n" + paint("Verdict", Colour::bold) + "\n" + wrap(verdict(report)));
+  const lab::Verdict outcome = verdict(report);
+  write_line("\n" + paint("Verdict: " + outcome.choice, Colour::bold));
+  for (const std::string& point : outcome.points) {
+    write(wrap(point, 4).replace(2, 1, "-"));
+  }
 }
 
 void write_lab_json(const db::lab::Report& report) {
+  const lab::Verdict outcome = verdict(report);
   Json json{{"engine", report.setting.engine},
             {"rows", report.options.rows},
             {"rate", report.options.rate},
             {"seed", report.options.seed},
             {"cache_bytes", report.setting.cache_bytes},
             {"fits_in_cache", fits_in_cache(report)},
-            {"verdict", verdict(report)},
+            {"verdict", outcome.paragraph()},
+            {"choice", outcome.choice},
+            {"points", outcome.points},
             {"notes", notes(report)},
             {"unavailable", Json::array()}};
   for (const lab::Unavailable& gap : report.setting.unavailable) {

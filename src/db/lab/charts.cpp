@@ -36,34 +36,22 @@ std::string label(double x, double y, std::string_view text, std::string_view at
                      escape_markup(text));
 }
 
-std::string box(double x, double y, double width, std::string_view colour, double opacity = 1) {
-  return fmt::format(
-      R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="14" fill="{}" opacity="{}"/>)", x, y,
-      width, colour, opacity);
+std::string box(double x, double y, double width, std::string_view colour) {
+  return fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="14" fill="{}"/>)", x, y,
+                     width, colour);
 }
 
-double bars_height(const Report& report) {
-  return bar_pitch * static_cast<double>(report.trials.size());
-}
-
-std::string bars(const Report& report, std::span<const Figure> figures, double width, double y) {
-  const Unit unit = info_of(figures.front()).unit;
-  const double scale = (width - name_width - value_width) / full_scale(report, figures);
+std::string page_read_bars(const Report& report, double width, double y) {
+  const double scale =
+      (width - name_width - value_width) / full_scale(report, std::array{Figure::page_reads});
   std::string body;
   for (const Trial& trial : report.trials) {
-    const std::string_view colour = look_of(behaviour_of(report, trial)).colour;
-    body += label(name_width - 10, y + 16, marked_name(*trial.key), R"( text-anchor="end")");
-    double x = name_width;
-    double sum = 0;
-    for (const Figure figure : figures) {
-      const bool first = figure == figures.front();
-      // A stub keeps the colour of a key that costs nothing in sight.
-      const double length = std::max(trial.figures[figure] * scale, first ? 2.0 : 0.0);
-      body += box(x, y + 5, length, colour, first ? 1 : 0.5);
-      x += length;
-      sum += trial.figures[figure];
-    }
-    body += label(x + 6, y + 16, show(sum, unit));
+    const double reads = trial.figures[Figure::page_reads];
+    // A stub keeps the colour of a key that costs nothing in sight.
+    const double length = std::max(reads * scale, 2.0);
+    body += label(name_width - 10, y + 16, marked_name(*trial.key), R"( text-anchor="end")") +
+            box(name_width, y + 5, length, look_of(behaviour_of(report, trial)).colour) +
+            label(name_width + length + 6, y + 16, show(reads));
     y += bar_pitch;
   }
   return body;
@@ -92,19 +80,29 @@ std::string escape_markup(std::string_view text) {
 
 Look look_of(Behaviour behaviour) { return looks[static_cast<std::size_t>(behaviour)]; }
 
-std::string bar_chart(const Report& report, std::span<const Figure> figures,
-                      std::string_view title) {
-  constexpr double width = 500;
-  return svg(width, bars_height(report), title, bars(report, figures, width, 0));
+std::string bar_chart(const Report& report, std::span<const Figure> figures) {
+  const double full = full_scale(report, figures);
+  std::string html = "<dl class=\"bars\">\n";
+  for (const Trial& trial : report.trials) {
+    html += fmt::format("<dt>{}</dt><dd>", escape_markup(marked_name(*trial.key)));
+    double sum = 0;
+    for (const Figure figure : figures) {
+      html +=
+          fmt::format(R"(<i style="--share: {:.4f}; background: {}"></i>)",
+                      trial.figures[figure] / full, look_of(behaviour_of(report, trial)).colour);
+      sum += trial.figures[figure];
+    }
+    html += fmt::format("<span>{}</span></dd>\n", show(sum, info_of(figures.front()).unit));
+  }
+  return html + "</dl>";
 }
 
 std::string page_reads_picture(const Report& report) {
   constexpr double width = 720;
   constexpr std::string_view title = "Pages read to insert the same rows under each key";
   std::string body = label(0, 18, title, R"( font-size="17" font-weight="600")") +
-                     label(0, 40, conditions(report)) +
-                     bars(report, std::array{Figure::page_reads}, width, 54);
-  double y = 54 + bars_height(report) + 12;
+                     label(0, 40, conditions(report)) + page_read_bars(report, width, 54);
+  double y = 54 + bar_pitch * static_cast<double>(report.trials.size()) + 12;
   double x = name_width;
   for (const Behaviour behaviour : behaviours_seen(report)) {
     const Look look = look_of(behaviour);

@@ -20,9 +20,9 @@ struct Look {
 
 Look look_of(Behaviour behaviour);
 
-/// A bar for each key. Figures after the first are stacked on it in a fainter shade.
-std::string bar_chart(const Report& report, std::span<const Figure> figures,
-                      std::string_view title);
+/// A bar for each key. Figures after the first are stacked on it in a fainter shade. This one is
+/// HTML for the report's style sheet, so that its text keeps its size on a narrow screen.
+std::string bar_chart(const Report& report, std::span<const Figure> figures);
 
 /// The page reads as a picture of its own, with a title, the conditions and a legend.
 std::string page_reads_picture(const Report& report);

@@ -17,6 +17,14 @@ struct Panel {
   std::vector<Figure> figures;
 };
 
+std::string verdict_markup(const Verdict& outcome) {
+  std::string html = fmt::format("<h2>Verdict: {}</h2>\n<ul>", escape_markup(outcome.choice));
+  for (const std::string& point : outcome.points) {
+    html += fmt::format("<li>{}</li>", escape_markup(point));
+  }
+  return html + "</ul>";
+}
+
 std::string legend(const Report& report) {
   std::string items;
   for (const Behaviour behaviour : behaviours_seen(report)) {
@@ -50,7 +58,7 @@ std::string panels(const Report& report) {
     if (std::ranges::count(measured, panel.figures.front(), &FigureInfo::figure) > 0) {
       html +=
           fmt::format("<figure><figcaption><h3>{}</h3>{}</figcaption>\n{}</figure>\n", panel.title,
-                      escape_markup(panel.caption), bar_chart(report, panel.figures, panel.title));
+                      escape_markup(panel.caption), bar_chart(report, panel.figures));
     }
   }
   return html;
@@ -133,7 +141,7 @@ std::string html_report(const Report& report) {
       fmt::runtime(embedded::lab_report_html), fmt::arg("style", embedded::lab_report_css),
       fmt::arg("engine", escape_markup(report.setting.engine)),
       fmt::arg("conditions", escape_markup(conditions(report))),
-      fmt::arg("verdict", escape_markup(verdict(report))), fmt::arg("legend", legend(report)),
+      fmt::arg("verdict", verdict_markup(verdict(report))), fmt::arg("legend", legend(report)),
       fmt::arg("panels", panels(report)), fmt::arg("growth", growth_rows(report)),
       fmt::arg("figures", figures_table(report)), fmt::arg("notes", note_items(report)));
 }

@@ -119,8 +119,16 @@ std::string blind_spot(const Key& key, const Options& options);
 /// What a reader must know to read the figures: the engine's notes, and those on keys and rate.
 std::vector<std::string> notes(const Report& report);
 
-/// One paragraph, from the figures alone.
-std::string verdict(const Report& report);
+struct Verdict {
+  /// One line: the keys that cost least once a table outgrows memory, or why none is chosen.
+  std::string choice;
+  std::vector<std::string> points;
+
+  std::string paragraph() const;
+};
+
+/// From the figures alone.
+Verdict verdict(const Report& report);
 
 }  // namespace idmill::db::lab
 

@@ -17,6 +17,7 @@ constexpr double loose_leaf_fill = 0.65;
 constexpr double same_size_ratio = 1.05;
 /// The size of index that the advice aims at, where a random key misses most of the time.
 constexpr double advised_size_in_caches = 4;
+constexpr std::size_t most_names = 4;
 
 using Group = std::vector<const Trial*>;
 
@@ -24,6 +25,8 @@ struct Groups {
   Group local;
   Group scattered;
   Group hidden;
+
+  bool any_judged() const { return !local.empty() || !scattered.empty(); }
 };
 
 template <class Predicate>
@@ -37,7 +40,10 @@ Group having(const Report& report, Behaviour behaviour) {
   for (const Trial& trial : report.trials) {
     all.push_back(&trial);
   }
-  return those(all, [&](const Trial& trial) { return behaviour_of(report, trial) == behaviour; });
+  // An emulated key says nothing of this engine: real ids of its kind would lie in another order.
+  return those(all, [&](const Trial& trial) {
+    return !trial.key->emulated && behaviour_of(report, trial) == behaviour;
+  });
 }
 
 /// "a", "a and b" or "a, b and c".
@@ -50,6 +56,11 @@ std::string listed(const Group& group) {
     text += trial->key->name;
   }
   return text;
+}
+
+/// As `listed`, but a long list is only counted: the table has the names.
+std::string briefly(const Group& group) {
+  return group.size() <= most_names ? listed(group) : fmt::format("{} keys", group.size());
 }
 
 template <class Measure>
@@ -100,33 +111,23 @@ std::string on_cache(const Report& report, const Groups& groups) {
       std::clamp(sizes.front() / static_cast<double>(report.options.rows), 16.0, 100.0);
   const double rows = advised_size_in_caches * cache / row_bytes;
   const double rounding = std::pow(10, std::floor(std::log10(rows)));
-  const bool all = groups.hidden.size() == report.trials.size();
-  return fmt::format(
-      "{} {} the {} {}, which hides what {} once a table outgrows memory: run again with --rows "
-      "{:.0f}.",
-      all ? "The data" : fmt::format("For {} the index", listed(groups.hidden)),
-      sizes.back() <= cache ? "fits in" : "all but fits in", show(cache, Unit::bytes),
-      report.setting.cache_name, all ? "a key costs" : "it costs",
-      std::ceil(rows / rounding) * rounding);
+  return fmt::format("The {} {} hides the cost of {}: run again with --rows {:.0f}.",
+                     show(cache, Unit::bytes), report.setting.cache_name, briefly(groups.hidden),
+                     std::ceil(rows / rounding) * rounding);
 }
 
-std::string on_scattered(const Report& report, const Groups& groups) {
-  if (groups.scattered.empty()) {
-    return {};
-  }
-  return fmt::format("With {}, inserts kept missing the cache: {} page reads for {} rows.",
-                     listed(groups.scattered), count_range(groups.scattered, Figure::page_reads),
-                     fmt::group_digits(report.options.rows));
+std::string on_reads(const Group& group, std::string_view behaviour) {
+  return group.empty() ? ""
+                       : fmt::format("{} {}: {} page reads.", briefly(group), behaviour,
+                                     count_range(group, Figure::page_reads));
+}
+
+std::string on_scattered(const Report& /*report*/, const Groups& groups) {
+  return on_reads(groups.scattered, "kept missing the cache");
 }
 
 std::string on_local(const Report& /*report*/, const Groups& groups) {
-  if (groups.local.empty()) {
-    return {};
-  }
-  return fmt::format(
-      "With {}, {} stayed in the cache although the index outgrew it: {} page reads.",
-      listed(groups.local), groups.scattered.empty() ? "inserts" : "they",
-      count_range(groups.local, Figure::page_reads));
+  return on_reads(groups.local, "stayed in the cache");
 }
 
 std::string on_speed(const Report& /*report*/, const Groups& groups) {
@@ -137,32 +138,18 @@ std::string on_speed(const Report& /*report*/, const Groups& groups) {
   const double ratio = median(sorted_values(groups.local, final_rate)) /
                        median(sorted_values(groups.scattered, final_rate));
   return fmt::format(
-      "By the end the second group inserted {}, and reading the newest rows took it {} page reads "
-      "against {}.",
-      ratio >= notable_ratio ? fmt::format("{:.1f} times as fast", ratio) : "no faster to speak of",
-      count_range(groups.local, Figure::newest_page_reads),
-      count_range(groups.scattered, Figure::newest_page_reads));
-}
-
-/// The extremes of a number of bytes, when they are more than `ratio` apart.
-template <class Measure>
-std::string spread(const Report& report, std::string_view subject, double ratio, Measure bytes) {
-  const auto [least, most] = std::ranges::minmax_element(report.trials, {}, bytes);
-  if (bytes(*most) <= ratio * bytes(*least)) {
-    return {};
-  }
-  return fmt::format("{} ran from {} ({}) to {} ({}).", subject, show(bytes(*least), Unit::bytes),
-                     least->key->name, show(bytes(*most), Unit::bytes), most->key->name);
+      "By the end, the keys that stayed in the cache inserted {}.",
+      ratio >= notable_ratio ? fmt::format("{:.1f} times as fast", ratio) : "no faster");
 }
 
 std::string on_wal(const Report& report, const Groups& /*groups*/) {
-  return spread(report, "WAL", notable_ratio,
-                [](const Trial& trial) { return trial.figures[Figure::wal_bytes]; });
-}
-
-std::string on_size(const Report& report, const Groups& /*groups*/) {
-  return spread(report, "Size", same_size_ratio,
-                [](const Trial& trial) { return total_bytes(&trial); });
+  const auto bytes = [](const Trial& trial) { return trial.figures[Figure::wal_bytes]; };
+  const auto [least, most] = std::ranges::minmax_element(report.trials, {}, bytes);
+  if (bytes(*most) <= notable_ratio * bytes(*least)) {
+    return {};
+  }
+  return fmt::format("WAL ran from {} ({}) to {} ({}).", show(bytes(*least), Unit::bytes),
+                     least->key->name, show(bytes(*most), Unit::bytes), most->key->name);
 }
 
 std::string on_misleading_size(const Report& /*report*/, const Groups& groups) {
@@ -190,14 +177,24 @@ std::string on_flaws(const Report& /*report*/, const Groups& groups) {
   return flaws.empty() ? "" : fmt::format("Despite few reads, {}.", fmt::join(flaws, ", and "));
 }
 
+std::string_view why_no_choice(const Groups& groups) {
+  if (groups.any_judged()) {
+    return groups.local.size() + groups.scattered.size() < 2
+               ? "Only one key could be judged, so none is chosen."
+               : "No key was free of faults, so none is chosen.";
+  }
+  return groups.hidden.empty() ? "Every key was emulated, so none is chosen."
+                               : "The data fits in the cache, or nearly, so no key is chosen.";
+}
+
 /// The smallest of the keys in which the run could have found a fault, and found none.
-std::string on_choice(const Report& report, const Groups& groups) {
+std::string choice(const Report& report, const Groups& groups) {
   const Group sound = those(groups.local, [&](const Trial& trial) {
     return !is_out_of_order(trial) && !is_loose(trial) &&
            blind_spot(*trial.key, report.options).empty();
   });
   if (sound.empty() || groups.local.size() + groups.scattered.size() < 2) {
-    return {};
+    return std::string(why_no_choice(groups));
   }
   const auto smallest = [](const Group& group) {
     const double least = total_bytes(std::ranges::min(group, {}, total_bytes));
@@ -208,26 +205,30 @@ std::string on_choice(const Report& report, const Groups& groups) {
     return trial.key->column.type != Type::integer;
   };
   const Group best = smallest(sound);
-  std::string text = "For a table that will outgrow memory, " + listed(best) + " cost least";
+  std::string text = listed(best) + " cost least";
   if (const Group ids = those(sound, needs_no_counter);
       !ids.empty() && those(best, needs_no_counter).empty()) {
-    text += "; of the ids that need no counter, " + listed(smallest(ids));
+    text += "; with no counter, " + listed(smallest(ids));
   }
   return text + ".";
 }
 
 }  // namespace
 
-std::string verdict(const Report& report) {
+Verdict verdict(const Report& report) {
   const Groups groups{having(report, Behaviour::local), having(report, Behaviour::scattered),
                       having(report, Behaviour::hidden)};
-  std::vector<std::string> sentences;
-  for (const auto sentence : {on_cache, on_choice, on_scattered, on_local, on_speed, on_flaws,
-                              on_wal, on_size, on_misleading_size}) {
-    sentences.push_back(sentence(report, groups));
+  Verdict result{choice(report, groups)};
+  for (const auto point :
+       {on_cache, on_scattered, on_local, on_speed, on_flaws, on_wal, on_misleading_size}) {
+    result.points.push_back(point(report, groups));
   }
-  std::erase(sentences, "");
-  return fmt::to_string(fmt::join(sentences, " "));
+  std::erase(result.points, "");
+  return result;
+}
+
+std::string Verdict::paragraph() const {
+  return points.empty() ? choice : fmt::format("{} {}", choice, fmt::join(points, " "));
 }
 
 }  // namespace idmill::db::lab
