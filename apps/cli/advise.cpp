@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common/command.hpp"
@@ -78,11 +80,21 @@ void write_recipes(const AdvisedColumn& column) {
   write_advice_heading("Making " + std::string(column.name));
   std::vector<std::vector<std::string>> rows;
   for (const Recipe& recipe : column.recipes) {
-    rows.push_back({"  " + std::string(recipe.language),
-                    std::string(recipe.code.empty() ? "-" : recipe.code)});
+    std::string language = "  " + std::string(recipe.language);
+    std::istringstream code{std::string(recipe.code.empty() ? "-" : recipe.code)};
+    for (std::string line; std::getline(code, line);) {
+      rows.push_back({std::exchange(language, ""), line});
+    }
     rows.push_back({"", paint("  " + std::string(recipe.note), Colour::dim)});
   }
   write(table(rows));
+}
+
+void write_alternative(const Alternative& alternative) {
+  write_advice_heading("Another table");
+  write(wrap(alternative.reason, 2));
+  write_line(alternative.definition);
+  write_recipes(alternative.key);
 }
 
 void write_schemes() {
@@ -111,6 +123,9 @@ void write_advice(const Advice& advice, Engine engine) {
     write(wrap(trap, 4).replace(2, 1, "-"));
   }
   std::ranges::for_each(advice.columns, write_recipes);
+  if (advice.alternative) {
+    write_alternative(*advice.alternative);
+  }
   write_schemes();
   write_line();
   write(wrap(advice.caution));

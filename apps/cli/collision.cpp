@@ -45,11 +45,12 @@ void write_millisecond_note(bool has_rate) {
 void write_methods(const std::vector<Odds>& methods) {
   std::vector<std::vector<std::string>> rows{{"Method", "Random bits", "Ids", "Chance"}};
   for (const Odds& odds : methods) {
-    const bool is_default = odds.id.name == name_of(Uuid7Options{}.method);
-    rows.push_back({odds.id.name + (is_default ? " (idmill's default)" : ""),
+    const std::string users(api::users_of_method(odds.id.name));
+    rows.push_back({odds.id.name + (users.empty() ? "" : " (" + users + ")"),
                     count_text(odds.id.space.bits), count_text(odds.count),
                     odds_chance_text(odds)});
   }
+  write_line("That is the best case. The real chance depends on how the ids are made:");
   write_line();
   write(table(rows, "lrrr"));
 }

@@ -38,7 +38,8 @@ IDMILL_API std::span<const Question> advice_questions() noexcept;
 
 /// An expression that makes a value ready for the column.
 struct Recipe {
-  /// "C++", ".NET", "Java", "JavaScript", "Python" or "SQL".
+  /// "C++", ".NET", "Java", "JavaScript", "Python", "SQL" or "EF Core". A language's
+  /// first recipe uses idmill, where idmill has a package for it.
   std::string_view language;
   /// Empty where the language has no way.
   std::string_view code;
@@ -48,12 +49,20 @@ struct Recipe {
 
 struct AdvisedColumn {
   std::string_view name;
-  /// Kind::integer, v7, v4, ulid or nanoid.
+  /// Kind::integer, v7, v4, ulid or nanoid; in an Alternative, Kind::sqlserver.
   Kind kind = Kind::integer;
   /// Empty for an integer.
   std::optional<Storage> storage;
   /// An integer has only SQL's, because the database makes it.
   std::vector<Recipe> recipes;
+};
+
+/// Another table for the same needs, with another key.
+struct Alternative {
+  /// When to take it.
+  std::string_view reason;
+  std::string definition;
+  AdvisedColumn key;
 };
 
 struct Advice {
@@ -70,6 +79,8 @@ struct Advice {
   std::vector<std::string_view> traps;
   /// That no id replaces an access check.
   std::string_view caution;
+  /// On SQL Server, a uniqueidentifier key.
+  std::optional<Alternative> alternative{};
 };
 
 IDMILL_API Advice advise(const Needs& needs);

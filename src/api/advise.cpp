@@ -15,6 +15,12 @@ Json advised_column_json(const AdvisedColumn& column) {
           {"recipes", recipes}};
 }
 
+Json alternative_json(const Alternative& alternative) {
+  return {{"reason", alternative.reason},
+          {"definition", alternative.definition},
+          {"key", advised_column_json(alternative.key)}};
+}
+
 }  // namespace
 
 Needs read_advise(Fields& fields) {
@@ -42,11 +48,17 @@ Json advice_json(const Advice& advice, Engine engine) {
                        {"url_safe", row.url_safe},
                        {"leaks", row.leaks}});
   }
-  return {
-      {"scheme", advice.scheme}, {"title", advice.title},         {"engine", name_of(engine)},
-      {"reason", advice.reason}, {"runner_up", advice.runner_up}, {"definition", advice.definition},
-      {"columns", columns},      {"traps", advice.traps},         {"caution", advice.caution},
-      {"schemes", schemes}};
+  return {{"scheme", advice.scheme},
+          {"title", advice.title},
+          {"engine", name_of(engine)},
+          {"reason", advice.reason},
+          {"runner_up", advice.runner_up},
+          {"definition", advice.definition},
+          {"columns", columns},
+          {"traps", advice.traps},
+          {"caution", advice.caution},
+          {"schemes", schemes},
+          {"alternative", advice.alternative ? alternative_json(*advice.alternative) : Json()}};
 }
 
 Result<Json> answer_advise(Fields& fields) {

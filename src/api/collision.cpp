@@ -160,6 +160,9 @@ Json answer_json(const OddsOfOneId& answer) {
   Json json = odds_json(answer.results.back());
   json["results"] = odds_list_json(answer.results);
   json["methods"] = odds_list_json(answer.methods);
+  for (std::size_t i = 0; i < answer.methods.size(); ++i) {
+    json["methods"][i]["used_by"] = users_of_method(answer.methods[i].id.name);
+  }
   return json;
 }
 
@@ -181,6 +184,17 @@ Json answer_json(const Comparison& answer) {
 
 std::vector<std::string_view> kinds_that_collide() {
   return {"v7", "v4", "ulid", "nanoid", "typeid", "sqlserver"};
+}
+
+std::string_view users_of_method(std::string_view name) {
+  constexpr auto users = std::to_array<std::pair<Uuid7Method, std::string_view>>({
+      {Uuid7Method::counter, "idmill's default"},
+      {Uuid7Method::sub_ms, "PostgreSQL's uuidv7()"},
+      {Uuid7Method::random, ".NET's CreateVersion7()"},
+  });
+  const auto* row =
+      std::ranges::find_if(users, [&](const auto& each) { return name_of(each.first) == name; });
+  return row == users.end() ? "" : row->second;
 }
 
 CollisionRequest read_collision(Fields& fields) {

@@ -64,6 +64,9 @@ using CollisionAnswer = std::variant<OddsOfOneId, LeastLength, Comparison>;
 
 std::vector<std::string_view> kinds_that_collide();
 
+/// Who makes v7s by the method of this name, such as "PostgreSQL's uuidv7()". May be empty.
+std::string_view users_of_method(std::string_view name);
+
 CollisionRequest read_collision(Fields& fields);
 
 /// Solves for the probability when the count is given, and otherwise for the count.

@@ -69,6 +69,37 @@ TEST(Advise, IsCompleteInEveryCombination) {
   }
 }
 
+TEST(Advise, WarnsThatEveryRandomIndexScattersAndOffersMasking) {
+  for (const Needs& needs : every_combination_of_needs()) {
+    const Advice advice = advise(needs);
+    const Kind shown = advice.columns.back().kind;
+    const auto warning = testing::AllOf(testing::HasSubstr("second index scatters"),
+                                        testing::HasSubstr("idmill mask"));
+    EXPECT_EQ(testing::Value(std::vector<std::string>(advice.traps.begin(), advice.traps.end()),
+                             testing::Contains(warning)),
+              shown == Kind::v4 || shown == Kind::nanoid);
+  }
+}
+
+TEST(Advise, NeverOffersABareCounterToOutsiders) {
+  for (const Needs& needs : every_combination_of_needs()) {
+    const std::string runner_up(advise(needs).runner_up);
+    if ((needs.is_public || needs.hide_time) && runner_up.find("BIGINT") != std::string::npos) {
+      EXPECT_THAT(runner_up, testing::HasSubstr("idmill mask"));
+    }
+  }
+}
+
+TEST(Advise, OffersUniqueidentifierOnSqlServerAlone) {
+  EXPECT_FALSE(advise({.distributed = true}).alternative);
+  const Alternative offer = advise({.distributed = true, .engine = Engine::sqlserver})
+                                .alternative.value_or(Alternative{});
+  EXPECT_EQ(offer.definition,
+            "CREATE TABLE items (\n  id uniqueidentifier NOT NULL PRIMARY KEY\n);");
+  EXPECT_THAT(offer.key.recipes,
+              testing::IsSupersetOf({testing::Field(&Recipe::code, "Uuid7.NewSqlServer()")}));
+}
+
 TEST(Advise, AvoidsTheTypesThatScatterOrRefuse) {
   const auto storage = [](const Needs& needs) { return advise(needs).columns.front().storage; };
   EXPECT_EQ(storage({.distributed = true, .engine = Engine::sqlserver}), Storage::sqlserver_binary);

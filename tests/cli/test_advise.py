@@ -43,6 +43,15 @@ def test_text_says_all_that_json_does(idmill, flags, scheme):
     assert [part for part in parts if " ".join(part.split()) not in text] == []
 
 
+def test_sql_server_gets_uniqueidentifier_and_ef_core(idmill):
+    flags = ["advise", "--distributed", "--engine", "sqlserver"]
+    alternative = json.loads(idmill(*flags, "--json"))["alternative"]
+    parts = [alternative["reason"], alternative["definition"], "HasValueGenerator<IdGenerator>",
+             *(recipe["code"] for recipe in alternative["key"]["recipes"])]
+    text = " ".join(idmill(*flags).split())
+    assert [part for part in parts if " ".join(part.split()) not in text] == []
+
+
 def test_questions_give_the_same_advice_as_flags(idmill):
     flags = "--sorted --hide-time --distributed --engine mariadb"
     status, shown, advice = answer_on_a_terminal(idmill, "y\n\n YES \ny\nno\nMaria\n")

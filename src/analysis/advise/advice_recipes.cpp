@@ -17,16 +17,32 @@ struct RecipeRow {
 };
 
 constexpr std::string_view cpp_note = "<idmill/idmill.hpp>";
+constexpr std::string_view dotnet_note = "idmill's package: using Idmill;";
 constexpr std::string_view uuid_creator_note = "Maven com.github.f4b6a3:uuid-creator";
 
 constexpr auto recipe_rows = std::to_array<RecipeRow>({
     {Kind::v7, "C++", "idmill::uuid7().to_string()", "idmill::uuid7().bytes()", cpp_note},
+    {Kind::v7, ".NET", "Uuid7.New()", "Uuid7.ToBytes(Uuid7.New())", dotnet_note},
     {Kind::v7, ".NET", "Guid.CreateVersion7()",
-     "Guid.CreateVersion7().ToByteArray(bigEndian: true)", ".NET 9 or later"},
+     "Guid.CreateVersion7().ToByteArray(bigEndian: true)",
+     ".NET 9 or later; in no order within a millisecond"},
     {Kind::v7, "Java", "UuidCreator.getTimeOrderedEpoch()",
      "UuidCreator.toBytes(UuidCreator.getTimeOrderedEpoch())", uuid_creator_note},
     {Kind::v7, "JavaScript", "v7()", "Buffer.from(parse(v7()))", "npm uuid"},
     {Kind::v7, "Python", "uuid.uuid7()", "uuid.uuid7().bytes", "Python 3.14 or later"},
+
+    {Kind::sqlserver, "C++",
+     "idmill::apply_layout(idmill::uuid7(), idmill::Layout::sqlserver)->to_string()", "", cpp_note},
+    {Kind::sqlserver, ".NET", "Uuid7.NewSqlServer()", "", dotnet_note},
+    {Kind::sqlserver, "EF Core",
+     "sealed class IdGenerator : ValueGenerator<Guid> {\n"
+     "  public override bool GeneratesTemporaryValues => false;\n"
+     "  public override Guid Next(EntityEntry entry) => Uuid7.NewSqlServer();\n"
+     "}",
+     "", "the generator"},
+    {Kind::sqlserver, "EF Core",
+     "modelBuilder.Entity<Item>().Property(item => item.Id).HasValueGenerator<IdGenerator>();", "",
+     "in OnModelCreating"},
 
     {Kind::v4, "C++", "idmill::uuid4().to_string()", "idmill::uuid4().bytes()", cpp_note},
     {Kind::v4, ".NET", "Guid.NewGuid()", "Guid.NewGuid().ToByteArray(bigEndian: true)",

@@ -18,8 +18,11 @@ constexpr std::string_view widen_references =
     "Make every column that refers to this key 64 bits wide too: the narrowest one sets the limit.";
 constexpr std::string_view random_in_innodb =
     "InnoDB keeps rows in key order, so random keys slow inserts once the table outgrows the "
-    "buffer "
-    "pool. For a large table, use a BIGINT key and give this id a unique index.";
+    "buffer pool.";
+constexpr std::string_view second_index_scatters =
+    "A BIGINT or v7 key beside a unique random id is no cure for a large table: the second index "
+    "scatters inserts as a random key does (idmill db lab --keys v4,bigint+v4). To have no random "
+    "index, keep only the ordered key, and show it through idmill mask.";
 constexpr std::string_view random_in_sqlserver =
     "A primary key is clustered unless it says NONCLUSTERED, and a random clustered key splits "
     "pages. Cluster on another column.";
@@ -58,13 +61,12 @@ constexpr auto trap_rows = std::to_array<TrapRow>({
      "like a random key. UUID() makes a v1."},
     {Kind::v7, Engine::mariadb,
      "The UUID type misorders v7 before 10.11.6 (11.0.4, 11.1.3, 11.2.2), and tables made then "
-     "stay "
-     "so until rebuilt. There, use BINARY(16) with no bytes swapped. UUID() makes a v1."},
+     "stay so until rebuilt. There, use BINARY(16) with no bytes swapped. UUID() makes a v1."},
     {Kind::v7, Engine::sqlite, bind_a_blob},
     {Kind::v7, Engine::sqlserver,
      "uniqueidentifier compares the last six bytes first, so it scatters a v7 like a random key. "
-     "If "
-     "you need that type, use the sqlserver layout (idmill new sqlserver), or cluster on another "
+     "If you need that type, use the sqlserver layout (idmill new sqlserver), or cluster on "
+     "another "
      "column and keep the v7 in a non-clustered index."},
     {Kind::v7, Engine::sqlserver,
      "Casting a uniqueidentifier to binary(16) gives .NET's byte order, not the text's."},
@@ -79,6 +81,7 @@ constexpr auto trap_rows = std::to_array<TrapRow>({
     {Kind::v4, Engine::mariadb, random_in_innodb, true},
     {Kind::v4, Engine::sqlite, random_in_btree, true},
     {Kind::v4, Engine::sqlserver, random_in_sqlserver, true},
+    {Kind::v4, {}, second_index_scatters},
     {Kind::v4, Engine::postgresql,
      "Keep it in uuid, not text: 16 bytes in place of 37, and either case finds the row."},
     {Kind::v4, Engine::mysql, "UUID() makes a v1, which shows the time."},
@@ -93,8 +96,7 @@ constexpr auto trap_rows = std::to_array<TrapRow>({
      "Never use UUID_TO_BIN's swap flag: it scatters a ULID like a random key."},
     {Kind::ulid, Engine::mariadb,
      "Never use the UUID type for raw ULIDs. It refuses a quarter of them as text, silently "
-     "changes "
-     "those as binary, and misorders another 19%."},
+     "changes those as binary, and misorders another 19%."},
     {Kind::ulid, Engine::sqlite, bind_a_blob},
     {Kind::ulid, Engine::sqlserver,
      "uniqueidentifier compares the last six bytes first, so it scatters a ULID like a random "
@@ -112,6 +114,7 @@ constexpr auto trap_rows = std::to_array<TrapRow>({
     {Kind::nanoid, Engine::mariadb, random_in_innodb, true},
     {Kind::nanoid, Engine::sqlite, random_in_btree, true},
     {Kind::nanoid, Engine::sqlserver, random_in_sqlserver, true},
+    {Kind::nanoid, {}, second_index_scatters},
     {Kind::nanoid, Engine::postgresql, "Case matters in a Nano ID: never use citext or lower()."},
     {Kind::nanoid, Engine::mysql, keep_binary_collation},
     {Kind::nanoid, Engine::mariadb, keep_binary_collation},

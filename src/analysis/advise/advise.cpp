@@ -68,13 +68,17 @@ constexpr auto advice_rules = std::to_array<AdviceRule>({
      "UUIDv4 shown as base64url: 22 characters outside, and 16 bytes in the database."},
     {[](const Needs& n) { return n.hide_time; }, Kind::v4, false,
      "A v4 is 122 random bits: it shows no time, order or volume, and can be made anywhere. It "
-     "also "
-     "suits correlation ids and file names.",
-     "A BIGINT or v7 key plus a v4 public id, once the table is too large for a random key."},
+     "also suits correlation ids and file names.",
+     "A BIGINT or v7 key shown through idmill mask, once the table is too large for a random "
+     "index: "
+     "inserts stay in order, but there is a secret key to keep for ever."},
+    {[](const Needs& n) { return n.distributed && n.is_public; }, Kind::v7, false,
+     "Any service can make a v7 without asking the database, and it shows outsiders only its "
+     "creation time. New ones sort last, so inserts stay at the end of the index.",
+     "UUIDv4, which shows nothing at all, if the table's index will always fit in memory."},
     {[](const Needs& n) { return n.distributed; }, Kind::v7, false,
      "Any service can make a v7 without asking the database. New ones sort last, so inserts stay "
-     "at "
-     "the end of the index, as with a counter.",
+     "at the end of the index, as with a counter.",
      "BIGINT from blocks of a sequence, which is half the size, if every service can reach one "
      "database and outsiders never see the ids."},
     {[](const Needs& n) { return n.is_public; }, Kind::v7, false,
@@ -134,6 +138,20 @@ std::string table_definition(const std::vector<AdvisedColumn>& columns, Engine e
   return text + (without_rowid ? "\n) WITHOUT ROWID;" : "\n);");
 }
 
+/// SQL Server's own type for a GUID, which needs the ids in its order.
+std::optional<Alternative> alternative_to(std::vector<AdvisedColumn> columns, Engine engine) {
+  const Kind key = columns[0].kind;
+  if (engine != Engine::sqlserver || (key != Kind::v7 && key != Kind::integer)) {
+    return std::nullopt;
+  }
+  columns[0] = advised_column("id", Kind::sqlserver, engine);
+  return Alternative{
+      "For a Guid key in .NET, use uniqueidentifier with the Idmill package, whose v7s are "
+      "rearranged so that this type sorts them by time. That order is tested against .NET's "
+      "SqlGuid; SQL Server and EF Core were not run.",
+      table_definition(columns, engine), columns[0]};
+}
+
 std::string scheme_word(Kind kind) {
   return std::string(kind == Kind::integer ? "bigint" : name_of(kind));
 }
@@ -166,6 +184,7 @@ Advice advise(const Needs& needs) {
     detail::append_traps(shown, needs.engine, false, advice.traps);
   }
   advice.definition = table_definition(advice.columns, needs.engine);
+  advice.alternative = alternative_to(advice.columns, needs.engine);
   advice.caution =
       "No id replaces an access check. However hard an id is to guess, check on every request that "
       "the caller may have that record.";
