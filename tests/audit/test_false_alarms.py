@@ -17,7 +17,9 @@ LONG = bool(os.environ.get("IDMILL_LONG_TESTS"))
 YEARS = 3 * 365 * DAY
 GREGORIAN = 122_192_928_000_000_000
 # The least and most rows, and how many tables of each kind: on SQLite, and on a server.
-SIZES = [(1, 30, 300, 60), (31, 1000, 300, 60), (1001, 20_000, 200, 20), (60_000, 200_000, 50, 3)]
+SIZES = [(1, 30, 150, 30), (31, 1000, 150, 30), (1001, 10_000, 60, 8), (60_000, 200_000, 6, 1)]
+# Large tables of random bits are the likeliest to resemble something else, so they get more.
+RISKIEST = ("v4", "hash")
 
 
 def stamps(rng, rows):
@@ -34,7 +36,14 @@ def hashed(rng, rows):
 
 
 def versioned(make, version):
-    return lambda rng, rows: [marked(data, version) for data in make(rng, rows)]
+    def marking(rng, rows):
+        data = bytearray().join(make(rng, rows))
+        data[6::16] = data[6::16].translate(bytes(version << 4 | n & 15 for n in range(256)))
+        data[8::16] = data[8::16].translate(bytes(0x80 | n & 63 for n in range(256)))
+        whole = bytes(data)
+        return [whole[at:at + 16] for at in range(0, len(whole), 16)]
+
+    return marking
 
 
 def v1(rng, rows):
@@ -104,11 +113,11 @@ def test_the_rate_of_false_alarms(audit, database):
         rng = random.Random(kind + database.engine)
         for least, most, on_sqlite, on_server in SIZES:
             count = on_sqlite if database.engine == "sqlite" else on_server
+            count *= 10 if kind in RISKIEST and least > 10_000 else 1
             tables[least, most] += count
             sizes = [rng.randint(least, most) for _ in range(count)]
             for start in range(0, count, 20):
                 found = alarms_in(audit, database, rng, kind, sizes[start:start + 20])
                 alarms += [(kind, *alarm) for alarm in found]
-                print(*((kind, *alarm) for alarm in found), sep="\n", end="\n" * bool(found))
-    print(database.engine, dict(tables), Counter(alarm[:2] for alarm in alarms))
+        print(database.engine, "up to", kind, dict(tables), alarms)
     assert len(alarms) * 1000 < tables.total()

@@ -229,3 +229,16 @@ def test_djangos_index_for_like_makes_way(audit, postgresql):
     found = audit(postgresql)
     assert "drops index t_like" in found["id-as-text", "t", "id"]["fix"].replace("\n--", "")
     assert audit.mend(postgresql, found) == {}
+
+
+def test_a_reordering_sets_off_no_rule_and_leaves_no_check_pending(audit, postgresql):
+    ids = [swapped(id) for id in v7s(20)]
+    postgresql.execute(
+        "CREATE TABLE log (n int PRIMARY KEY)", "INSERT INTO log VALUES (1)",
+        "CREATE TABLE t (id bytea PRIMARY KEY, up bytea REFERENCES t, "
+        "n int REFERENCES log INITIALLY DEFERRED)",
+        "CREATE RULE noted AS ON UPDATE TO t DO ALSO INSERT INTO log VALUES (2)")
+    postgresql.insert("t", [(id, id, 1) for id in ids])
+    before = definitions(postgresql)
+    assert audit.mend(postgresql, audit(postgresql)) == {}
+    assert (postgresql.column("TABLE log"), definitions(postgresql)) == ([1], before)

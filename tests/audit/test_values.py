@@ -128,14 +128,23 @@ def test_a_column_of_the_wrong_type_or_width(audit, server):
     keyed_table(server, "users", "int", [1, 2])
     server.execute(f"CREATE TABLE short (id varchar(30) DEFAULT ({maker}) PRIMARY KEY)",
                    "CREATE TABLE texts (user_id text)", "INSERT INTO texts VALUES ('2')")
-    expected = {"cut": "error", "rounded": "error", "short": "error", "texts": "warning"}
+    expected = {"cut": "error", "rounded": "error", "short": "error"}
+    ids, native = v4s(9), "BINARY(16)" if is_mysql(server) else "uuid"
+    keyed_table(server, "posts", native, ids if is_mysql(server) else map(uuid_text, ids))
+    server.execute("CREATE TABLE comments (post_id bigint)",
+                   "CREATE TABLE likes (post_id char(36))",
+                   "CREATE TABLE files (record_type text, record_id bigint)",
+                   "INSERT INTO files VALUES ('Post', 0)",
+                   f"INSERT INTO likes VALUES ('{uuid_text(ids[0])}')")
+    advised = {"texts": "warning", "likes": "warning", "comments": "error", "files": "error"}
+    expected |= advised
     if is_mysql(server):
         keyed_table(server, "padded", "BINARY(36)", v7s(9))
         keyed_table(server, "ascii", "BINARY(16)", [uuid_text(id)[:16] for id in v4s(9)])
         expected |= {"padded": "warning", "ascii": "error"}
     found = audit(server)
     assert severities(found) == {("wrong-id-type", name): s for name, s in expected.items()}
-    assert severities(audit.mend(server, found)) == {("wrong-id-type", "texts"): "warning"}
+    assert {key[1] for key in audit.mend(server, found)} == set(advised)
 
 
 def test_notes_from_the_catalog(audit, idmill, database):

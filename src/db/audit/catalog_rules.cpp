@@ -58,18 +58,19 @@ MaybeVerdict judge_floating_key(Database& database, const Column& column) {
 }
 
 /// An index that starts with any of a key's columns spares the scan.
-bool has_index_for(const Table& table, const ForeignKey& key) {
-  const auto is_in_key = [&](const Column* column) {
-    return column && std::ranges::count(key.columns, column->name, &Column::name) != 0;
+bool has_index_for(const ForeignKey& key) {
+  const auto starts_with_key = [&](const schema::Index& index) {
+    const Column* first = index.columns.front();
+    return index.valid && first != nullptr &&
+           std::ranges::count(key.columns, first->name, &Column::name) != 0;
   };
-  const bool own = std::ranges::any_of(table.indexes,
-                                       [&](const schema::Index& index) {
-                                         return index.valid && is_in_key(index.columns.front());
-                                       }) ||
-                   std::ranges::count(key.columns, table.rowid, &Column::sql) != 0;
-  return own || (table.partitioned && !table.below.empty() &&
-                 std::ranges::all_of(table.below,
-                                     [&](const Table* part) { return has_index_for(*part, key); }));
+  const auto is_served = [&](const Table* table) {
+    return std::ranges::any_of(table->indexes, starts_with_key) ||
+           std::ranges::count(key.columns, table->rowid, &Column::sql) != 0 ||
+           (table->partitioned && !table->below.empty());
+  };
+  return key.table->partitioned ? std::ranges::all_of(key.table->tree(), is_served)
+                                : is_served(key.table);
 }
 
 std::string index_for(const Database& database, const ForeignKey& key) {
@@ -135,7 +136,7 @@ MaybeVerdict judge_missing_key(const Table& table) {
 }
 
 MaybeVerdict judge_missing_index(const Database& database, const ForeignKey& key) {
-  if (std::ranges::count(key.columns, nullptr) != 0 || has_index_for(*key.table, key)) {
+  if (std::ranges::count(key.columns, nullptr) != 0 || has_index_for(key)) {
     return std::nullopt;
   }
   return Verdict{.severity = Severity::note,

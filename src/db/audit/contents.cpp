@@ -9,6 +9,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "db/schema/link_values.hpp"
 #include "families/family.hpp"
 
 namespace idmill::db::auditing {
@@ -92,15 +93,6 @@ Pool representative_pool(const Sample& sample, std::size_t field) {
   return pool;
 }
 
-std::optional<Uuid> id_in(const Value& value) {
-  if (idmill::Bytes bytes{}; value.is_binary() && value.text().size() == bytes.size()) {
-    std::ranges::copy(value.text(), bytes.begin());
-    return Uuid(bytes);
-  }
-  const auto decoded = decode(value.text());
-  return decoded ? std::optional(decoded->id) : std::nullopt;
-}
-
 bool has_marks_of(const Uuid& stored, const IdGroup& group) {
   const auto id = undo_layout(stored, group.layout);
   return is_marked(group) && id && detail::marked_kind(*id) == group.kind;
@@ -152,7 +144,7 @@ void note_ordered_rows(Contents& contents, const Rows& rows, std::size_t field, 
   Pool unexplained(field);
   for (const Row& row : rows) {
     all.add(row);
-    const std::optional<Uuid> id = id_in(row[field]);
+    const std::optional<Uuid> id = schema::id_in(row[field]);
     if (id && std::ranges::none_of(contents.present, [&](const IdGroup& known) {
           return has_marks_of(*id, known);
         })) {

@@ -20,7 +20,7 @@ bool is_ahead(Whole key, const CounterState& state) {
 /// The first key that the sequence will give again, from `from` on.
 std::optional<Whole> first_clash(Database& database, const Column& column,
                                  const CounterState& state, Whole from) {
-  const Ordering index = *ordering_by(database.connection(), column);
+  const Ordering index = ordering_by(database.connection(), column);
   const Whole far = from + values_looked_ahead * state.step;
   const Whole least = std::max(state.ascending ? from : std::max(far, state.bound), column.least);
   const Whole most = std::min(state.ascending ? std::min(far, state.bound) : from, column.most);

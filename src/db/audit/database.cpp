@@ -97,16 +97,16 @@ void Database::list_unread(const Place& place, std::string reason) {
 const Ends& Database::ends_of(const Column& column) {
   const auto [known, is_new] = ends_.try_emplace(&column);
   Ends& ends = known->second;
-  const std::optional<Ordering> index = ordering_by(*connection_, column);
-  if (!is_new || !index) {
+  if (!is_new || !has_ordering(column)) {
     return ends;
   }
+  const Ordering index = ordering_by(*connection_, column);
   const auto end = [&](int is_top) {
     return fmt::format(
         "SELECT v, {} FROM (SELECT t.{} AS v FROM {}{} WHERE t.{} IS NOT NULL ORDER BY {} {} "
         "LIMIT {}) e",
-        is_top, column.sql, source_of(engine(), *column.table), index->hint, column.sql,
-        index->order, is_top != 0 ? "DESC" : "", values_at_each_end);
+        is_top, column.sql, source_of(engine(), *column.table), index.hint, column.sql, index.order,
+        is_top != 0 ? "DESC" : "", values_at_each_end);
   };
   read_rows(*column.table, [&] {
     for (const Row& row : connection_->query(end(1) + " UNION ALL " + end(0))) {

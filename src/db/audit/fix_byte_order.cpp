@@ -98,12 +98,12 @@ void reorder(Script& script, const ByteExpressions& bytes, const Column& column,
                                    condition, otherwise));
     }
     const std::string picked =
-        condition + (otherwise.empty() ? "" : "\n  AND NOT (" + otherwise + ")");
+        otherwise.empty() ? condition : fmt::format("{}\n  AND NOT ({})", condition, otherwise);
     script.update(column, bytes.restored(layout), picked);
     cases += fmt::format(" WHEN {} THEN {}", picked, bytes.restored(layout));
   }
   const std::string restored = fmt::format("CASE{} ELSE {} END", cases, column.sql);
-  script.expect_values(column, restored);
+  script.expect_reordering(column, restored);
   if (layouts.size() > 1) {
     script.forbid_repeats(column, restored, "an id in two layouts");
   }
@@ -112,7 +112,7 @@ void reorder(Script& script, const ByteExpressions& bytes, const Column& column,
 /// The UPDATEs pick rows by their bytes, so they would also change the odd value of another kind.
 bool holds_only_v7(const Contents& contents) {
   const bool java_among_others =
-      contents.present.size() > 1 && contents.find(Kind::v7, Layout::java_legacy);
+      contents.present.size() > 1 && contents.find(Kind::v7, Layout::java_legacy) != nullptr;
   return !java_among_others && std::ranges::all_of(contents.present, [](const IdGroup& group) {
     return group.kind == Kind::v7;
   }) && std::ranges::none_of(contents.census.groups, [](const IdGroup& group) {

@@ -6,6 +6,7 @@
 
 #include "db/audit/fixes.hpp"
 #include "db/audit/rule.hpp"
+#include "db/schema/link_names.hpp"
 #include "db/schema/links.hpp"
 
 namespace idmill::db::auditing {
@@ -27,13 +28,51 @@ bool is_narrower(const Column& column, const Column& parent) {
   if (column.most > 0) {
     return parent.holds == Holds::integer && column.most < parent.most;
   }
-  const std::size_t widest = widest_text_of(parent);
+  const std::size_t widest = column.holds == Holds::bytes && parent.holds != Holds::bytes
+                                 ? sizeof(Uuid)
+                                 : widest_text_of(parent);
   return column.max_length != 0 && (widest == 0 || column.max_length < widest);
 }
 
+bool holds_uuids(const Column& column) {
+  return column.holds == Holds::uuid ||
+         (column.holds == Holds::bytes && column.max_length == sizeof(Uuid));
+}
+
+/// Such a link can hold no key at all.
+bool is_number_for_uuid(const Column& column, const Column& parent) {
+  const auto is_other_number = [&](const Column& other) {
+    return other.unique && other.holds == Holds::integer;
+  };
+  return column.holds == Holds::integer && holds_uuids(parent) &&
+         std::ranges::none_of(parent.table->columns, is_other_number);
+}
+
 bool differs_in_type(const Column& column, const Column& parent) {
-  return column.holds == Holds::text &&
-         (parent.holds == Holds::integer || parent.holds == Holds::uuid);
+  if (column.holds == Holds::text) {
+    return parent.holds == Holds::integer || holds_uuids(parent);
+  }
+  return (holds_uuids(column) && column.holds != parent.holds) ||
+         is_number_for_uuid(column, parent);
+}
+
+/// No value can show these, so the name must be the table's own, word for word.
+void add_numbers_for_uuids(const Schema& schema, std::vector<Link>& links) {
+  const schema::KeysByName keys(single_keys(schema));
+  for (const auto& [name, table] : schema.tables) {
+    for (const Column& column : table.columns) {
+      if (column.holds != Holds::integer || !is_named_id(column) || column.inherited ||
+          column.unique || !column.foreign_keys.empty() || type_column_of(column) != nullptr) {
+        continue;
+      }
+      const std::vector<schema::NameFit> fits = keys.fits(column);
+      const Column* key = fits.empty() || !fits[0].whole ? nullptr : fits[0].keys[0];
+      if (key && key->table != &table && is_number_for_uuid(column, *key) &&
+          schema::words_in(key->table->name).size() == subject_of(column).size()) {
+        links.push_back({column, *key, Link::By::name});
+      }
+    }
+  }
 }
 
 std::string reference_of(const Link& link) {
@@ -117,6 +156,7 @@ std::vector<Link> links_in(Database& database,
       }
     }
   }
+  add_numbers_for_uuids(schema, links);
   const schema::Links found = find_links(
       database.connection(), schema, single_keys(schema),
       [&](const Place& place, const std::function<void()>& read) {
@@ -149,12 +189,23 @@ MaybeVerdict judge_link_width(Database& database, const Link& link, const Conten
 }
 
 MaybeVerdict judge_link_type(const Link& link) {
+  if (is_number_for_uuid(link.column, link.parent)) {
+    return Verdict{.severity = Severity::error,
+                   .evidence = reference_of(link) + ", but a number cannot hold a UUID",
+                   .fix = [&link] {
+                     return comment(fmt::format(
+                         "Give it the type {}. The numbers in it lead to no row: restore those "
+                         "links from another source.",
+                         link.by == Link::By::type_column ? "text, or that of every parent"
+                                                          : link.parent.type));
+                   }};
+  }
   if (link.by != Link::By::name_and_values || !differs_in_type(link.column, link.parent)) {
     return std::nullopt;
   }
   return Verdict{
       .evidence = reference_of(link) +
-                  ", but holds text: a join needs a cast, and no foreign key can guard it",
+                  ", of another type: a join needs a cast, and no foreign key can guard it",
       .fix = [&link] {
         return comment(
             fmt::format("If every value is such a key, give it the type {} and a foreign key.",

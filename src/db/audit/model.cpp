@@ -20,8 +20,9 @@ std::vector<const Column*> relatives_of(const Column& column, bool with_parents)
     std::ranges::copy_if(relatives, std::back_inserter(found),
                          [&](const Column* relative) { return seen.insert(relative).second; });
   };
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const Column* each = found[i];
+  // The list grows as it is read.
+  for (std::size_t done = 0; done < found.size();) {
+    const Column* each = found[done++];
     add(each->children);
     if (with_parents) {
       add(each->parents);
@@ -37,14 +38,15 @@ std::vector<const Column*> relatives_of(const Column& column, bool with_parents)
 
 }  // namespace
 
-std::optional<Ordering> ordering_by(const Connection& connection, const Column& column) {
+bool has_ordering(const Column& column) {
+  return column.ordered_by != nullptr || column.sql == column.table->rowid;
+}
+
+Ordering ordering_by(const Connection& connection, const Column& column) {
   const std::string name = "t." + column.sql;
-  if (column.sql == column.table->rowid) {
-    return Ordering{name};
-  }
   const schema::Index* index = column.ordered_by;
   if (!index) {
-    return std::nullopt;
+    return Ordering{name};
   }
   if (connection.engine() == Engine::sqlite) {
     return Ordering{name + " COLLATE " + connection.quote_name(index->collation)};

@@ -2,7 +2,6 @@
 
 // The schema as the audit sees it.
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,7 +28,10 @@ struct Ordering {
   std::string hint;
 };
 
-std::optional<Ordering> ordering_by(const Connection& connection, const Column& column);
+/// Whether an index or a rowid gives the rows in its order.
+bool has_ordering(const Column& column);
+/// The column must have one.
+Ordering ordering_by(const Connection& connection, const Column& column);
 
 /// The table for FROM, as `t`, without the tables that inherit from it.
 std::string source_of(Engine engine, const Table& table);

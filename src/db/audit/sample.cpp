@@ -60,7 +60,7 @@ class Sampler {
     if (!sample_.whole) {
       for (const Column* column : sample_.columns) {
         if (column->ordered_by && (may_hold_ids(*column) || column->primary == 1)) {
-          sample_index(*column, *ordering_by(connection_, *column));
+          sample_index(*column, ordering_by(connection_, *column));
         }
       }
     }

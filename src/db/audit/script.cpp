@@ -84,6 +84,11 @@ void Script::expect_values(const Column& column, const std::string& expression) 
   change_of(column).value = expression;
 }
 
+void Script::expect_reordering(const Column& column, const std::string& expression) {
+  expect_values(column, expression);
+  change_of(column).reordered = true;
+}
+
 void Script::retype(const Column& column, const std::string& type) {
   retype(column, type, column.default_value);
 }

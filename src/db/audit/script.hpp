@@ -35,6 +35,9 @@ class Script {
   /// What the column will hold, from what it holds now. Without this its values stay.
   void expect_values(const Column& column, const std::string& expression);
 
+  /// The same, for values that keep their type and length.
+  void expect_reordering(const Column& column, const std::string& expression);
+
   /// Changes a column's type, and keeps the rest of its definition.
   void retype(const Column& column, const std::string& type);
   void retype(const Column& column, const std::string& type, const std::string& default_value);

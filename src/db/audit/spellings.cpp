@@ -66,6 +66,18 @@ void Spellings::add(const Rows& rows, std::size_t field) {
   }
 }
 
+void Spellings::add_id(std::string_view text, const Decoded& decoded) {
+  const std::string_view digits = text.substr(decoded.form == Form::urn ? 9 : 0);
+  const bool upper = std::ranges::any_of(digits, [](char c) { return c >= 'A' && c <= 'Z'; });
+  const bool lower = std::ranges::any_of(digits, [](char c) { return c >= 'a' && c <= 'z'; });
+  if (upper || lower) {
+    const Letters one_case = upper ? Letters::upper : Letters::lower;
+    Tally& tally = texts_[{decoded.form, upper && lower ? Letters::both : one_case}];
+    ++tally.count;
+    tally.marked += has_uuid_marks(decoded.id) ? 1U : 0U;
+  }
+}
+
 void Spellings::add(const Value& value) {
   const std::string& text = value.text();
   ++values;
@@ -75,16 +87,7 @@ void Spellings::add(const Value& value) {
   }
   longest = std::max(longest, value.is_binary() ? text.size() : detail::count_code_points(text));
   if (const auto decoded = decode(text); decoded && decoded->form != Form::type_id) {
-    const std::string_view digits =
-        std::string_view(text).substr(decoded->form == Form::urn ? 9 : 0);
-    const bool upper = std::ranges::any_of(digits, [](char c) { return c >= 'A' && c <= 'Z'; });
-    const bool lower = std::ranges::any_of(digits, [](char c) { return c >= 'a' && c <= 'z'; });
-    if (upper || lower) {
-      const Letters one_case = upper ? Letters::upper : Letters::lower;
-      Tally& tally = texts_[{decoded->form, upper && lower ? Letters::both : one_case}];
-      ++tally.count;
-      tally.marked += has_uuid_marks(decoded->id) ? 1U : 0U;
-    }
+    add_id(text, *decoded);
   } else if (schema::is_cut_uuid(text)) {
     ++cut[text.size()];
   } else if (value.is_binary() && text.size() == sizeof(Uuid)) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -45,6 +46,7 @@ class Spellings {
   };
 
   void add(const Value& value);
+  void add_id(std::string_view text, const Decoded& decoded);
 
   std::map<std::pair<Form, Letters>, Tally> texts_;
   Tally bytes_;

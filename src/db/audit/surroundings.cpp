@@ -38,7 +38,8 @@ std::string index_kept_for(const Connection& connection, const ForeignKey& key) 
   list += ")";
   for (const schema::Index& index : key.table->indexes) {
     const std::string name = connection.quote_name(index.name);
-    if (index.name != key.name && key.columns[0] && index.name.starts_with(key.columns[0]->name) &&
+    if (index.name != key.name && key.columns[0] != nullptr &&
+        index.name.starts_with(key.columns[0]->name) &&
         schema::definition_after(key.table->definition, "KEY " + name) == list) {
       return fmt::format("DROP INDEX {0}, ADD INDEX {0} {1}, ", name, list);
     }
@@ -129,9 +130,8 @@ void add_sqlite_surroundings(Database& database, const std::vector<Change>& chan
         schema::words_in(table.definition.substr(table.definition.rfind(')') + 1));
     const bool strict = std::ranges::any_of(
         options, [](auto& word) { return word.find("strict") != std::string::npos; });
-    // Ids that only change their order of bytes still have the type and length that they had.
-    const bool to_bytes = !change.value.starts_with("CASE");
-    if (to_bytes && (is_named_after(column, "check") || (strict && column.base_type == "text"))) {
+    if (!change.reordered &&
+        (is_named_after(column, "check") || (strict && column.base_type == "text"))) {
       around.obstacles.push_back(fmt::format(
           "A CHECK or a STRICT type keeps {} as text, and SQLite can change neither: make the "
           "table anew without it.",

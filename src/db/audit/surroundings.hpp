@@ -18,6 +18,8 @@ struct Change {
   std::string value;
   /// Whether an UPDATE sets it.
   bool updated = false;
+  /// Whether the values keep their type and length.
+  bool reordered = false;
 };
 
 struct Surroundings {

@@ -6,6 +6,7 @@
 
 #include "db/audit/surroundings.hpp"
 #include "embedded/audit_domain_sql.hpp"
+#include "embedded/audit_update_rules_sql.hpp"
 
 namespace idmill::db::auditing {
 namespace {
@@ -74,7 +75,7 @@ class PostgresqlSurroundings {
     }
   }
 
-  /// An UPDATE must reach every row, and fire no trigger.
+  /// An UPDATE must reach every row, and set off no trigger or rule.
   void quiet(const Table& table) {
     constexpr std::array words{"ENABLE", "DISABLE", "ENABLE ALWAYS", "ENABLE REPLICA"};
     for (const schema::Trigger& trigger : table.triggers) {
@@ -86,6 +87,14 @@ class PostgresqlSurroundings {
         };
         around_.enclose({statement(schema::Firing::never)}, {statement(trigger.firing)});
       }
+    }
+    for (const Row& rule : connection_.query(embedded::audit_update_rules_sql, {table.sql})) {
+      around_.enclose({rule[0].text()}, {rule[1].text()});
+    }
+    if (std::ranges::count(table.foreign_keys, schema::Timing::deferred, &ForeignKey::timing) !=
+        0) {
+      // A table with checks pending cannot be altered.
+      around_.enclose({"SET CONSTRAINTS ALL IMMEDIATE"}, {});
     }
     if (table.row_security) {
       around_.enclose({"SET LOCAL row_security = off"}, {});

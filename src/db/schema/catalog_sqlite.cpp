@@ -108,7 +108,7 @@ class SqliteCatalog {
       table.rowid = find_sqlite_column(table, name) ? table.rowid : name;
     }
     const auto alias = std::ranges::find(table.columns, 1U, &Column::primary);
-    if (table.primary_index() || alias == table.columns.end()) {
+    if (table.primary_index() != nullptr || alias == table.columns.end()) {
       return;
     }
     hold_bits(*alias, 64);

@@ -81,9 +81,12 @@ std::string key_literal(const Connection& connection, const Column& key, const V
     const Whole number = whole_of(value);
     return digits && number >= key.least && number <= key.most ? fmt::format("{:.0f}", number) : "";
   }
-  if (key.holds == Holds::uuid) {
-    const auto decoded = decode(text);
-    return decoded ? connection.quote_text(encode(decoded->id, Form::uuid)) : "";
+  const std::optional<Uuid> id = id_in(value);
+  if (key.holds == Holds::uuid || (key.holds == Holds::text && value.is_binary())) {
+    return id ? connection.quote_text(encode(*id, Form::uuid)) : "";
+  }
+  if (key.holds == Holds::bytes && !value.is_binary()) {
+    return id ? connection.quote_bytes(id->bytes()) : "";
   }
   if (value.is_binary()) {
     return connection.quote_bytes(value.bytes());
@@ -105,9 +108,9 @@ SeenValues sample_values(Connection& connection, const Column& column, Reading r
     }
   }
   SeenValues seen = reader.seen();
-  // What did not fit was cut, or set to the limit, and matches no key.
+  // What did not fit was cut, rounded or set to the limit, and matches no key.
   std::erase_if(seen.values, [&](const Value& value) {
-    return stands_for_none(value) || (column.most > 0 && whole_of(value) == column.most) ||
+    return stands_for_none(value) || (column.most > 0 && whole_of(value) >= column.most) ||
            (value.text().size() == column.max_length && is_cut_uuid(value.text()));
   });
   return seen;
@@ -124,6 +127,15 @@ SeenValues distinct_values(Connection& connection, const Column& column, Reading
   return reader.seen();
 }
 
+std::optional<Uuid> id_in(const Value& value) {
+  if (idmill::Bytes bytes{}; value.is_binary() && value.text().size() == bytes.size()) {
+    std::ranges::copy(value.text(), bytes.begin());
+    return Uuid(bytes);
+  }
+  const auto decoded = decode(value.text());
+  return decoded ? std::optional(decoded->id) : std::nullopt;
+}
+
 bool is_cut_uuid(std::string_view text) {
   constexpr std::string_view nil = "00000000-0000-0000-0000-000000000000";
   constexpr std::size_t through_version = 15;
@@ -133,13 +145,10 @@ bool is_cut_uuid(std::string_view text) {
 
 bool could_refer_to(const Column& column, const Column& key) {
   if (column.holds == Holds::anything || column.holds == Holds::text) {
-    return key.holds != Holds::other && (key.holds != Holds::bytes || column.holds != Holds::text);
+    return key.holds != Holds::other;
   }
-  if (column.holds == Holds::uuid || column.base_type == "_uuid") {
-    return key.holds == Holds::uuid || key.holds == Holds::text;
-  }
-  if (column.holds == Holds::bytes) {
-    return key.holds == Holds::bytes;
+  if (column.holds == Holds::uuid || column.holds == Holds::bytes || column.base_type == "_uuid") {
+    return key.holds == Holds::uuid || key.holds == Holds::text || key.holds == Holds::bytes;
   }
   const bool numbers = column.most > 0 || column.base_type == "numeric" || is_array_of_ids(column);
   return numbers && (key.holds == Holds::integer || key.holds == Holds::anything);

@@ -3,10 +3,12 @@
 // The values of a column that may be a link, and whether a key has them.
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "db/schema/links.hpp"
+#include "idmill/uuid.hpp"
 
 namespace idmill::db::schema {
 
@@ -22,6 +24,9 @@ SeenValues sample_values(Connection& connection, const Column& column, Reading r
 
 /// For a column of few values, such as the names of types.
 SeenValues distinct_values(Connection& connection, const Column& column, Reading reading);
+
+/// The 128 bits of 16 bytes, or of an id's text.
+std::optional<Uuid> id_in(const Value& value);
 
 /// Whether it is the start of a UUID's text, as a column that is too short keeps it.
 bool is_cut_uuid(std::string_view text);

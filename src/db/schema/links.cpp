@@ -1,6 +1,7 @@
 #include "db/schema/links.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <map>
 #include <set>
@@ -19,8 +20,10 @@ const Table* content_types_of(const Schema& schema, const Column& type) {
   const Table* table = type.parents.empty()
                            ? schema.find({type.table->schema, std::string(django_types)})
                            : type.parents[0]->table;
-  const bool usable = table != nullptr && table->find("id") && table->find("app_label") &&
-                      table->find("model") && type.name.ends_with("_id");
+  const bool usable =
+      table != nullptr && type.name.ends_with("_id") &&
+      std::ranges::all_of(std::array{"id", "app_label", "model"},
+                          [&](const char* name) { return table->find(name) != nullptr; });
   return usable ? table : nullptr;
 }
 

@@ -48,7 +48,9 @@ std::vector<std::string> constraint_names(std::string_view table) {
   for (std::size_t at = table.find(head); at != std::string_view::npos; at = table.find(head, at)) {
     std::string& name = names.emplace_back();
     for (at += head.size(); at < table.size(); ++at) {
-      if (table[at] == '`' && !table.substr(++at).starts_with('`')) {
+      if (table.substr(at).starts_with("``")) {
+        ++at;
+      } else if (table[at] == '`') {
         break;
       }
       name += table[at];
