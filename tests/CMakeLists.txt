@@ -49,7 +49,7 @@ endif()
 # These test other software, or build programs of their own without a sanitizer.
 if(NOT IDMILL_SANITIZER)
   if(IDMILL_BUILD_CLI)
-    list(APPEND suites interop)
+    list(APPEND suites interop node)
   endif()
   if(IDMILL_BUILD_DB)
     list(APPEND suites engines docs package web)

@@ -14,7 +14,7 @@ const read = (name) => readFileSync(pathOf(name), "utf8");
 const packedModule = {
   name: "packed-module",
   setup(bundler) {
-    bundler.onResolve({ filter: /^idmill\.wasm\.gz$/ }, ({ path }) => ({
+    bundler.onResolve({ filter: /^operations\.wasm\.gz$/ }, ({ path }) => ({
       path,
       namespace: "wasm",
     }));
@@ -55,12 +55,13 @@ function policy(script, style) {
 
 /** These licences ask that their text go with each copy. */
 function licences() {
-  const notice =
-    "This page includes JSON for Modern C++ (copyright Niels Lohmann) and parts of musl\n" +
-    "(copyright Rich Felker and others), under the same MIT terms as idmill.";
   const fonts = ["@fontsource-variable/inter", "@fontsource/jetbrains-mono"];
-  const files = ["LICENSE", ...fonts.map((font) => `node_modules/${font}/LICENSE`)];
-  const texts = [notice, ...files.map((file) => read(`../../${file}`))];
+  const files = [
+    "bindings/node/NOTICE",
+    "LICENSE",
+    ...fonts.map((font) => `node_modules/${font}/LICENSE`),
+  ];
+  const texts = files.map((file) => read(`../../${file}`));
   return `<!--\n${texts.join("\n\n")}-->`;
 }
 

@@ -1,7 +1,7 @@
 """Each case of cases.json gives the same JSON through every front end.
 
 A case has an operation, its request, and the part of the reply that is known beforehand. A reply
-with a `code` is an error. A front end with no OpenSSL refuses a case that `needs_openssl`.
+with a `code` is an error.
 """
 
 import ctypes
@@ -52,15 +52,19 @@ def run_command(idmill, case, folder):
 
 
 def rounded(value):
-    """The module's mathematics is another C library's, so its last digits differ."""
-    return json.loads(json.dumps(value), parse_float=lambda text: float(f"{float(text):.10g}"))
+    """The module's mathematics is another C library's, so its last digits differ, and JavaScript
+    has only doubles. Whole numbers up to a time in milliseconds must match exactly."""
+    def number(text):
+        exact = float(text)
+        return exact if exact.is_integer() and abs(exact) <= 2**48 else float(f"{exact:.10g}")
+
+    return json.loads(json.dumps(value), parse_float=number, parse_int=number)
 
 
 @pytest.fixture(scope="module")
-def module_replies():
-    Program(ROOT / "scripts" / "web")(timeout=1800)
-    module = ROOT / "build" / "web" / "module" / "idmill.wasm"
-    return json.loads(Program("node")(HERE / "ask_module.mjs", module, input=json.dumps(CASES)))
+def package_replies():
+    Program(ROOT / "scripts" / "node")(timeout=1800)
+    return json.loads(Program("node")(HERE / "ask_package.mjs", input=json.dumps(CASES)))
 
 
 @each_case
@@ -81,12 +85,10 @@ def test_the_command_agrees(idmill, case, tmp_path):
 
 
 @each_case
-def test_the_page_module_agrees(module_replies, case):
-    reply = module_replies[CASES.index(case)]
-    if case.get("needs_openssl"):
-        assert reply["error"] == "OpenSSL failed"
-    else:
-        assert rounded(reply) == rounded(call(case))
+def test_the_npm_package_agrees(package_replies, case):
+    reply = call(case)
+    reply.pop("error", None)
+    assert rounded(package_replies[CASES.index(case)]) == rounded(reply)
 
 
 def test_every_operation_has_a_case():

@@ -1,5 +1,5 @@
 // ../bundle.js puts the compressed module into the script.
-declare module "idmill.wasm.gz" {
+declare module "operations.wasm.gz" {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }

@@ -143,13 +143,13 @@ export interface Advice {
 }
 
 export interface Operations {
-  catalog: { request: object; reply: Catalog };
-  generate: { request: GenerateRequest; reply: Generated | Refusal };
-  identify: { request: ReadOptions & { lines: string[] }; reply: IdentifiedLine[] };
+  "page/catalog": { request: object; reply: Catalog };
+  "page/generate": { request: GenerateRequest; reply: Generated | Refusal };
+  "page/identify": { request: ReadOptions & { lines: string[] }; reply: IdentifiedLine[] };
   inspect: { request: ReadOptions & { input: string }; reply: Inspection | Refusal };
-  fault: { request: { input: string; offset: number | null }; reply: Fault };
-  day: { request: { kind: string }; reply: { ids: string[] } | Refusal };
-  index: { request: { storage: string; ids: string[] }; reply: Index };
-  odds_curve: { request: CollisionRequest; reply: Odds };
+  "page/fault": { request: { input: string; offset: number | null }; reply: Fault };
+  "page/day": { request: { kind: string }; reply: { ids: string[] } | Refusal };
+  "page/index": { request: { storage: string; ids: string[] }; reply: Index };
+  "page/odds_curve": { request: CollisionRequest; reply: Odds };
   advise: { request: Record<string, boolean | string>; reply: Advice };
 }

@@ -36,6 +36,7 @@ inline std::size_t encode_each(const SymbolTable& table, const std::uint8_t* ran
                                std::size_t count, char* out) noexcept {
   const unsigned limit = table.limit;
   std::size_t written = 0;
+#pragma GCC unroll 8
   for (std::size_t i = 0; i < count; ++i) {
     // A dropped byte's symbol is overwritten by the next: a branch here could not be predicted.
     const std::uint8_t byte = random[i];

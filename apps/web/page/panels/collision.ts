@@ -109,10 +109,10 @@ function headline(odds: Odds, duration: Step): HTMLElement[] {
 }
 
 function showOdds(core: Core, request: CollisionRequest, duration: Step): void {
-  const odds = core.ask("odds_curve", request);
+  const odds = core.ask("page/odds_curve", request);
   const here: Point = [xOf(request.seconds), yOf(odds.probability)];
   const marks = [
-    curve("curve reference", core.ask("odds_curve", { ...request, kind: "v4" })),
+    curve("curve reference", core.ask("page/odds_curve", { ...request, kind: "v4" })),
     curve("curve", odds),
     dots("marker", [here].filter(isOnPlot)),
   ];

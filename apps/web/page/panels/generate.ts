@@ -94,7 +94,7 @@ export function startGenerate(core: Core, inspect: (text: string, form: string) 
     show("generate-prefix-field", takesPrefix(request));
     show("generate-length-field", request.kind === "nanoid");
     show("generate-alphabet-field", request.kind === "nanoid");
-    const reply = core.ask("generate", request);
+    const reply = core.ask("page/generate", request);
     const refused = "error" in reply;
     controls.blame(refused ? (reply.field ?? "") : "");
     fill("generate-error", refused ? sentence(reply.reason) : "");

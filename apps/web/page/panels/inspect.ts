@@ -122,7 +122,7 @@ function showInspection(core: Core, line: string, trimmed: string, options: Read
   showCommand("inspect-command", commandFor(trimmed, options));
   show("inspect-command", !("error" in reply));
   if ("error" in reply) {
-    const fault = core.ask("fault", { input: line, offset: reply.offset });
+    const fault = core.ask("page/fault", { input: line, offset: reply.offset });
     fill("inspect-result", faultView(reply.reason, fault));
     fill("inspect-status", `Not an id: ${reply.reason}`);
     return fault.within;
@@ -149,7 +149,7 @@ export function startInspect(core: Core): (text: string, form: string) => void {
     const pasted = tooLong
       ? []
       : input.value.split("\n").map((line) => line.replace(/^\uFEFF/, ""));
-    const lines = core.ask("identify", { ...readOptions(controls), lines: pasted });
+    const lines = core.ask("page/identify", { ...readOptions(controls), lines: pasted });
     const limit = `The page reads up to ${grouped(MOST_CHARACTERS)} characters. For more, use idmill scan.`;
     fill("inspect-error", tooLong ? limit : "");
     fill("inspect-lines", ...(lines.length > 1 ? [lineTable(lines, showLine)] : []));

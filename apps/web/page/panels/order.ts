@@ -80,7 +80,7 @@ export function startOrder(core: Core): void {
   let day: Day = { kind: "", ids: [] };
 
   const indexIn = (storage: Storage): Index =>
-    core.ask("index", { ids: day.ids, storage: storage.name });
+    core.ask("page/index", { ids: day.ids, storage: storage.name });
 
   const thumbnail = (storage: Storage, chosen: Storage): HTMLElement => {
     const index = indexIn(storage);
@@ -106,7 +106,7 @@ export function startOrder(core: Core): void {
 
   const update = (): void => {
     const kind = controls.text("kind");
-    const made = kind === day.kind ? day : core.ask("day", { kind });
+    const made = kind === day.kind ? day : core.ask("page/day", { kind });
     if ("error" in made) {
       throw new Error(made.reason);
     }

@@ -1,5 +1,5 @@
 // In place of src/core/raise.cpp. The operations check every Result, so only a bug comes here, and
-// the trap reaches the page as an exception.
+// the trap reaches JavaScript as an exception.
 
 #include "idmill/error.hpp"
 

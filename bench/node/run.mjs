@@ -1,0 +1,91 @@
+// Times idmill beside its peers, and prints Markdown. scripts/bench-node installs them and runs it.
+// Contenders take turns, and each keeps its best round, so a busy machine affects them alike.
+
+import crypto from "node:crypto";
+import { cpus } from "node:os";
+import * as idmill from "idmill";
+import { nanoid } from "nanoid";
+import { monotonicFactory } from "ulid";
+import * as uuid from "uuid";
+import { uuidv7 } from "uuidv7";
+
+const ROUNDS = 60;
+const ROUND_MS = 4;
+const SLOW_CALLS = 100;
+const SLOW_TURNS = 5;
+
+/** `target` is how many times as fast idmill is meant to be. */
+const COMPARISONS = [
+  { ours: "uuid7", peer: "uuidv7", make: uuidv7, target: 5 },
+  { ours: "uuid7", peer: "Node's `randomUUIDv7`", make: crypto.randomUUIDv7, target: 2 },
+  { ours: "uuid7", peer: "uuid's `v7`", make: uuid.v7 },
+  { ours: "uuid4", peer: "Node's `randomUUID`", make: crypto.randomUUID, target: 2 },
+  { ours: "uuid4", peer: "uuid's `v4`", make: uuid.v4 },
+  { ours: "ulid", peer: "ulid, monotonic", make: monotonicFactory(), target: 5 },
+  { ours: "nanoid", peer: "nanoid", make: nanoid, target: 1 },
+].filter(({ make }) => make);
+
+const makers = new Set(COMPARISONS.flatMap(({ ours, make }) => [idmill[ours], make]));
+
+/** Each maker has a loop of its own, which the compiler can fit to it as in a real program. */
+function loopOf(make, index) {
+  const source = `// ${index}
+    const start = performance.now();
+    for (let i = 0; i < count; i++) kept[i & 63] = make();
+    return ((performance.now() - start) * 1e6) / count;`;
+  return new Function("make", "kept", "count", source).bind(null, make, new Array(64));
+}
+
+function nanosecondsInALoop() {
+  const loops = new Map([...makers].map((make, index) => [make, loopOf(make, index)]));
+  const best = new Map([...loops].map(([make, loop]) => [make, loop(20_000)]));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [make, loop] of loops) {
+      const count = Math.ceil((ROUND_MS * 1e6) / best.get(make));
+      best.set(make, Math.min(best.get(make), loop(count)));
+    }
+  }
+  return best;
+}
+
+/** The median of one call in each millisecond, at best over several turns. */
+function nanosecondsAlone() {
+  const median = (make) => {
+    const times = Array.from({ length: SLOW_CALLS }, () => {
+      for (const now = Date.now(); Date.now() === now;);
+      const start = process.hrtime.bigint();
+      make();
+      return Number(process.hrtime.bigint() - start);
+    });
+    return times.sort((a, b) => a - b)[SLOW_CALLS / 2];
+  };
+  const timed = COMPARISONS.filter(({ ours }) => ours === "uuid7" || ours === "ulid");
+  const best = new Map(
+    timed.flatMap(({ ours, make }) => [idmill[ours], make]).map((make) => [make, Infinity]),
+  );
+  for (let turn = 0; turn < SLOW_TURNS; turn++) {
+    best.forEach((least, make) => best.set(make, Math.min(least, median(make))));
+  }
+  return best;
+}
+
+const [looped, alone] = [nanosecondsInALoop(), nanosecondsAlone()];
+const whole = (number) => Math.round(number).toLocaleString("en");
+
+console.log(`Node ${process.version}, ${cpus()[0].model}. Nanoseconds an id.\n`);
+console.log(
+  "| Function | Peer | idmill | Peer | Times as fast | Target | One a ms: idmill | Peer |",
+);
+console.log("|---|---|--:|--:|--:|--:|--:|--:|");
+for (const { ours, peer, make, target } of COMPARISONS) {
+  const ratio = looped.get(make) / looped.get(idmill[ours]);
+  const cells = [
+    `\`${ours}()\``,
+    peer,
+    ...[idmill[ours], make].map((each) => whole(looped.get(each))),
+    ratio.toFixed(1),
+    target === undefined ? "" : `${target}${ratio < target ? ", missed" : ""}`,
+    ...[idmill[ours], make].map((each) => (alone.has(each) ? whole(alone.get(each)) : "")),
+  ];
+  console.log(`| ${cells.join(" | ")} |`);
+}

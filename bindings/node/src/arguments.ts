@@ -1,0 +1,27 @@
+// Checks for callers that have no type checker. A slip must not pass for a default.
+
+export function requireString(value: unknown, name: string): string {
+  if (typeof value !== "string") {
+    throw new TypeError(`${name} must be a string, not ${value === null ? "null" : typeof value}`);
+  }
+  return value;
+}
+
+export function requireOptions(options: unknown, ...names: string[]): void {
+  const isPlain = Object.prototype.toString.call(options) === "[object Object]";
+  if (!isPlain || Object.keys(options as object).some((name) => !names.includes(name))) {
+    throw new TypeError(`the options must be an object with no more than { ${names.join(", ")} }`);
+  }
+}
+
+/** Unlike `instanceof`, this knows a Date from another realm, such as a test runner's. */
+export function isDate(value: unknown): value is Date {
+  return Object.prototype.toString.call(value) === "[object Date]";
+}
+
+export function requireTime(value: unknown, name: string): number {
+  if (!isDate(value) || Number.isNaN(value.getTime())) {
+    throw new TypeError(`${name} must be a valid Date`);
+  }
+  return value.getTime();
+}

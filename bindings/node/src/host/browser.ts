@@ -1,0 +1,24 @@
+import type { Host } from "../instance";
+
+/** A browser's own digests and AES can only be awaited. */
+function needsNode(): never {
+  throw new Error("masking and name-based ids need node:crypto, which a browser does not have");
+}
+
+export const host: Host = {
+  random: (bytes) => {
+    crypto.getRandomValues(bytes);
+  },
+  digest: needsNode,
+  hmacSha256: needsNode,
+  aes: needsNode,
+};
+
+export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+}
+
+export function asciiOf(memory: ArrayBuffer): (start: number, end: number) => string {
+  const decoder = new TextDecoder();
+  return (start, end) => decoder.decode(new Uint8Array(memory, start, end - start));
+}

@@ -1,0 +1,4 @@
+// The package in Node.
+
+export * from "./browser";
+export { Masker } from "./masker";
