@@ -1,9 +1,15 @@
 #include "db/migrate/migrate.hpp"
 
+#include <unistd.h>
+
+#include <chrono>
+#include <cmath>
+
 #include "common/command.hpp"
 #include "common/output.hpp"
 #include "common/terminal.hpp"
 #include "common/values.hpp"
+#include "db/migrate/refusal.hpp"
 
 namespace idmill::app {
 namespace {
@@ -11,15 +17,34 @@ namespace {
 namespace migrate = db::migrate;
 
 migrate::Options migration_options(const Arguments& arguments) {
-  migrate::Options options{.table = arguments.text("--table").value_or(""),
+  migrate::Options options{.tables = arguments.list("--table"),
+                           .all = arguments.has("--all"),
+                           .schema = arguments.text("--schema"),
                            .column = arguments.text("--column"),
                            .created_at = arguments.text("--created-at"),
                            .time_zone = arguments.text("--time-zone"),
-                           .kind = arguments.choice<Kind>("--kind"),
+                           .kind = arguments.choice<migrate::Target>("--kind"),
                            .adopt = arguments.has("--adopt"),
+                           .keep_names = arguments.has("--keep-names"),
                            .references = arguments.list("--references"),
+                           .unrelated = arguments.list("--unrelated"),
                            .guard_triggers = arguments.has("--guard-triggers"),
-                           .confirmed = arguments.has("--yes")};
+                           .confirmed = arguments.has("--yes"),
+                           .sql = arguments.has("--sql")};
+  if (options.all) {
+    arguments.refuse({"--table"}, "cannot be given with --all");
+  } else if (options.tables.empty()) {
+    throw UsageError("give --table or --all");
+  } else {
+    arguments.refuse({"--schema"}, "needs --all; with --table, write SCHEMA.TABLE");
+  }
+  if (options.kind == migrate::Target::bigint || options.kind == migrate::Target::uuid) {
+    arguments.refuse({"--column", "--created-at", "--time-zone", "--adopt"},
+                     "is for --kind v7 and v4, which make new ids");
+  }
+  if (const auto lag = arguments.text("--max-lag")) {
+    options.max_lag = parse_duration("--max-lag", *lag);
+  }
   if (const auto size = arguments.text("--batch-size")) {
     options.batch_size =
         static_cast<std::int64_t>(parse_count("--batch-size", *size, 1, 1'000'000));
@@ -31,7 +56,7 @@ migrate::Options migration_options(const Arguments& arguments) {
     options.lock_timeout = parse_duration("--lock-timeout", *time);
   }
   if (const auto time = arguments.text("--give-up-after")) {
-    options.patience = parse_duration("--give-up-after", *time);
+    options.give_up_after = parse_duration("--give-up-after", *time);
   }
   return options;
 }
@@ -44,7 +69,7 @@ void print_sql(std::string_view sql) {
   }
 }
 
-void print_migration_report(const migrate::Report& sections) {
+void print_migration_report(const std::vector<migrate::Section>& sections) {
   for (const migrate::Section& section : sections) {
     if (&section != sections.data()) {
       write_line();
@@ -63,22 +88,64 @@ void print_migration_report(const migrate::Report& sections) {
   }
 }
 
+std::string rough_time(migrate::Seconds time) {
+  const auto seconds = std::llround(std::ceil(time.count()));
+  if (seconds < 100) {
+    return std::to_string(seconds) + " s";
+  }
+  const auto minutes = (seconds + 30) / 60;
+  return (minutes < 60 ? "" : std::to_string(minutes / 60) + " h ") + std::to_string(minutes % 60) +
+         " min";
+}
+
+/// A bar on a terminal, and a line now and then in a log.
+class MigrationProgress {
+ public:
+  void show(const migrate::Progress& progress) {
+    const std::string left = progress.left ? ", about " + rough_time(*progress.left) + " left" : "";
+    bar.show(printable(progress.table) + left, progress.fraction);
+    const auto now = std::chrono::steady_clock::now();
+    if (progress.left && !on_terminal_ && now >= next_line_) {
+      report(progress.table + ": " + std::to_string(std::lround(100 * progress.fraction)) + "%" +
+             left);
+      next_line_ = now + std::chrono::seconds(10);
+    }
+  }
+
+  ProgressBar bar;
+
+ private:
+  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  std::chrono::steady_clock::time_point next_line_;
+};
+
 int run_migrate(const Arguments& arguments) {
   const migrate::Options options = migration_options(arguments);
-  ProgressBar bar;
+  MigrationProgress progress;
   const migrate::Listener listener{
       .note =
           [&](std::string_view message) {
-            bar.erase();
+            progress.bar.erase();
             report(message);
           },
-      .progress = [&](std::string_view label,
-                      double fraction) { bar.show(printable(label), fraction); }};
-  const migrate::Report sections =
-      migrate::run(arguments.choice<migrate::Step>("STEP").value_or(migrate::Step::status),
-                   arguments.text("URL").value_or(""), options, listener);
-  bar.erase();
-  print_migration_report(sections);
+      .progress = [&](const migrate::Progress& now) { progress.show(now); }};
+  try {
+    const migrate::Report answer =
+        migrate::run(arguments.choice<migrate::Step>("STEP").value_or(migrate::Step::status),
+                     arguments.text("URL").value_or(""), options, listener);
+    progress.bar.erase();
+    if (arguments.has("--json")) {
+      write_line(answer.json);
+    } else {
+      print_migration_report(answer.sections);
+    }
+  } catch (const migrate::Refusal& refusal) {
+    if (arguments.has("--json")) {
+      write_line(refusal.json());
+      flush_output();
+    }
+    throw;
+  }
   return exit_ok;
 }
 
@@ -87,38 +154,55 @@ int run_migrate(const Arguments& arguments) {
 Command migrate_command() {
   return {
       .name = "migrate",
-      .summary = "Move a live PostgreSQL table from integer keys to UUIDs, with a way back",
+      .summary = "Move the keys of live PostgreSQL tables to UUIDs or bigint, with a way back",
       .details =
-          "Read the plan, then run expand, backfill, verify, switch and contract, as the table's "
-          "owner. Stopping after verify keeps the integer key and adds a unique public id. Until "
+          "Read the plan, then run expand, backfill, verify, switch, contract and cleanup, as the "
+          "tables' owner; run takes them in turn, as far as verify or, with --yes, to the end. "
+          "Stopping after verify keeps the integer key and adds a unique public id. Until "
           "contract, rollback restores the original schema. The state is kept in the database: "
-          "after expand a step needs only --table, and any step can be run again.",
+          "after expand a step needs only --table or --all, and any step can be run again.",
       .options =
           {{"STEP", "", "What to do", choices_of<migrate::Step>(), Occurs::required},
            {"URL", "", "The database: postgresql://…", {}, Occurs::required},
            {"--table",
             "TABLE",
-            "The table whose key moves, as SQL spells it",
+            "A table whose key changes, as SQL spells it; may be repeated",
             {},
-            Occurs::required},
+            Occurs::any_number},
+           {"--all", "", "Every table of the schema that can be migrated"},
+           {"--schema", "SCHEMA", "The schema of --all (default: the first on the search path)"},
+           {"--kind", "KIND",
+            "v7 (default); v4, which shows no time; bigint, for a narrow integer; or uuid, for "
+            "UUID or ULID text",
+            choices_of<migrate::Target>()},
+           {"--keep-names", "", "End with the old column names, and publish views until then"},
            {"--column", "NEW", "The UUID column (default: uid)"},
-           {"--created-at", "COLUMN", "The time that each row's v7 carries (default: the present)"},
-           {"--kind", "KIND", "v7 (default), or v4 for ids that show no time", {"v7", "v4"}},
+           {"--created-at", "COLUMN",
+            "The time that each row's v7 carries, where the table has it"},
            {"--time-zone", "ZONE", "The zone of a --created-at that has none, such as UTC"},
            {"--adopt", "", "Use a uuid column that exists, and keep its values"},
            {"--references",
             "TABLE.COLUMN",
-            "A link that has no foreign key; may be repeated",
+            "A link that has no foreign key; add =PARENT to say whose, and =PARENT:TYPE if it is "
+            "polymorphic; may be repeated",
+            {},
+            Occurs::any_number},
+           {"--unrelated",
+            "TABLE.COLUMN",
+            "A column that only looks like a link; may be repeated",
             {},
             Occurs::any_number},
            {"--batch-size", "N", "Rows in each transaction (default: 2000)"},
            {"--max-rate", "N/UNIT", "The most rows to write, such as 5000/s (default: no limit)"},
+           {"--max-lag", "DURATION", "Pause while a replica is further behind than this"},
            {"--lock-timeout", "DURATION",
             "How long each try for a lock may hold up others (default: 200ms)"},
            {"--give-up-after", "DURATION",
             "How long to wait for a lock, a transaction or the server (default: 10min)"},
            {"--guard-triggers", "", "Make your triggers skip the backfill, and restore them after"},
-           {"--yes", "", "Confirm contract, which drops the integers for good"}},
+           {"--yes", "", "Confirm contract, which drops the old columns for good"},
+           {"--sql", "", "Make plan list everything, with every statement"},
+           {"--json", "", "Print JSON, with a code for a refusal"}},
       .examples =
           {{"idmill db migrate plan postgresql:///shop --table orders --created-at created_at",
             "See what would happen, and change nothing"},
@@ -126,6 +210,10 @@ Command migrate_command() {
             "Add orders.uid and its twins"},
            {"idmill db migrate backfill postgresql:///shop --table orders --max-rate 5000/s",
             "Fill the existing rows, gently"},
+           {"idmill db migrate run postgresql:///shop --all --keep-names",
+            "Take every table as far as verify, to end with the old names"},
+           {"idmill db migrate run postgresql:///shop --table orders --kind bigint --yes",
+            "Widen a key that is running out, and its links"},
            {"idmill db migrate rollback postgresql:///shop --table orders",
             "Return to the original schema"}},
       .run = run_migrate};

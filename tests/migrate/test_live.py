@@ -274,3 +274,32 @@ def test_contract_notices_an_index_made_while_it_prepared(small, db):
     small.url = direct
     small("contract", "--yes")
     assert db.value("SELECT pg_get_indexdef('sudden'::regclass)").endswith("(n, order_uid)")
+
+
+@pytest.mark.parametrize("end", ["contract", "rollback"])
+def test_no_write_fails_while_a_key_is_widened_and_every_step_is_killed(idmill, db, end):
+    db.execute(SHOP_SCHEMA.replace("id bigserial,", "id serial,").replace("bigint", "int"))
+    original = dump(db)
+    shop = Migration(idmill, db, "--kind", "bigint", "--guard-triggers")
+    killer = Killer(shop)
+    writer = Writer(db, "id")
+    if end == "contract":
+        killer.run("run")
+    else:
+        shop.through("switch")
+        killer.run("rollback")
+    writer.stop()
+    assert_holds_all_writes(db, [writer])
+    assert wrong_shop_links(db, uuids=False) == []
+    if end == "rollback":
+        assert dump(db) == original
+    else:
+        assert db.value("SELECT pg_typeof(order_id)::text FROM events") == "bigint"
+        assert db.rows("SELECT conname FROM pg_constraint WHERE NOT convalidated") == []
+
+
+def test_a_run_that_keeps_names_resumes_after_each_kill(idmill, small, db):
+    Killer(Migration(idmill, db, "--keep-names")).run("run")
+    assert db.value("SELECT count(*) FROM items JOIN orders o ON o.id = order_id "
+                    "AND name = 'o' || n AND pg_typeof(o.id) = 'uuid'::regtype") == 20
+    assert db.value("SELECT to_regnamespace('idmill_next')") is None

@@ -17,18 +17,11 @@ PLAN_REFUSALS = [
     ("", "--table a..b", "no table a..b"),
     ("ALTER TABLE orders ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY", "", "forced row"),
     ("ALTER TABLE items ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY", "", "forced row"),
-    ("CREATE VIEW named AS SELECT name FROM orders GROUP BY id", "", "view public.named depends"),
     ("ALTER TABLE items ADD CONSTRAINT few CHECK (n < 5) NOT VALID", "", "constraint few"),
     ("CREATE TABLE old_items () INHERITS (items)", "", "inheritance"),
     ("CREATE RULE r AS ON UPDATE TO items DO INSTEAD NOTHING", "", "rule on UPDATE"),
     ("ALTER TABLE items ALTER order_id SET DEFAULT 1", "", "has a default"),
     ("ALTER TABLE items ADD order_uid text", "", "name is taken"),
-    ("ALTER TABLE items ADD FOREIGN KEY (order_id) REFERENCES orders", "", "repeats another"),
-    ("ALTER TABLE orders ADD UNIQUE (id, name);"
-     "CREATE TABLE t (a bigint, b text, FOREIGN KEY (a, b) REFERENCES orders (id, name))", "",
-     "is composite"),
-    ("CREATE TABLE t (a int) PARTITION BY LIST (a); CREATE TABLE t1 PARTITION OF t DEFAULT;"
-     "ALTER TABLE t1 ADD FOREIGN KEY (a) REFERENCES orders", "", "t1 is a partition"),
     ("ALTER TABLE items DROP CONSTRAINT items_pkey; CREATE PUBLICATION p FOR TABLE items", "",
      "without a replica identity"),
     ("CREATE PUBLICATION p FOR TABLE orders (id, name)", "", "column list"),
@@ -66,7 +59,7 @@ def test_other_engines_and_other_users_are_refused(idmill, small, postgresql, tm
 
 
 CONTRACT_OBSTACLES = [
-    ("CREATE VIEW v AS SELECT order_id FROM items", "DROP VIEW v", "view public.v"),
+    ("CREATE VIEW v AS SELECT order_id + 1 FROM items", "DROP VIEW v", "view public.v"),
     ("CREATE POLICY mine ON orders USING (id > 0)", "DROP POLICY mine ON orders", "policy mine"),
     ("ALTER TABLE items ADD CONSTRAINT c CHECK (order_id > 0)",
      "ALTER TABLE items DROP CONSTRAINT c", "constraint c on"),
@@ -76,13 +69,12 @@ CONTRACT_OBSTACLES = [
      "ALTER TABLE items DROP CONSTRAINT e", "constraint e on"),
     ("ALTER TABLE orders ADD twice bigint GENERATED ALWAYS AS (id * 2) STORED",
      "ALTER TABLE orders DROP twice", "column twice"),
-    ("CREATE STATISTICS s ON order_id, n FROM items", "DROP STATISTICS s", "statistics object"),
     ("CREATE TABLE shares (n bigint DEFAULT nextval('orders_id_seq'))", "DROP TABLE shares",
      "uses the sequence"),
     ("CREATE TABLE orders_id_map ()", "DROP TABLE orders_id_map", "orders_id_map exists"),
     ("ALTER TABLE items ADD CONSTRAINT u UNIQUE (order_id) DEFERRABLE, ADD UNIQUE (n, order_id);"
-     "CREATE TABLE g (a int, b bigint, FOREIGN KEY (a, b) REFERENCES items (n, order_id))",
-     "DROP TABLE g", "g_a_b_fkey"),
+     "CREATE TABLE g (order_id bigint REFERENCES orders) PARTITION BY HASH (order_id)",
+     "DROP TABLE g", "public.g is partitioned by order_id"),
 ]
 
 

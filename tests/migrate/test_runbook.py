@@ -10,7 +10,8 @@ from support.servers import PostgresqlDatabase
 
 
 def test_the_runbook_migrates_and_merges_two_shops(postgresql, postgresql_server, request):
-    runbook, merge = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/migration.md").read_text(), re.S)
+    text = (ROOT / "docs/migration.md").read_text()
+    runbook, widen, merge = re.findall(r"```sh\n(.*?)```", text, re.S)
     other = PostgresqlDatabase.fresh(postgresql_server)
     request.addfinalizer(other.drop)
     east, west = postgresql.owner(), other.owner()
@@ -21,7 +22,10 @@ def test_the_runbook_migrates_and_merges_two_shops(postgresql, postgresql_server
                        env={**os.environ, "PATH": path, **variables})
 
     for db, prefix in [(east, "east"), (west, "west")]:
-        db.execute(SMALL_SCHEMA, f"UPDATE orders SET name = '{prefix}' || id")
+        db.execute(SMALL_SCHEMA.replace("bigserial", "serial"),
+                   f"UPDATE orders SET name = '{prefix}' || id")
+        shell(widen, URL=db.url)
+        assert db.value("SELECT pg_typeof(id)::text FROM orders") == "bigint"
         shell(runbook, URL=db.url)
     shell(merge, EAST=east.url, WEST=west.url)
 

@@ -36,7 +36,7 @@ def test_contract_does_not_lose_a_foreign_key_made_after_switch(small, db):
                "ADD FOREIGN KEY (order_uid) REFERENCES orders ON DELETE CASCADE")
     small("contract", "--yes")
     assert definitions(db, "items")["items_order_id_fkey"].endswith("ON DELETE CASCADE")
-    assert "notes_order_uid_fkey" in definitions(db, "notes")
+    assert definitions(db, "notes")["notes_order_id_fkey"].endswith("orders(uid)")
 
 
 def test_a_dropped_integer_fails_no_write_and_its_twin_is_not_lost(small, db):

@@ -1,5 +1,6 @@
 """Drives `idmill db migrate`, and looks at what it did."""
 
+import json
 import re
 import subprocess
 import time
@@ -39,17 +40,21 @@ def milliseconds(uuid):
 
 
 class Migration:
-    """`options` go to every step."""
+    """`options` go to every step. With no `table`, they must name the tables."""
 
     def __init__(self, idmill, db, *options, table="orders"):
         self.idmill, self.db, self.options, self.table = idmill, db, options, table
         self.url = db.url
 
     def arguments(self, step, *more):
-        return ["db", "migrate", step, self.url, "--table", self.table, *self.options, *more]
+        table = ["--table", self.table] if self.table else []
+        return ["db", "migrate", step, self.url, *table, *self.options, *more]
 
     def __call__(self, step, *more, **options):
         return self.idmill(*self.arguments(step, *more), **options)
+
+    def json(self, step, *more):
+        return json.loads(self.idmill.run(*self.arguments(step, "--json", *more)).stdout)
 
     def fails(self, step, *more):
         return self.idmill.fails(1, *self.arguments(step, *more))

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 SOCKET = ".s.PGSQL.5432"
 # What takes effect by itself, and the changes that a COMMIT would make take effect.
-ALONE = re.compile(rb"(CREATE|DROP|ALTER) |.*UPDATE ONLY|WITH batch", re.S)
+ALONE = re.compile(rb"(CREATE|DROP|ALTER) |INSERT INTO|REFRESH|.*idmill\.start =", re.S)
 PENDING = re.compile(rb"SET LOCAL search_path")
 
 
@@ -20,6 +20,8 @@ class Tripwire:
 
     def __init__(self, db, trip):
         self.trip, self.seen, self.target = trip, set(), f"{db.place}/{SOCKET}"
+        # Statements that match never arrive: the connection is dropped each time.
+        self.cuts = None
         # Short, because the path of a socket is limited to about 100 bytes.
         folder = db.cleanup.enter_context(tempfile.TemporaryDirectory(dir="/tmp"))
         self.url = db.url.replace(quote(db.place), quote(folder))
@@ -42,7 +44,7 @@ class Tripwire:
         while True:
             for source in select.select([client, server], [], [])[0]:
                 data = source.recv(1 << 20)
-                if not data:
+                if not data or (source is client and self.cuts and self.cuts.search(data)):
                     return
                 (client if source is server else server).sendall(data)
                 if source is server or data[:1] not in b"QP":

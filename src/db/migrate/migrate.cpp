@@ -1,74 +1,148 @@
 #include "db/migrate/migrate.hpp"
 
-#include "db/migrate/catalog.hpp"
+#include <optional>
+#include <set>
+
+#include "db/migrate/executor.hpp"
 #include "db/migrate/migration.hpp"
-#include "db/migrate/survey.hpp"
+#include "db/migrate/report.hpp"
 
 namespace idmill::db::migrate {
 namespace {
 
-Strings change_database(Step step, Migration& migration) {
-  switch (step) {
-    case Step::expand:
-      return expand(migration);
-    case Step::backfill:
-      return backfill(migration);
-    case Step::verify:
-      return verify(migration);
-    case Step::switch_key:
-      return switch_key(migration);
-    case Step::rollback:
-      return rollback(migration);
-    default:
-      return contract(migration);
-  }
-}
-
 bool only_reads(Step step) { return step == Step::plan || step == Step::status; }
 
-Report run_in(Session& session, Step step) {
-  const Table parent = find_table(session, session.options().table);
-  if (!only_reads(step)) {
-    session.take_turn(parent);
+Driver open_driver(const Url& url, bool read_only, const Options& options) {
+  if (url.scheme != Scheme::postgresql) {
+    refuse(Code::unsupported_server, "db migrate is for PostgreSQL only");
   }
-  Migration migration = open_migration(session, parent);
-  require_same_options(migration, step);
-  if (only_reads(step)) {
-    return step == Step::plan ? plan(migration) : status(migration);
-  }
-  forget_dropped_links(migration);
-  Strings done = change_database(step, migration);
-  if (step != Step::rollback) {
-    done.push_back(what_next(migration.state));
-  }
-  return {{.paragraphs = done}};
+  return open_postgresql(url, read_only, options);
 }
+
+/// One step, on one connection.
+class Attempt {
+ public:
+  Attempt(const Driver& driver, const Options& options, const Listener& listener, Headway& headway)
+      : server_(*driver.server),
+        planner_(*driver.planner),
+        options_(options),
+        listener_(listener),
+        executor_(server_, options, listener, headway) {}
+
+  Report make(Step step) {
+    const TableNames named = planner_.named_tables();
+    migration_ = find_migration(planner_, named, step, options_);
+    if (only_reads(step)) {
+      planner_.reconcile(migration_.state, step);
+      return step == Step::plan ? plan_report(planner_, migration_, options_)
+                                : status_report(planner_, migration_);
+    }
+    take_turns();
+    // The run that had its turn before may have moved the state on.
+    migration_ = find_migration(planner_, named, step, options_);
+    executor_.execute(planner_.reconcile(migration_.state, step));
+    if (step == Step::rollback) {
+      roll_back();
+    } else if (step == Step::cleanup && migration_.state.stage == Stage::absent) {
+      said_.emplace_back("Nothing to clean up: no migration is under way.");
+    } else {
+      go_forward(step);
+    }
+    return step_report(migration_, said_);
+  }
+
+ private:
+  /// In one order, so that two runs never wait for each other.
+  void take_turns() {
+    std::set<TableName> tables(migration_.named.begin(), migration_.named.end());
+    tables.insert(migration_.state.chosen.begin(), migration_.state.chosen.end());
+    // Blocking on the lock would hold a snapshot, for which the other run's index build would wait.
+    Wait wait(listener_, options_);
+    for (const TableName& table : tables) {
+      while (!server_.take_turn(table)) {
+        wait.pause(Seconds(0.05), [&] { return "another run that is migrating " + shown(table); });
+      }
+    }
+  }
+
+  void take(Step step) { append(said_, executor_.execute(planner_.plan(step, migration_.state))); }
+
+  void roll_back() {
+    if (migration_.state.stage == Stage::absent) {
+      said_.push_back("Nothing to roll back: " + shown(migration_.named) +
+                      (migration_.named.size() == 1 ? " is" : " are") + " not being migrated.");
+      return;
+    }
+    if (migration_.state.stage == Stage::contracted) {
+      refuse(Code::wrong_stage,
+             "cannot roll back: `contract` has dropped the " +
+                 std::string(migration_.state.converts() ? "old columns" : "integers"));
+    }
+    take(Step::rollback);
+  }
+
+  void go_forward(Step step) {
+    State& state = migration_.state;
+    require_stage(migration_, step);
+    if ((step == Step::expand || step == Step::run) &&
+        !survey(planner_, migration_, step, options_)) {
+      said_.emplace_back("There is nothing to migrate.");
+      return;
+    }
+    if (step != Step::run) {
+      take(step);
+    }
+    for (const Step next : step == Step::run ? steps_ahead(state) : std::vector<Step>()) {
+      // Without views, all that `cleanup` would drop is the record that `status` reads.
+      const bool wanted = next <= Step::verify || (options_.confirmed && next != Step::cleanup) ||
+                          (options_.confirmed && !state.published.empty());
+      if (wanted) {
+        take(next);
+      }
+    }
+    if (step == Step::run && state.stage == Stage::contracted && !state.unfilled_views.empty()) {
+      take(Step::contract);
+    }
+    if (state.stage != Stage::absent) {
+      said_.push_back(what_next(state));
+    }
+  }
+
+  Server& server_;
+  Planner& planner_;
+  const Options& options_;
+  const Listener& listener_;
+  Executor executor_;
+  Migration migration_;
+  Strings said_;
+};
 
 }  // namespace
 
 Report run(Step step, std::string_view url, const Options& options, const Listener& listener) {
-  const Url server = parse_url(url);
-  if (server.scheme != Scheme::postgresql) {
-    refuse("db migrate is for PostgreSQL only");
-  }
+  const Url address = parse_url(url);
+  Headway headway;
+  std::int64_t headway_at_outage = 0;
   std::optional<Wait> outage;
   while (true) {
-    bool connected = false;
+    Driver driver;
     try {
-      Session session(server, only_reads(step), options, listener);
-      connected = true;
-      return run_in(session, step);
+      driver = open_driver(address, only_reads(step), options);
+      return Attempt(driver, options, listener, headway).make(step);
     } catch (const DatabaseError& error) {
-      // A first connection that fails is more likely a wrong URL than an outage. An index build
-      // can lose a deadlock to other slow work on its table, such as another migration's.
-      const bool deadlock = error.sqlstate() == "40P01";
+      // A first connection that fails is more likely a wrong URL than an outage.
+      const bool connected = driver.server != nullptr;
+      const bool deadlock = connected && driver.server->lost_deadlock(error);
       if ((!connected && !outage) || (!is_connection_failure(error) && !deadlock)) {
         throw;
       }
-      if (connected) {
+      // Only headway restarts the clock: work that is cut off every time must end.
+      const bool moved_on = !outage || headway.amount() > headway_at_outage;
+      if (moved_on) {
         listener.note(deadlock ? "gave way in a deadlock; resuming"
                                : "lost the connection; resuming when the server answers");
-        outage.emplace(listener, options.patience);
+        headway_at_outage = headway.amount();
+        outage.emplace(listener, options);
       }
       outage->pause(Seconds(connected ? 0.05 : 1),
                     [&] { return std::string("the server: ") + error.what(); });

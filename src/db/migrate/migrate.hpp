@@ -1,6 +1,6 @@
 #pragma once
 
-// Moves a live PostgreSQL table from an integer key to a UUID. docs/migration.md is the runbook.
+// Changes the keys of live tables. docs/migration.md is the runbook.
 
 #include <array>
 #include <chrono>
@@ -11,38 +11,66 @@
 #include <string_view>
 #include <vector>
 
-#include "idmill/kind.hpp"
 #include "idmill/names.hpp"
 
 namespace idmill::db::migrate {
 
-enum class Step { plan, expand, backfill, verify, switch_key, rollback, contract, status };
+enum class Step {
+  plan,
+  expand,
+  backfill,
+  verify,
+  switch_key,
+  rollback,
+  contract,
+  cleanup,
+  run,
+  status,
+};
+
+/// What the keys become.
+enum class Target { v7, v4, bigint, uuid };
 
 using Seconds = std::chrono::duration<double>;
 
 /// Names are as SQL spells them. What is absent comes from the stored state, or has a default.
 struct Options {
-  std::string table;
+  std::vector<std::string> tables;
+  /// Every table of `schema`, or of the connection's current schema.
+  bool all = false;
+  std::optional<std::string> schema;
   std::optional<std::string> column;
   std::optional<std::string> created_at;
   std::optional<std::string> time_zone;
-  std::optional<Kind> kind;
+  std::optional<Target> kind;
   bool adopt = false;
+  bool keep_names = false;
   std::vector<std::string> references;
+  std::vector<std::string> unrelated;
 
   std::int64_t batch_size = 2000;
   std::optional<double> rows_per_second;
+  std::optional<Seconds> max_lag;
   Seconds lock_timeout{0.2};
   /// How long to keep trying for a lock or a lost connection.
-  Seconds patience{600};
+  Seconds give_up_after{600};
   bool guard_triggers = false;
   bool confirmed = false;
+  /// `plan` leaves nothing out, and gives every statement.
+  bool sql = false;
+};
+
+struct Progress {
+  std::string table;
+  /// Of this table.
+  double fraction = 0;
+  /// For all the rows that the step has yet to write. Unknown at first.
+  std::optional<Seconds> left;
 };
 
 struct Listener {
   std::function<void(std::string_view message)> note = [](std::string_view) {};
-  std::function<void(std::string_view label, double fraction)> progress = [](std::string_view,
-                                                                             double) {};
+  std::function<void(const Progress&)> progress = [](const Progress&) {};
 };
 
 struct Section {
@@ -53,14 +81,23 @@ struct Section {
   bool verbatim = false;
 };
 
-using Report = std::vector<Section>;
+/// The same answer for people and for programs.
+struct Report {
+  std::vector<Section> sections;
+  std::string json;
+};
 
-/// Runs one step, and again on a new connection when it loses its own. A refusal or a failed
-/// verification throws an Error that gives every reason; the server's errors are DatabaseErrors.
+/// Runs one step, and again on a new connection when it loses its own. What cannot be done throws a
+/// Refusal that gives every reason; the server's errors are DatabaseErrors.
 Report run(Step step, std::string_view url, const Options& options, const Listener& listener = {});
 
 }  // namespace idmill::db::migrate
 
 template <>
-inline constexpr auto idmill::names<idmill::db::migrate::Step> = std::to_array<std::string_view>(
-    {"plan", "expand", "backfill", "verify", "switch", "rollback", "contract", "status"});
+inline constexpr auto idmill::names<idmill::db::migrate::Step> =
+    std::to_array<std::string_view>({"plan", "expand", "backfill", "verify", "switch", "rollback",
+                                     "contract", "cleanup", "run", "status"});
+
+template <>
+inline constexpr auto idmill::names<idmill::db::migrate::Target> =
+    std::to_array<std::string_view>({"v7", "v4", "bigint", "uuid"});

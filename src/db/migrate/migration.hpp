@@ -1,53 +1,58 @@
 #pragma once
 
-// A migration in hand, and its steps. Each step can be run again from any point: a change and the
-// state that records it commit together, and whatever commits alone is looked for before it is
-// made.
+// The migration that the options name, and which of its steps may come next.
 
-#include <cstdint>
-#include <functional>
+#include <array>
 #include <string>
+#include <vector>
 
-#include "db/migrate/session.hpp"
-#include "db/migrate/state.hpp"
+#include "db/migrate/engine.hpp"
 
 namespace idmill::db::migrate {
 
 struct Migration {
-  Session& session;
+  /// At Stage::absent when there is none.
   State state;
-
-  /// Runs the statements under the locks, then stores the state, in one transaction.
-  void commit(const Locks& locks, const std::function<Strings()>& statements);
-  void save();
-
-  /// Fails, saying what to run, unless the migration has come this far and is not rolling back.
-  void require(Stage stage, Step step) const;
+  /// The tables of --table or --all.
+  TableNames named;
+  /// The other migrations in the database.
+  std::vector<State> others;
+  std::vector<PassedOver> passed_over;
 };
 
-/// The stored migration of the table, or one at Stage::absent.
-Migration open_migration(Session& session, const Table& parent);
+/// A step on the way forward, which has no work left from `done_at` on.
+struct Milestone {
+  Step step;
+  Stage needs;
+  Stage done_at;
+};
 
+inline constexpr auto milestones = std::to_array<Milestone>({
+    {Step::expand, Stage::absent, Stage::expanded},
+    {Step::backfill, Stage::expanded, Stage::backfilled},
+    {Step::verify, Stage::expanded, Stage::verified},
+    {Step::switch_key, Stage::backfilled, Stage::switched},
+    {Step::contract, Stage::switched, Stage::contracted},
+    {Step::cleanup, Stage::contracted, Stage::rolling_back},
+});
+
+/// Finds the stored migration that has any of the tables. Refuses if there are several.
+Migration find_migration(Planner& planner, const TableNames& named, Step step,
+                         const Options& options);
+
+/// Surveys the schema unless that is too late. False when there is nothing to migrate, and that is
+/// no failure.
+bool survey(Planner& planner, Migration& migration, Step step, const Options& options);
+
+/// The steps that are not done, in order.
+std::vector<Step> steps_ahead(const State& state);
+
+/// Refuses, saying what to run, unless the migration has come far enough for the step.
+void require_stage(const Migration& migration, Step step);
+
+/// "The migration of public.orders", or of several.
+std::string title_of(const Migration& migration);
 /// What the user should do next, as a sentence or two.
 std::string what_next(const State& state);
-
-/// "1,234 rows".
-std::string count_rows(std::int64_t count);
-
-// Each returns what it did, in sentences.
-Strings expand(Migration& migration);
-Strings backfill(Migration& migration);
-Strings verify(Migration& migration);
-Strings switch_key(Migration& migration);
-Strings rollback(Migration& migration);
-Strings contract(Migration& migration);
-
-/// Why `contract` would refuse today.
-Strings contract_obstacles(Migration& migration);
-/// What `contract` may break, but cannot prove that it will.
-Strings contract_warnings(Migration& migration);
-
-Report plan(Migration& migration);
-Report status(Migration& migration);
 
 }  // namespace idmill::db::migrate

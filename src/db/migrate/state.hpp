@@ -8,15 +8,18 @@
 #include <string_view>
 #include <vector>
 
-#include "db/migrate/sql_text.hpp"
-#include "idmill/kind.hpp"
+#include "db/migrate/migrate.hpp"
+#include "db/migrate/text.hpp"
+#include "db/schema/schema.hpp"
 #include "idmill/names.hpp"
 
 namespace idmill::db::migrate {
 
-/// Covers the stored document, and the names that object_names.hpp derives from it. Every later
-/// release must read every earlier format.
-inline constexpr std::int64_t state_format = 1;
+using schema::Timing;
+
+/// Covers the stored document, and the names of the objects that an engine derives from it. Every
+/// later release must read every earlier format.
+inline constexpr std::int64_t state_format = 2;
 
 /// In order. `absent` is never stored.
 enum class Stage {
@@ -32,15 +35,10 @@ enum class Stage {
   rolling_back,
 };
 
-/// When a constraint is checked: `never` for a link without a foreign key.
-enum class Timing { never, immediate, deferrable, deferred };
-
-/// As SQL says it. What is never checked counts as deferred.
-std::string timing_clause(Timing timing);
-
-/// An integer column that refers to the parent, and its UUID twin.
+/// An integer column that holds a parent's keys, directly or through another link, and its twin:
+/// the UUID column beside it.
 struct Link {
-  Table table;
+  TableName table;
   std::string column;
   std::string twin;
   std::string type;
@@ -50,54 +48,108 @@ struct Link {
   bool expanded = false;
   /// The twin has a foreign key.
   bool enforced = false;
+  /// Of a polymorphic link: only the rows whose `type_column` holds `type_value` are the parent's.
+  std::string type_column;
+  std::string type_value;
+  /// Rows of other types still need the integer after `contract`.
+  bool keeps_integer = false;
 };
 
-struct ForeignKey {
-  Table table;
-  std::string column;
-  std::string name;
-  /// Without NOT VALID.
-  std::string definition;
-  bool valid = false;
-  std::string comment;
-  /// Not stored.
-  Timing timing = Timing::immediate;
-};
-
-struct State {
-  Stage stage = Stage::absent;
-  Table parent;
+/// A table whose integer key gives way to a v7 or v4.
+struct Parent {
+  TableName table;
   /// The integer column, and the name of the constraint that makes it unique.
   std::string key;
   std::string key_constraint;
   /// The UUID column.
   std::string id;
-  Kind kind = Kind::v7;
   /// Each is empty when not used.
   std::string created_at;
   std::string time_zone;
   bool adopted = false;
   bool id_was_not_null = false;
-  /// Of the functions and tables that the migration makes.
-  std::string owner;
+  bool expanded = false;
+  bool key_moved = false;
+  /// Something depends on the primary key constraint itself, which moves only at `contract`.
+  bool key_stays = false;
+  bool map_made = false;
+  std::vector<Link> links;
+};
+
+/// A column that keeps its values and changes its type. Its twin has the new type until `switch`
+/// exchanges their names, and the old type afterwards.
+struct Conversion {
+  TableName table;
+  std::string column;
+  std::string twin;
+  /// As they were. Each but the type may be empty.
+  std::string type;
+  std::string default_value;
+  std::string sequence_type;
+  /// How text spelled its ids: "uuid", "hex" or "ulid". Empty for an integer.
+  std::string spelling;
+  bool expanded = false;
+};
+
+/// All that it takes to make a foreign key.
+struct SavedKey {
+  TableName table;
+  Strings columns;
+  TableName parent;
+  Strings parent_columns;
+  std::string name;
+  /// Without NOT VALID.
+  std::string definition;
+  bool valid = false;
+  std::string comment;
+};
+
+struct ColumnName {
+  TableName table;
+  std::string column;
+
+  friend bool operator==(const ColumnName&, const ColumnName&) = default;
+};
+
+struct State {
+  Stage stage = Stage::absent;
+  Target kind = Target::v7;
+  /// The tables whose keys change. The state is kept beside the first, and named after it.
+  TableNames chosen;
+  bool keep_names = false;
+  /// A v7 or v4 has parents, and the other kinds have conversions.
+  std::vector<Parent> parents;
+  std::vector<Conversion> conversions;
+  /// The columns that look like links, and that the user says are none.
+  std::vector<ColumnName> unrelated;
   /// Under which users' triggers and checks run when a function of ours updates a row.
   std::string search_path;
+  /// The millisecond of existing rows that have no time. Zero when their order is not being kept.
+  std::int64_t undated_time = 0;
   bool guard_triggers = false;
   /// Verified once, so the application may write UUIDs alone.
   bool uuid_writes = false;
-  bool key_moved = false;
-  bool map_made = false;
-  std::vector<Link> links;
-  /// Re-created when the key moved, and not yet validated or attached to their partitioned table.
-  std::vector<ForeignKey> unfinished_keys;
+  /// The conversions' columns have their new type.
+  bool swapped = false;
+  /// The definitions that `switch` made again, as they were. Each new type adds casts to one.
+  Strings former_definitions;
+  /// The views that show the final shape, and that only `cleanup` or `rollback` may drop.
+  TableNames published;
+  /// Made again by a step, and not yet validated or attached to their partitioned table.
+  std::vector<SavedKey> unfinished_keys;
+  /// Materialized views that were made again, and are still empty.
+  TableNames unfilled_views;
 
-  /// The parent, then each other table that has a link.
-  std::vector<Table> tables() const;
-  const Link* find_link(const Table& table, std::string_view column) const;
-  /// From each integer column of the table to its UUID column.
-  Words twins_in(const Table& table) const;
-  /// The table's UUID columns.
-  Strings uuids_in(const Table& table) const;
+  bool converts() const { return kind == Target::bigint || kind == Target::uuid; }
+  bool lacks_twins() const;
+  /// No link can join any more.
+  bool past_expanding() const;
+  /// Every table that has a twin.
+  TableNames tables() const;
+  /// From each old column of the table to its twin.
+  Words twins_in(const TableName& table) const;
+  /// The same, less the integers that outlast `contract`.
+  Words replaced_in(const TableName& table) const;
 };
 
 std::string encode(const State& state);
@@ -112,5 +164,5 @@ inline constexpr auto idmill::names<idmill::db::migrate::Stage> = std::to_array<
      "contracting", "contracted", "rolling back"});
 
 template <>
-inline constexpr auto idmill::names<idmill::db::migrate::Timing> =
+inline constexpr auto idmill::names<idmill::db::schema::Timing> =
     std::to_array<std::string_view>({"never", "immediate", "deferrable", "deferred"});

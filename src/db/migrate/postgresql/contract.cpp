@@ -1,0 +1,155 @@
+#include "db/migrate/postgresql/loose_links.hpp"
+#include "db/migrate/postgresql/next_views.hpp"
+#include "db/migrate/postgresql/object_names.hpp"
+#include "db/migrate/postgresql/replacement.hpp"
+#include "db/migrate/postgresql/sql.hpp"
+#include "db/migrate/postgresql/steps.hpp"
+#include "db/migrate/postgresql/triggers.hpp"
+
+namespace idmill::db::migrate::postgresql {
+namespace {
+
+void require_consent(Draft& draft, const Columns& dropped) {
+  const State& state = draft.state;
+  // `plan` has looked already, and this look reads more rows.
+  const Strings loose =
+      draft.session.read_only() ? Strings() : find_loose_links(draft.session, state, true).likely;
+  draft.add("check that no likely link is left behind",
+            Proof{Code::unfollowed_links,
+                  "cannot contract while these seem to refer to the old keys. Dismiss each with "
+                  "--unrelated, or follow it with " +
+                      std::string(state.converts() ? "`rollback`, then `run --references`"
+                                                   : "`run --references`"),
+                  loose});
+  const Strings names =
+      each(dropped, [](const ColumnName& name) { return shown(name.table, name.column); });
+  draft.add("check that --yes was given",
+            Proof{Code::not_confirmed,
+                  "contract cannot be rolled back. Confirm with --yes that nothing reads or writes "
+                  "these",
+                  draft.session.options().confirmed ? Strings() : names});
+}
+
+/// The trigger records what is written from now on, and the batches copy what is there.
+void save_map(Draft& draft, Parent& parent) {
+  const TableName map = map_table(parent);
+  if (!parent.map_made) {
+    parent.map_made = true;
+    draft.state.stage = Stage::contracting;
+    draft.commit("make " + shown(map), {{parent.table}, Blocks::writers},
+                 create_map(draft, parent));
+  }
+  Words words =
+      words_of(parent) + Words{{"leaf", quote(parent.table)},
+                               {"batch_size", std::to_string(batch_size(draft.session.options()))}};
+  words["unfilled"] = statement("unmapped", words);
+  draft.add("fill " + shown(map) + ", in batches",
+            Fill{.table = map,
+                 .rows = draft.catalog.estimated_rows(parent.table),
+                 .batches = statement("list_batches", words),
+                 .batch = {"SET LOCAL enable_seqscan = off", statement("copy_map", words)}});
+}
+
+Strings end_triggers(const Draft& draft, const Parent& parent) {
+  Strings statements = drop_functions(words_of(parent), {"remember", "relink", "mint"});
+  for (const Link& link : parent.links) {
+    append(statements, drop_functions(words_of(parent, link), {"sync", "settle"}));
+    if (link.keeps_integer) {
+      statements.push_back(alter(link.table, "ALTER " + quote(link.column) + " DROP NOT NULL"));
+    }
+  }
+  const Column* id = draft.catalog.schema.find(parent.table, parent.id);
+  if (!id || id->default_value.empty()) {
+    statements.push_back(alter(
+        parent.table, "ALTER " + quote(parent.id) + " SET DEFAULT " + fresh_id(draft.state.kind)));
+  }
+  return statements;
+}
+
+void drop_integers(Draft& draft) {
+  State& state = draft.state;
+  const Replacement replacement(draft.catalog, state);
+  replacement.plan_check(draft);
+  for (const std::string& warning : replacement.warnings()) {
+    draft.plan.notes.push_back("warning: " + warning);
+  }
+  for (const std::string& warning : function_warnings(draft.catalog, state)) {
+    draft.plan.notes.push_back("warning: " + warning);
+  }
+  require_consent(draft, replaced_columns(state));
+  require_verified(draft);
+  Strings statements;
+  for (Parent& parent : state.parents) {
+    save_map(draft, parent);
+    append(statements, end_triggers(draft, parent));
+  }
+  replacement.plan(draft, Stage::contracted, statements);
+}
+
+void drop_old_columns(Draft& draft) {
+  State& state = draft.state;
+  const Columns dropped = added_columns(state);
+  draft.add("check that nothing depends on the old columns",
+            Proof{Code::dependent_objects, "cannot contract while these depend on the old columns",
+                  obstacles_to_dropping(draft.catalog, state, dropped, {})});
+  require_consent(draft, dropped);
+  Strings statements;
+  for (const TableName& table : state.tables()) {
+    append(statements, draft.drop_scratch(table));
+  }
+  for (const Conversion& conversion : state.conversions) {
+    append(statements, drop_functions(words_of(conversion), {"convert"}));
+    statements.push_back(alter(conversion.table, "DROP COLUMN " + quote(conversion.twin)));
+  }
+  state.stage = Stage::contracted;
+  draft.commit("drop the old columns", {state.tables()}, statements);
+}
+
+}  // namespace
+
+Strings function_warnings(const Catalog& catalog, const State& state) {
+  Strings warnings;
+  for (const auto& [table, column] : replaced_columns(state)) {
+    const std::string type = catalog.column(table, column).type;
+    const Strings typed =
+        catalog.session.read_list("functions_of_type", {quote(table), column, type});
+    const std::string use = " may use " + shown(table, column);
+    for (const std::string& name : typed) {
+      warnings.push_back(fill("function {name}{use}, and takes or returns {type}",
+                              {{"name", name}, {"use", use}, {"type", type}}));
+    }
+    for (const std::string& name : catalog.session.read_list("mentions", {quote(table), column})) {
+      if (!contains(typed, name)) {
+        warnings.push_back(fill("function {name}{use}", {{"name", name}, {"use", use}}));
+      }
+    }
+  }
+  return warnings;
+}
+
+void plan_contract(Draft& draft) {
+  const State& state = draft.state;
+  if (state.stage != Stage::contracted) {
+    (state.converts() ? drop_old_columns : drop_integers)(draft);
+  }
+  fill_views(draft);
+  draft.plan.outcome.emplace_back(state.converts() ? "The old columns and the triggers are gone."
+                                                   : "The integers and the triggers are gone.");
+  for (const Parent& parent : state.parents) {
+    draft.plan.outcome.push_back(shown(map_table(parent)) + " has each integer's UUID.");
+  }
+}
+
+void plan_cleanup(Draft& draft) {
+  const bool had_views = !draft.state.published.empty();
+  fill_views(draft);
+  check_views_are_unused(draft);
+  withdraw_views(draft);
+  draft.state.stage = Stage::absent;
+  draft.commit("drop the record of the migration", {}, {});
+  draft.plan.outcome.push_back("The migration is complete, and its " +
+                               std::string(had_views ? "views and record are" : "record is") +
+                               " gone." + (draft.state.converts() ? "" : " The maps stay."));
+}
+
+}  // namespace idmill::db::migrate::postgresql

@@ -1,0 +1,79 @@
+#pragma once
+
+// A plan being written, and the schema changes whose slow part runs beside the application.
+
+#include <string>
+#include <vector>
+
+#include "db/migrate/action.hpp"
+#include "db/migrate/postgresql/catalog.hpp"
+
+namespace idmill::db::migrate::postgresql {
+
+/// An index to build on a table that holds rows.
+struct IndexBuild {
+  TableName table;
+  std::string name;
+  /// "USING btree (…)" and what follows.
+  std::string shape;
+  bool unique = false;
+  std::string tablespace;
+};
+
+/// A check to add. Its name starts with the scratch prefix.
+struct CheckBuild {
+  TableName table;
+  std::string name;
+  std::string definition;
+  bool valid = true;
+};
+
+class Draft {
+ public:
+  Draft(const Catalog& read, State& moving);
+
+  /// Adds a transaction. `commit` stores the state, as it is now, in it.
+  Change& change(const std::string& purpose, const Locks& locks, const Strings& statements);
+  Change& commit(const std::string& purpose, const Locks& locks, const Strings& statements);
+  void save();
+  Action& add(const std::string& purpose, const Work& work, const std::string& done = {});
+  /// A query with its present answer.
+  Premise premise(const std::string& query) const;
+
+  /// Concurrently, unless it is there. A half-built one is dropped first.
+  void build(const IndexBuild& index);
+  /// Adds them without a scan, then validates them. If rows break one, none is left.
+  void build(const std::vector<CheckBuild>& checks);
+  /// Once valid, it lets SET NOT NULL skip its scan.
+  CheckBuild not_null_proof(const TableName& table, const std::string& column) const;
+  /// Drops the table's scratch indexes and checks: those that are there, and those planned.
+  Strings drop_scratch(const TableName& table) const;
+
+  /// Adds a foreign key without a scan unless it is there, and validates it if it is to be valid.
+  void establish(const SavedKey& key);
+  /// Does so for each of the state's unfinished keys, and strikes it off.
+  void finish_keys();
+  /// The statements that drop a key, finished or not.
+  Strings drop_key(const SavedKey& key) const;
+  /// Those that add it without a scan. One that is to be valid joins the unfinished keys.
+  Strings add_unfinished(const SavedKey& key);
+
+  /// Closes a table that the migration makes to all but its owner.
+  Words private_table(const TableName& table) const;
+
+  const Catalog& catalog;
+  Session& session;
+  State& state;
+  Plan plan;
+  const std::string owner;
+  /// The {owner} and {strangers} of the .sql files.
+  Words roles;
+
+ private:
+  std::vector<CheckBuild> planned_checks_;
+};
+
+/// Gives an index or key named `name` the comments, CLUSTER mark and replica identity of `like`.
+Strings index_properties(const Index& like, const std::string& name);
+
+}  // namespace idmill::db::migrate::postgresql

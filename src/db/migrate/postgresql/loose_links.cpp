@@ -1,0 +1,242 @@
+#include "db/migrate/postgresql/loose_links.hpp"
+
+#include <algorithm>
+
+#include "db/migrate/postgresql/sql.hpp"
+#include "db/migrate/postgresql/triggers.hpp"
+#include "db/schema/links.hpp"
+
+namespace idmill::db::migrate::postgresql {
+namespace {
+
+/// The end of the text when the character stands only within quoted names.
+std::size_t find_unquoted(std::string_view text, char wanted) {
+  bool quoted = false;
+  std::size_t place = 0;
+  for (; place < text.size() && (quoted || text[place] != wanted); ++place) {
+    quoted = quoted != (text[place] == '"');
+  }
+  return place;
+}
+
+schema::Links search(const Catalog& catalog, const State& state, bool thorough) {
+  std::vector<const Column*> keys;
+  for (const TableName& table : state.chosen) {
+    if (const Column* key = old_key(catalog, state, table)) {
+      keys.push_back(key);
+    }
+  }
+  std::vector<Unread> unread;
+  const schema::Attempt attempt = [&](const Place& place, const std::function<void()>& read) {
+    return schema::try_reading(unread, place, read);
+  };
+  return schema::find_links(catalog.session.connection(), catalog.schema, keys, attempt,
+                            thorough ? schema::Reading::thorough : schema::Reading::bounded);
+}
+
+ColumnName name_of_column(const Column& column) {
+  return {column.table->table_name(), column.name};
+}
+
+std::string typed_option(const schema::PolymorphicPair& pair, const TableName& parent,
+                         const std::string& type) {
+  return "--references '" + shown(pair.id->table->table_name(), pair.id->name) + "=" +
+         shown(parent) + ":" + type + "'";
+}
+
+Strings typed_options(const schema::PolymorphicPair& pair, const TableName& otherwise) {
+  const Strings options = each(pair.targets, [&](const schema::PolymorphicTarget& target) {
+    return typed_option(pair, target.parent->table->table_name(), target.type_value);
+  });
+  return options.empty() ? Strings{typed_option(pair, otherwise, "TYPE")} : options;
+}
+
+TableName only_parent(const State& state, const schema::Links& found, const ColumnName& link,
+                      const std::string& spelling) {
+  TableNames parents;
+  for (const schema::LikelyLink& likely : found.likely) {
+    if (name_of_column(*likely.column) == link) {
+      add_once(parents, likely.parent->table->table_name());
+    }
+  }
+  if (state.chosen.size() == 1 || state.converts()) {
+    return state.chosen[0];
+  }
+  if (parents.size() != 1) {
+    refuse(Code::bad_option, "--references " + spelling + ": say which table it refers to, as in " +
+                                 spelling + "=" + shown(state.chosen[0]));
+  }
+  return parents[0];
+}
+
+Reference read_reference(const Catalog& catalog, const State& state, const schema::Links& found,
+                         const std::string& spelling) {
+  Reference reference{.link = find_column(catalog, "--references", link_spelling(spelling))};
+  const std::string target = spelling.substr(link_spelling(spelling).size());
+  const std::size_t colon = find_unquoted(target, ':');
+  const auto pair = std::ranges::find_if(found.polymorphic, [&](const auto& each) {
+    return name_of_column(*each.id) == reference.link;
+  });
+  // A conversion keeps every value, whatever it refers to.
+  if (colon + 1 >= target.size() && pair != found.polymorphic.end() && !state.converts()) {
+    refuse(Code::bad_option,
+           shown(reference.link.table, reference.link.column) + " is polymorphic: " +
+               shown(pair->type->name) + " says which table each row refers to, and --references " +
+               spelling + " would give rows of every type this table's UUIDs. Follow it by type",
+           typed_options(*pair, state.chosen[0]));
+  }
+  reference.parent = target.empty() ? only_parent(state, found, reference.link, spelling)
+                                    : find_table(catalog.session, target.substr(1, colon - 1));
+  if (!contains(state.chosen, reference.parent)) {
+    refuse(Code::bad_option,
+           "--references " + spelling + ": " + shown(reference.parent) + " is not being migrated");
+  }
+  if (colon + 1 < target.size() && !state.converts()) {
+    const Column* type =
+        schema::type_column_of(catalog.column(reference.link.table, reference.link.column));
+    if (!type) {
+      refuse(Code::bad_option, "--references " + spelling + ": no column beside it gives a type");
+    }
+    reference.type_column = type->name;
+    reference.type_value = target.substr(colon + 1);
+  }
+  return reference;
+}
+
+std::vector<const Link*> links_on(const State& state, const ColumnName& column) {
+  std::vector<const Link*> links;
+  for (const Parent& parent : state.parents) {
+    for (const Link& link : parent.links) {
+      if (link.table == column.table && link.column == column.column) {
+        links.push_back(&link);
+      }
+    }
+  }
+  return links;
+}
+
+/// It is the migration's own, is dismissed, or has no need to change.
+bool is_settled(const State& state, const Column& column) {
+  const ColumnName name = name_of_column(column);
+  const Words twins = state.twins_in(name.table);
+  return contains(state.unrelated, name) || name.table.name.starts_with("idmill_") ||
+         is_map(*column.table) || contains(each(twins, &Words::value_type::second), name.column) ||
+         (state.converts() &&
+          (twins.contains(name.column) || column.type == name_of(state.kind))) ||
+         (state.kind == Target::bigint && column.holds == schema::Holds::text);
+}
+
+/// `options` follow the column, unless it is text or an array, which can have no twin.
+std::string cure(const State& state, const Column& column, const std::string& options) {
+  const bool followable = state.kind == Target::uuid ? column.holds == schema::Holds::text
+                                                     : !largest_of(column.type).empty();
+  if (followable) {
+    return options;
+  }
+  return "it is " + column.type + ", so " +
+         (state.converts() ? "change it yourself" : "rewrite it from the map after `contract`") +
+         ", and give --unrelated " + shown(column.table->table_name(), column.name);
+}
+
+Strings loose_types(Session& session, const State& state, schema::PolymorphicPair pair) {
+  const ColumnName column = name_of_column(*pair.id);
+  const std::vector<const Link*> links = links_on(state, column);
+  const std::string name = shown(column.table, column.column);
+  std::erase_if(pair.targets, [&](const schema::PolymorphicTarget& target) {
+    return std::ranges::any_of(links, [&](const Link* link) {
+      return link->type_column.empty() || link->type_value == target.type_value;
+    });
+  });
+  if (pair.targets.empty() && (pair.complete || !links.empty())) {
+    const bool stranded = !links.empty() && !links[0]->type_column.empty() &&
+                          !links[0]->keeps_integer && has_other_types(session, state, *links[0]);
+    return stranded ? Strings{name + " has rows of a type that it did not have at `expand`"}
+                    : Strings();
+  }
+  return {name + " is polymorphic, by " + shown(pair.type->name) +
+          (pair.targets.empty() ? ", and may refer to any table: " : ": ") +
+          cure(state, *pair.id,
+               state.converts() ? "--references " + name
+                                : join(typed_options(pair, state.chosen[0]), " "))};
+}
+
+}  // namespace
+
+const Column* old_key(const Catalog& catalog, const State& state, const TableName& name) {
+  const auto parent = std::ranges::find(state.parents, name, &Parent::table);
+  if (parent != state.parents.end()) {
+    return catalog.schema.find(name, parent->key);
+  }
+  const std::vector<const Column*> key = catalog.table(name).primary_key();
+  return key.size() == 1 ? key[0] : nullptr;
+}
+
+std::string link_spelling(const std::string& reference) {
+  return reference.substr(0, find_unquoted(reference, '='));
+}
+
+std::vector<Reference> read_references(const Catalog& catalog, const State& state) {
+  const Strings& spellings = catalog.session.options().references;
+  std::vector<Reference> references;
+  if (!spellings.empty() && !state.chosen.empty()) {
+    const schema::Links found = search(catalog, state, false);
+    for (const std::string& spelling : spellings) {
+      references.push_back(read_reference(catalog, state, found, spelling));
+    }
+  }
+  return references;
+}
+
+bool has_other_types(Session& session, const State& state, const Link& link) {
+  const Strings types = each(links_on(state, {link.table, link.column}), &Link::type_value);
+  const Words words{{"child", quote(link.table)},
+                    {"old", quote(link.column)},
+                    {"type", quote(link.type_column)},
+                    {"followed_types", literals(types)}};
+  return session.scan(statement("has_other_types", words)).at(0).at(0).boolean();
+}
+
+LooseLinks find_loose_links(Session& session, const State& state, bool thorough) {
+  const Catalog catalog(session);
+  const schema::Links found = search(catalog, state, thorough);
+  LooseLinks loose;
+  for (const schema::LikelyLink& link : found.likely) {
+    const ColumnName column = name_of_column(*link.column);
+    if (is_settled(state, *link.column) || !links_on(state, column).empty()) {
+      continue;
+    }
+    const std::string name = shown(column.table, column.column);
+    const std::string parent = shown(link.parent->table->table_name());
+    Words words{{"name", name},
+                {"parent", parent},
+                {"found", std::to_string(link.found)},
+                {"sampled", std::to_string(link.sampled)},
+                {"which", state.chosen.size() > 1 && !state.converts() ? "=" + parent : ""}};
+    words["cure"] = cure(state, *link.column, fill("--references {name}{which}", words));
+    if (link.sampled == 0) {
+      loose.possible.push_back(
+          fill("{name} is named like a link to {parent}, but no value of it was seen. If it is "
+               "one: {cure}",
+               words));
+    } else {
+      loose.likely.push_back(
+          fill("{name} is named like a link to {parent}, which has {found} of its {sampled} "
+               "sampled values: {cure}",
+               words));
+    }
+  }
+  for (const schema::PolymorphicPair& pair : found.polymorphic) {
+    if (!is_settled(state, *pair.id)) {
+      append(loose.likely, loose_types(session, state, pair));
+    }
+  }
+  return loose;
+}
+
+bool is_map(const Table& table) {
+  return table.columns.size() == 2 && table.columns.back().holds == schema::Holds::uuid &&
+         table.name.ends_with("_map") && table.columns.front().primary == 1 &&
+         table.columns.front().default_value.empty() && table.foreign_keys.empty();
+}
+
+}  // namespace idmill::db::migrate::postgresql

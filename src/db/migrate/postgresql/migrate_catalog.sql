@@ -1,0 +1,215 @@
+-- What a migration asks of the catalog beyond the schema model. $1 is a table's qualified name,
+-- unless a comment differs.
+
+-- name: relation
+$1
+
+-- name: tree
+tree AS (SELECT {relation}::regclass AS relid
+  UNION SELECT relid FROM pg_partition_tree({relation}::regclass))
+
+-- name: find_table
+SELECT n.nspname, c.relname
+FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+WHERE c.oid = to_regclass($1)
+
+-- name: tables_of_schema
+-- $1 is a schema. The tables that idmill makes are left out.
+SELECT n.nspname, c.relname
+FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+WHERE n.oid = $1::regnamespace AND c.relkind IN ('r', 'p') AND NOT c.relispartition
+  AND NOT starts_with(c.relname, 'idmill_')
+ORDER BY 2
+
+-- name: table_exists
+SELECT to_regclass($1) IS NOT NULL
+
+-- name: common_owner
+-- The owner of the state $1, if it may act for each of the roles; otherwise this role.
+SELECT coalesce((
+  SELECT pg_get_userbyid(relowner) FROM pg_class
+  WHERE oid = to_regclass(nullif($1, '')) AND NOT EXISTS (
+    SELECT FROM pg_roles WHERE rolname IN ({owners}) AND NOT pg_has_role(relowner, oid, 'USAGE'))),
+  current_user)
+
+-- name: strangers
+-- The roles, other than $1, to which a new object may be open.
+SELECT 'PUBLIC'
+UNION
+SELECT g.grantee::regrole::text
+FROM pg_default_acl d, aclexplode(d.defaclacl) g
+WHERE g.grantee NOT IN (0, d.defaclrole) AND pg_get_userbyid(g.grantee) <> $1
+ORDER BY 1
+
+-- name: to_grantee
+' TO ' || CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END
+  || CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' ELSE '' END
+
+-- name: column_grants
+-- The statements that give column $3 the grants of column $2.
+SELECT format('GRANT %s (%I) ON %s', g.privilege_type, $3::text, a.attrelid::regclass) || {to_grantee}
+FROM pg_attribute a, aclexplode(a.attacl) g
+WHERE a.attrelid = $1::regclass AND a.attname = $2
+
+-- name: column_tuning
+-- The statements that give column $3 the statistics target and options of column $2.
+SELECT format('ALTER TABLE %s ALTER %I %s', attrelid::regclass, $3::text, setting)
+FROM pg_attribute, LATERAL (VALUES
+  ('SET STATISTICS ' || nullif(attstattarget, -1)),
+  ((SELECT 'SET (' || string_agg(option, ', ') || ')' FROM unnest(attoptions) AS option
+    WHERE starts_with(option, 'n_distinct')))) AS tuning (setting)
+WHERE attrelid = $1::regclass AND attname = $2 AND setting IS NOT NULL
+
+-- name: has_constraint
+SELECT EXISTS (SELECT FROM pg_constraint WHERE conrelid = to_regclass({table}) AND conname = {name})
+
+-- name: has_valid_constraint
+SELECT EXISTS (
+  SELECT FROM pg_constraint WHERE conrelid = to_regclass({table}) AND conname = {name} AND convalidated)
+
+-- name: has_valid_index
+SELECT EXISTS (
+  SELECT FROM pg_index JOIN pg_class c ON c.oid = indexrelid
+  WHERE indrelid = to_regclass({table}) AND c.relname = {name} AND indisvalid)
+
+-- name: key_is_relied_on
+-- As by a view with GROUP BY the key that selects other columns.
+SELECT EXISTS (
+  SELECT FROM pg_constraint k
+  JOIN pg_depend d ON d.refclassid = 'pg_constraint'::regclass AND d.refobjid = k.oid
+  WHERE k.conrelid = $1::regclass AND k.contype = 'p' AND d.deptype = 'n')
+
+-- name: keys_fingerprint
+-- The table's primary key, and the foreign keys that refer to one column alone.
+SELECT md5(coalesce(string_agg(format('%s %I %s', f.conrelid::regclass, f.conname,
+    replace(pg_get_constraintdef(f.oid), ' NOT VALID', '')), ', ' ORDER BY f.conrelid, f.conname), ''))
+FROM pg_attribute a JOIN pg_constraint f
+  ON (f.conrelid = attrelid AND f.contype = 'p') OR (f.confrelid = attrelid AND f.confkey = ARRAY[attnum])
+WHERE attrelid = to_regclass({table}) AND attname = {name} AND f.conparentid = 0
+
+-- name: columns_fingerprint
+-- All that hangs on the columns, through views too, other than what this migration prepares.
+WITH RECURSIVE chosen AS (
+  SELECT a.*
+  FROM unnest(ARRAY[{tables}], ARRAY[{columns}]) AS wanted (relation, name)
+  JOIN pg_attribute a ON a.attrelid = to_regclass(relation) AND a.attname = name
+), hanging AS (
+  SELECT d.classid, d.objid
+  FROM chosen JOIN pg_depend d
+    ON d.refclassid = 'pg_class'::regclass AND d.refobjid = attrelid AND d.refobjsubid = attnum
+  UNION
+  SELECT d.classid, d.objid
+  FROM hanging h JOIN pg_rewrite r ON h.classid = 'pg_rewrite'::regclass AND r.oid = h.objid
+  JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass AND d.refobjid = r.ev_class
+  WHERE r.rulename = '_RETURN'
+), facts (fact) AS (
+  SELECT concat(attrelid, attname, attnotnull, attacl) FROM chosen
+  UNION ALL
+  SELECT concat(classid, ' ', objid,
+    (SELECT concat(r.xmin, c.relacl, c.relowner) FROM pg_rewrite r JOIN pg_class c ON c.oid = ev_class
+     WHERE classid = 'pg_rewrite'::regclass AND r.oid = objid),
+    (SELECT xmin FROM pg_policy WHERE classid = 'pg_policy'::regclass AND oid = objid))
+  FROM hanging
+  WHERE NOT starts_with(coalesce(
+    (SELECT conname FROM pg_constraint WHERE classid = 'pg_constraint'::regclass AND oid = objid),
+    (SELECT relname FROM pg_class WHERE classid = 'pg_class'::regclass AND oid = objid), ''), {scratch}))
+SELECT md5(string_agg(fact, ', ' ORDER BY fact)) FROM facts
+
+-- name: sequence_users
+-- What else uses the sequence that would go with column $2.
+SELECT format('%s uses the sequence of %s.%I', pg_describe_object(d.classid, d.objid, 0),
+  a.attrelid::regclass, a.attname)
+FROM pg_attribute a
+JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass
+  AND d.refobjid = pg_get_serial_sequence($1::text, a.attname)::regclass
+WHERE a.attrelid = $1::text::regclass AND a.attname = $2 AND NOT EXISTS (
+  SELECT FROM pg_attrdef WHERE d.classid = 'pg_attrdef'::regclass AND oid = d.objid
+    AND adnum = a.attnum AND adrelid = a.attrelid)
+
+-- name: users_function
+p.pronamespace NOT IN ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
+  AND NOT starts_with(p.proname, 'idmill_migrate_')
+
+-- name: functions_near
+-- The functions whose text has the word $2, and that name the table or are its triggers. The server
+-- records no dependency for these.
+{tree}, near AS (
+  SELECT p.*
+  FROM pg_proc p, regexp_split_to_array(lower(p.prosrc), '\W+') AS words
+  WHERE {users_function} AND strpos(lower(p.prosrc), lower($2)) > 0
+    AND words @> regexp_split_to_array(lower($2), '\W+')
+    AND (words @> (SELECT regexp_split_to_array(lower(relname), '\W+') FROM pg_class
+                   WHERE oid = $1::regclass)
+      OR p.oid IN (SELECT tgfoid FROM pg_trigger JOIN tree ON tgrelid = relid)))
+
+-- name: mentions
+WITH {functions_near}
+SELECT oid::regprocedure FROM near ORDER BY proname
+
+-- name: recompilations
+-- A session that has run a function keeps plans for NEW.column of the old type, and they fail. Any
+-- change to the function makes it start afresh.
+WITH {functions_near}
+SELECT format('ALTER FUNCTION %s COST %s', oid::regprocedure, procost)
+FROM near
+WHERE prokind = 'f' AND pg_has_role(proowner, 'USAGE')
+  AND prolang = (SELECT oid FROM pg_language WHERE lanname = 'plpgsql')
+ORDER BY 1
+
+-- name: views
+SELECT DISTINCT pg_describe_object('pg_class'::regclass, r.ev_class, 0)
+FROM pg_depend d JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid
+WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid = $1::regclass AND r.rulename = '_RETURN'
+ORDER BY 1
+
+-- name: published
+published AS (
+  SELECT DISTINCT relid, p.pubname, p.pubupdate, p.pubdelete
+  FROM tree, pg_publication_tables t JOIN pg_publication p USING (pubname)
+  WHERE (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+         WHERE n.nspname = t.schemaname AND c.relname = t.tablename)
+    IN (SELECT relid UNION SELECT a.relid FROM pg_partition_ancestors(tree.relid) a))
+
+-- name: publications
+WITH {tree}, {published}
+SELECT DISTINCT quote_ident(pubname) FROM published ORDER BY 1
+
+-- name: guarded_triggers
+-- A trigger on a partitioned table stands for its copies, each of which is enabled on its own.
+WITH {tree}
+SELECT format('%I ON %s', t.tgname, relid) AS name, pg_get_triggerdef(t.oid) AS definition,
+  obj_description(t.oid, 'pg_trigger') AS comment,
+  (SELECT string_agg(format('ALTER TABLE ONLY %s %s TRIGGER %I', tgrelid::regclass,
+        CASE tgenabled WHEN 'D' THEN 'DISABLE' WHEN 'A' THEN 'ENABLE ALWAYS'
+          ELSE 'ENABLE REPLICA' END, tgname), '; ')
+   FROM pg_trigger
+   WHERE tgname = t.tgname AND tgenabled <> 'O' AND tgrelid IN (
+     SELECT t.tgrelid UNION SELECT part.relid FROM pg_partition_tree(t.tgrelid) part)) AS enabling
+FROM tree JOIN pg_trigger t ON t.tgrelid = relid
+WHERE t.tgparentid = 0 AND strpos(pg_get_triggerdef(t.oid), {guard}) > 0
+
+-- name: unguard_body
+-- It reads the triggers as they are by then: one that the user has changed is not put back as it
+-- was. Another migration may have put its own condition in front.
+DECLARE
+  guarded record;
+BEGIN
+  FOR guarded IN {guarded_triggers} LOOP
+    EXECUTE 'DROP TRIGGER ' || guarded.name;
+    EXECUTE replace(replace(replace(guarded.definition, {guard} || ' AND ', ''),
+      ' AND ' || {guard}, ''), 'WHEN (' || {guard} || ') ', '');
+    EXECUTE concat(guarded.enabling, format('; COMMENT ON TRIGGER %s IS %L', guarded.name, guarded.comment));
+  END LOOP;
+END
+
+-- name: function_is_used
+SELECT EXISTS (SELECT FROM pg_trigger WHERE tgfoid = to_regprocedure($1))
+
+-- name: time_zone
+SELECT name FROM pg_timezone_names WHERE lower(name) = lower($1)
+
+-- name: name_parts
+SELECT unnest(parse_ident($1))
+
+-- name: last_millisecond
+SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint - 1

@@ -1,0 +1,167 @@
+#include "db/migrate/postgresql/object_names.hpp"
+
+#include <cctype>
+
+#include "db/migrate/postgresql/sql.hpp"
+#include "idmill/name_based.hpp"
+
+namespace idmill::db::migrate::postgresql {
+namespace {
+
+constexpr std::size_t longest_name = 63;
+
+std::string digest(std::string_view text) {
+  return uuid8_sha256(Uuid(), text).to_string().substr(24);
+}
+
+/// The server would cut a long name short, and so could make two names one.
+std::string fit(std::string stem, const std::string& suffix = {}) {
+  if (stem.size() + suffix.size() <= longest_name) {
+    return stem + suffix;
+  }
+  const std::string ending = "_" + digest(stem) + suffix;
+  std::size_t size = longest_name - ending.size();
+  while ((static_cast<unsigned char>(stem[size]) & 0xc0U) == 0x80) {
+    --size;
+  }
+  stem.resize(size);
+  return stem + ending;
+}
+
+TableName own_object(const TableName& table, const std::string& suffix) {
+  return {table.schema, fit("idmill_migrate_" + table.name, suffix)};
+}
+
+/// The links of a polymorphic column share one twin.
+std::string link_trigger(const std::string& prefix, const Link& link) {
+  return fit(prefix + link.twin, link.type_column.empty() ? "" : " " + digest(link.type_value));
+}
+
+std::string mint_trigger(const Parent& parent) { return fit("~idmill 1 " + parent.id); }
+std::string relink_trigger(const Parent& parent) { return fit("IDMILL 1 " + parent.id); }
+std::string sync_trigger(const Link& link) { return link_trigger("~idmill 2 ", link); }
+std::string early_trigger(const Link& link) { return link_trigger("IDMILL 2 ", link); }
+std::string late_trigger(const Link& link) { return link_trigger("~idmill 3 ", link); }
+std::string convert_trigger(const Conversion& each) { return fit("~idmill 5 " + each.column); }
+
+}  // namespace
+
+std::string twin_name(std::string_view column, std::string_view key, std::string_view id) {
+  std::string stem(column);
+  std::string ending(id);
+  if (stem.size() > 2 && stem.ends_with("Id")) {
+    ending[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(ending[0])));
+    return fit(stem.substr(0, stem.size() - 2) + ending);
+  }
+  for (const std::string& suffix : {std::string("_id"), "_" + std::string(key)}) {
+    if (stem.size() > suffix.size() && stem.ends_with(suffix)) {
+      stem.resize(stem.size() - suffix.size());
+      break;
+    }
+  }
+  return fit(ending.starts_with(stem + "_") ? ending : stem + "_" + ending);
+}
+
+std::string temporary_name(std::string_view column, int attempt) {
+  return fit("idmill_" + std::string(column), attempt > 1 ? "_" + std::to_string(attempt) : "");
+}
+
+TableName state_table(const TableName& first) { return own_object(first, ""); }
+
+TableName map_table(const Parent& parent) {
+  return {parent.table.schema, fit(parent.table.name + "_" + parent.key, "_map")};
+}
+
+TableName order_table(const Parent& parent) {
+  return own_object(parent.table, "_order_" + digest(parent.id));
+}
+
+TableName next_view(const TableName& table) {
+  return {table.schema == "public" ? "idmill_next" : fit("idmill_next_" + table.schema),
+          table.name};
+}
+
+std::string migration_tag(const State& state) { return digest(quote(state.chosen.at(0))); }
+
+std::string scratch_prefix(const State& state) { return "idmill_" + migration_tag(state) + "_"; }
+
+std::string scratch_name(const State& state, const TableName& table, std::string_view what) {
+  return scratch_prefix(state) + digest(quote(table) + std::string(what));
+}
+
+std::string uuid_index_name(const TableName& table, std::string_view column) {
+  return fit(table.name + "_" + std::string(column), "_idmill_idx");
+}
+
+std::string uuid_key_name(const Parent& parent) {
+  return fit(parent.table.name + "_" + parent.id, "_pkey");
+}
+
+std::string uuid_foreign_key_name(const TableName& table, const Strings& twins,
+                                  std::string_view distinction) {
+  return fit(table.name + "_" + join(twins, "_"),
+             (distinction.empty() ? "" : "_" + digest(distinction)) + "_fkey");
+}
+
+std::map<TableName, Strings> own_triggers(const State& state) {
+  std::map<TableName, Strings> triggers;
+  for (const Parent& parent : state.parents) {
+    triggers[parent.table].push_back(mint_trigger(parent));
+    if (!parent.links.empty()) {
+      triggers[parent.table].push_back(relink_trigger(parent));
+    }
+    for (const Link& link : parent.links) {
+      append(triggers[link.table], {sync_trigger(link), early_trigger(link), late_trigger(link)});
+    }
+  }
+  for (const Conversion& conversion : state.conversions) {
+    triggers[conversion.table].push_back(convert_trigger(conversion));
+  }
+  return triggers;
+}
+
+Words words_of(const Parent& parent) {
+  // The map outlasts a temporary name.
+  const bool temporary = parent.id.starts_with(temporary_name("uid", 1)) && parent.key != "uid";
+  return {{"map_id", quote(temporary ? "uid" : parent.id)},
+          {"parent", quote(parent.table)},
+          {"key", quote(parent.key)},
+          {"id", quote(parent.id)},
+          {"map", quote(map_table(parent))},
+          {"map_key", quote(fit(map_table(parent).name, "_pkey"))},
+          {"order", quote(order_table(parent))},
+          {"minted", literal("idmill.minted_" + digest(quote(parent.table)) + "_")},
+          {"mint", quote(own_object(parent.table, "_mint"))},
+          {"relink", quote(own_object(parent.table, "_relink"))},
+          {"remember", quote(own_object(parent.table, "_remember"))},
+          {"mint_trigger", quote(mint_trigger(parent))},
+          {"relink_trigger", quote(relink_trigger(parent))},
+          {"remember_trigger", quote(fit("~idmill 4 " + parent.id))}};
+}
+
+Words words_of(const Parent& parent, const Link& link) {
+  const std::string tag = digest(quote(link.table) + link.column + link.type_value);
+  const std::string is_ours = link.type_column.empty() ? "true"
+                                                       : "c." + quote(link.type_column) +
+                                                             "::text = " + literal(link.type_value);
+  return words_of(parent) + Words{{"child", quote(link.table)},
+                                  {"old", quote(link.column)},
+                                  {"twin", quote(link.twin)},
+                                  {"is_ours", is_ours},
+                                  {"sync", quote(own_object(parent.table, "_sync_" + tag))},
+                                  {"settle", quote(own_object(parent.table, "_settle_" + tag))},
+                                  {"sync_trigger", quote(sync_trigger(link))},
+                                  {"early_trigger", quote(early_trigger(link))},
+                                  {"late_trigger", quote(late_trigger(link))}};
+}
+
+Words words_of(const Conversion& conversion) {
+  const TableName function = own_object(conversion.table, "_convert_" + digest(conversion.column));
+  return {{"child", quote(conversion.table)},
+          {"old", quote(conversion.column)},
+          {"twin", quote(conversion.twin)},
+          {"convert", quote(function)},
+          {"convert_trigger", quote(convert_trigger(conversion))}};
+}
+
+}  // namespace idmill::db::migrate::postgresql

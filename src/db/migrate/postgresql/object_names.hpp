@@ -1,0 +1,45 @@
+#pragma once
+
+// The names of what a migration makes. They are part of the stored format: a later release finds
+// these objects by them.
+
+#include <string>
+#include <string_view>
+
+#include "db/migrate/state.hpp"
+
+namespace idmill::db::migrate::postgresql {
+
+/// order_id gives order_uid, "orderId" gives "orderUid", and buyer gives buyer_uid.
+std::string twin_name(std::string_view column, std::string_view key, std::string_view id);
+/// For a twin whose name no application needs. `attempt` counts from 1.
+std::string temporary_name(std::string_view column, int attempt);
+
+TableName state_table(const TableName& first);
+TableName map_table(const Parent& parent);
+/// Holds the ids of the rows that share a millisecond, during the backfill.
+TableName order_table(const Parent& parent);
+/// The view that shows a table or view in its final shape.
+TableName next_view(const TableName& table);
+
+/// Tells this migration from others in the same database.
+std::string migration_tag(const State& state);
+/// For an index or check that a step drops or renames before it ends. `what` tells them apart.
+std::string scratch_name(const State& state, const TableName& table, std::string_view what);
+std::string scratch_prefix(const State& state);
+
+std::string uuid_index_name(const TableName& table, std::string_view column);
+std::string uuid_key_name(const Parent& parent);
+/// `distinction` is empty for the first key on these twins.
+std::string uuid_foreign_key_name(const TableName& table, const Strings& twins,
+                                  std::string_view distinction);
+
+/// The triggers that stay from `expand` on, by the table that they are on.
+std::map<TableName, Strings> own_triggers(const State& state);
+
+/// The tables, columns, functions and triggers, quoted, as the .sql files call them.
+Words words_of(const Parent& parent);
+Words words_of(const Parent& parent, const Link& link);
+Words words_of(const Conversion& conversion);
+
+}  // namespace idmill::db::migrate::postgresql

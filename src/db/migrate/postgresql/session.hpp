@@ -1,0 +1,63 @@
+#pragma once
+
+// The ways in which a migration may touch PostgreSQL, each safe beside a live application.
+
+#include <chrono>
+#include <deque>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "db/connection.hpp"
+#include "db/migrate/engine.hpp"
+
+namespace idmill::db::migrate::postgresql {
+
+class Session final : public Server {
+ public:
+  Session(const Url& url, bool read_only, const Options& options);
+
+  const Options& options() const { return options_; }
+  bool read_only() const { return read_only_; }
+  Connection& connection() { return *connection_; }
+  /// The schemas that the connection searched when it opened, behind pg_catalog.
+  const std::string& user_path() const { return user_path_; }
+  /// The first of them, as SQL spells it. May be empty.
+  const std::string& first_schema() const { return first_schema_; }
+
+  /// Runs a named catalog query. Only pg_catalog is searched, so printed names are qualified.
+  Rows read(std::string_view name, const Parameters& parameters = {}, const Words& words = {});
+  Value read_value(std::string_view name, const Parameters& parameters = {});
+  Strings read_list(std::string_view name, const Parameters& parameters, const Words& words = {});
+  /// Runs a query under the user's search path, which the user's functions may rely on.
+  Rows scan(const std::string& sql, const Parameters& parameters);
+
+  Rows scan(const std::string& sql) override { return scan(sql, {}); }
+  void run(const std::string& sql) override;
+  bool try_change(const Change& change, unsigned attempt) override;
+  std::string describe_holders(const Locks& locks) override;
+  void for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) override;
+  std::int64_t write_batch(const Fill& fill, const Batch& batch) override;
+  Words open_transactions(bool at_work) override;
+  Seconds replica_lag() override;
+  Strings store(const State& state) override;
+  bool take_turn(const TableName& table) override;
+  bool lost_deadlock(const DatabaseError& error) const override;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void acquire(const Locks& locks, unsigned attempt);
+
+  std::unique_ptr<Connection> connection_;
+  const Options& options_;
+  bool read_only_;
+  std::string user_path_;
+  std::string first_schema_;
+  Seconds deadlock_timeout_{};
+  /// Places in the server's log that some replica has not reached, and when they were seen.
+  std::deque<std::pair<std::int64_t, Clock::time_point>> unreplayed_;
+};
+
+}  // namespace idmill::db::migrate::postgresql

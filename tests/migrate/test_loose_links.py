@@ -1,0 +1,93 @@
+"""Links that no foreign key declares."""
+
+import pytest
+
+from support.migration import Migration, dump
+
+KITCHEN = """
+    CREATE TABLE recipes (id serial PRIMARY KEY, name text);
+    CREATE TABLE users (id serial PRIMARY KEY, name text);
+    CREATE TABLE attachments (id serial PRIMARY KEY, record_type text NOT NULL,
+                              record_id int NOT NULL, name text);
+    CREATE INDEX ON attachments (record_type, record_id);
+    INSERT INTO recipes (name) SELECT 'r' || n FROM generate_series(1, 9) n;
+    INSERT INTO users (name) SELECT 'u' || n FROM generate_series(1, 9) n;
+    INSERT INTO attachments (record_type, record_id, name)
+    SELECT 'Recipe', id, name FROM recipes UNION ALL SELECT 'User', id, name FROM users"""
+RECIPES = ["--references", "attachments.record_id=recipes:Recipe"]
+USERS = ["--references", "attachments.record_id=users:User"]
+
+
+@pytest.mark.parametrize("kind", ["v7", "bigint"])
+def test_contract_refuses_to_strand_a_likely_link(idmill, db, kind):
+    db.execute("""
+        CREATE TABLE orders (id serial PRIMARY KEY);
+        INSERT INTO orders SELECT generate_series(1, 20);
+        CREATE TABLE notes AS SELECT id AS order_id, id AS quantity FROM orders;
+        CREATE TABLE imports AS SELECT id AS order_id FROM orders;
+        CREATE TABLE feeds AS SELECT id + 5000 AS order_id FROM orders""")
+    migration = Migration(idmill, db, "--kind", kind)
+    assert [link.split()[0] for link in migration.json("plan")["likely_links"]] == [
+        "public.imports.order_id", "public.notes.order_id"]
+    migration("run", "--references", "notes.order_id")
+    refusal = migration.json("run", "--yes")["refusal"]
+    assert refusal["code"] == "unfollowed-links"
+    assert [reason.split()[0] for reason in refusal["reasons"]] == ["public.imports.order_id"]
+    migration("verify", "--unrelated", "imports.order_id")
+    migration("contract", "--yes")
+
+
+def test_a_polymorphic_link_is_followed_only_by_its_type(idmill, db):
+    db.execute(KITCHEN)
+    original = dump(db)
+    recipes = Migration(idmill, db, table="recipes")
+    offer = "--references 'public.attachments.record_id=public.recipes:Recipe'"
+    assert offer in recipes("plan")
+    for step in ["plan", "expand"]:
+        assert offer in recipes.fails(step, "--references", "attachments.record_id")
+    recipes("run", *RECIPES)
+    recipes("rollback")
+    assert dump(db) == original
+
+    recipes("run", *RECIPES)
+    db.execute("INSERT INTO attachments (record_type, record_id, name) "
+               "VALUES ('User', 1, 'u1'), ('Recipe', 1, 'r1')",
+               "UPDATE attachments SET record_type = 'User', name = 'u2' WHERE name = 'r2'",
+               "UPDATE attachments SET record_type = 'Recipe', name = 'r3' WHERE name = 'u3'")
+    recipes("run", "--yes")
+    assert db.rows("""
+        SELECT count(*), count(record_uid), count(r.uid), count(u.id) FROM attachments a
+        LEFT JOIN recipes r ON (r.uid, r.name) = (record_uid, a.name)
+        LEFT JOIN users u ON (u.id, u.name) = (record_id, a.name)""") == [(20, 10, 10, 10)]
+
+
+def test_a_polymorphic_link_whose_types_all_move_keeps_its_name(idmill, db):
+    db.execute(KITCHEN)
+    both = Migration(idmill, db, "--all", "--keep-names", *RECIPES, *USERS, table=None)
+    both("run")
+    db.execute("SET search_path = idmill_next, public",
+               "INSERT INTO attachments (record_type, record_id, name) SELECT 'User', id, name "
+               "FROM users WHERE name = 'u1'",
+               "UPDATE attachments a SET (record_type, record_id, name) = "
+               "(SELECT 'User', id, name FROM users WHERE name = 'u7') WHERE name = 'r2'")
+    both("run", "--yes")
+    assert db.value("""
+        SELECT count(*) FROM attachments a JOIN (
+          SELECT 'Recipe', id, name FROM recipes UNION ALL SELECT 'User', id, name FROM users
+        ) p (type, id, name) ON (type, p.id, p.name) = (record_type, record_id, a.name)""") == 19
+
+
+@pytest.mark.parametrize("end", [["run", "--yes"], ["rollback"]])
+def test_a_link_can_join_after_switch(small, db, end):
+    db.execute("CREATE TABLE notes AS SELECT id AS order_id, name FROM orders")
+    small("run", "--keep-names")
+    small("switch")
+    db.execute("CREATE TABLE refunds (order_id int REFERENCES orders (id), name text)",
+               "INSERT INTO refunds TABLE notes")
+    assert "notes.order_id" in small.json("plan")["likely_links"][0]
+    small("run", "--references", "notes.order_id")
+    small(*end)
+    assert db.rows("""
+        SELECT DISTINCT pg_typeof(id)::text, count(*) OVER () FROM orders o
+        JOIN (TABLE notes UNION ALL TABLE refunds) c ON (order_id, c.name) = (o.id, o.name)
+        """) == [("bigint" if end == ["rollback"] else "uuid", 40)]
