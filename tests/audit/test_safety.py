@@ -92,6 +92,7 @@ def test_what_postgresql_withholds_is_listed(audit, idmill, postgresql):
     report = audit.report(reader)
     assert places(report) == {("denied", None), ("filtered", None), ("locked", None)}
     assert [finding["table"] for finding in report["findings"]] == ["open"]
+    assert "TYPE uuid" in report["findings"][0]["fix"], "another table's lock does not withhold it"
 
 
 def test_what_mysql_withholds_is_listed(audit, mysql):

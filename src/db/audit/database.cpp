@@ -21,7 +21,7 @@ Database::Database(std::string_view url, const AuditOptions& options)
       connection_(connect(url, {.read_only = true})) {
   connection_->set_timeout(std::max(options.timeout, least_catalog_timeout));
   prepare_session(options);
-  // On PostgreSQL definitions wait for locks, so they are read only for the tables of a fix.
+  // On PostgreSQL definitions wait for locks, so they are read only when a fix needs them.
   schema_ = schema::read_schema(*connection_, {.definitions = engine() != Engine::postgresql});
   unread_ = std::move(schema_.unread);
   connection_->set_timeout(options.timeout);
@@ -92,6 +92,20 @@ std::optional<DatabaseError> Database::failure_of(const std::function<void()>& r
 
 void Database::list_unread(const Place& place, std::string reason) {
   unread_.push_back({place, std::move(reason)});
+}
+
+const Schema& Database::definitions_of(const std::vector<schema::TableName>& tables) {
+  // One reading of all serves every fix, unless some table is locked.
+  if (!definitions_) {
+    definitions_ = std::make_unique<Schema>();
+    failure_of([&] { *definitions_ = schema::read_schema(*connection_, {.definitions = true}); });
+  }
+  Schema& known = *definitions_;
+  if (std::ranges::any_of(
+          tables, [&](const schema::TableName& name) { return known.find(name) == nullptr; })) {
+    known = schema::read_schema(*connection_, {.tables = tables, .definitions = true});
+  }
+  return known;
 }
 
 const Ends& Database::ends_of(const Column& column) {

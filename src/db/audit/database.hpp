@@ -45,12 +45,17 @@ class Database {
   /// Empty when the column has no value, no index gives its order, or it cannot be read.
   const Ends& ends_of(const Column& column);
 
+  /// On PostgreSQL, a second reading that has at least these tables, with their definitions. It
+  /// lasts until the next call. Throws DatabaseError.
+  const Schema& definitions_of(const std::vector<schema::TableName>& tables);
+
  private:
   void prepare_session(const AuditOptions& options);
 
   Timestamp now_;
   std::unique_ptr<Connection> connection_;
   Schema schema_;
+  std::unique_ptr<Schema> definitions_;
   std::vector<Unread> unread_;
   std::set<schema::TableName> failed_;
   std::map<const Column*, Ends> ends_;

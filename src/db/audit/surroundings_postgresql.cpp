@@ -26,15 +26,15 @@ class PostgresqlSurroundings {
         around_(around) {}
 
   void read() {
-    schema::Scope scope{.definitions = true};
+    std::vector<schema::TableName> tables;
     std::vector<Place> retyped;
     for (const Change& change : changes_) {
-      scope.tables.push_back(change.column->table->table_name());
+      tables.push_back(change.column->table->table_name());
       if (!change.type.empty()) {
         retyped.push_back(change.column->place());
       }
     }
-    const Schema detailed = schema::read_schema(connection_, scope);
+    const Schema& detailed = database_.definitions_of(tables);
     if (!retyped.empty()) {
       lift_dependents(retyped);
     }
