@@ -5,6 +5,7 @@ library_packages=(g++ cmake ninja-build libssl-dev)
 cli_packages=(libfmt-dev nlohmann-json3-dev)
 db_packages=(pkg-config libsqlite3-dev libpq-dev libmariadb-dev)
 extension_packages=(libsqlite3-dev postgresql-server-dev-all)
+python_packages=(python3-dev python3-venv)
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-psycopg python3-pymysql
   postgresql pgbouncer mariadb-server openssl sqlite3 uuid-runtime libfaketime chromium nodejs npm

@@ -1,0 +1,82 @@
+"""The three kinds of key that the framework modules offer, as Python values and in columns."""
+
+import warnings
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import NamedTuple
+from uuid import UUID
+
+from . import _native
+
+_INVALID_PREFIX, _WRONG_VERSION = 4, 7
+
+
+class Column(NamedTuple):
+    sql_type: str
+    holds_bytes: bool
+
+
+@cache
+def _column(engine: str, bits: str, mariadb_version: str) -> Column:
+    column = Column(*_native.advised_column(engine, bits))
+    if engine == "mariadb" and not column.holds_bytes:
+        if _native.mariadb_misorders_v7(mariadb_version):
+            warnings.warn(f"the UUID type of MariaDB {mariadb_version} sorts v7 out of time order; "
+                          "give new columns mariadb_binary=True", RuntimeWarning)
+    return column
+
+
+@dataclass(frozen=True)
+class KeyKind:
+    """A key's value is a UUID where `form` is "uuid", and otherwise text of that form."""
+
+    form: str
+    prefix: str | None = None
+    mariadb_binary: bool = False
+
+    def __post_init__(self) -> None:
+        self.value_of(UUID(int=0))  # Refuses a bad prefix.
+
+    @property
+    def bits(self) -> str:
+        return "ulid" if self.form == "ulid" else "v7"
+
+    def value_of(self, id: UUID) -> UUID | str:
+        return id if self.form == "uuid" else _native.encode(id, self.form, prefix=self.prefix)
+
+    def id_of(self, value: UUID | str) -> UUID:
+        """Takes any UUID object, and this kind's own text. Raises ValueError or TypeError."""
+        if isinstance(value, UUID):
+            return value
+        if self.form == "uuid" and isinstance(value, str) and len(value) in (32, 38, 45):
+            # Django writes a UUID without hyphens, and also takes braces and URNs.
+            return _native.parse(value, {32: "hex", 38: "braced", 45: "urn"}[len(value)])
+        id = _native.parse(value, self.form)
+        found = value.rpartition("_")[0]
+        if self.prefix is not None and found != self.prefix:
+            _native.fail(_INVALID_PREFIX,
+                         f"expected the prefix '{self.prefix}', found '{found}'", 0)
+        return id
+
+    def require_version(self, id: UUID) -> None:
+        if self.form == "uuid" and id.version != 7:
+            found = f"version {id.version}" if id.version else "no version"
+            _native.fail(_WRONG_VERSION, f"expected a UUID of version 7, found {found}")
+
+    def least_at(self, time: datetime) -> UUID:
+        return _native.id_range(time, time, self.bits)[0]
+
+    def column(self, engine: str, version: tuple[object, ...] = ()) -> Column:
+        """The type never depends on the server's version, which changes under a table."""
+        if engine == "mariadb" and self.mariadb_binary:
+            engine = "mysql"
+        return _column(engine, self.bits, ".".join(map(str, version)))
+
+    def loaded(self, stored: UUID | str | bytes | bytearray | memoryview) -> UUID | str:
+        """The value for what a database driver returned."""
+        if isinstance(stored, str):
+            return self.value_of(_native.parse(stored, "uuid"))
+        if isinstance(stored, UUID):
+            return self.value_of(stored)
+        return self.value_of(_native.parse(_native.from_bytes(stored, "ulid")))

@@ -1,0 +1,23 @@
+from django.db import models
+
+import idmill
+from idmill.django import TypeIDField, ULIDField, UUID7Field
+
+
+class Customer(models.Model):
+    id = TypeIDField(prefix="customer", primary_key=True)
+    name = models.CharField(max_length=40)
+
+
+class Event(models.Model):
+    id = ULIDField(primary_key=True)
+    customers = models.ManyToManyField(Customer, blank=True)
+
+
+class Order(models.Model):
+    id = UUID7Field(primary_key=True)
+    customer = models.ForeignKey(Customer, models.CASCADE, null=True)
+    events = models.ManyToManyField(Event, blank=True)
+    token = UUID7Field(default=idmill.uuid7, unique=True, mariadb_binary=True)
+    trace = ULIDField(null=True, blank=True, db_index=True)
+    coupon = TypeIDField(prefix="coupon", null=True, blank=True)

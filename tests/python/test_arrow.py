@@ -1,0 +1,91 @@
+import gc
+import uuid
+from datetime import datetime, timezone
+
+import pyarrow as pa
+import pytest
+
+import idmill
+
+WHEN = datetime(2022, 2, 22, 19, 22, 22, 123000, tzinfo=timezone.utc)
+IDS = [None if i % 5 == 3 else idmill.uuid7(at=WHEN) for i in range(30)]
+TEXTS = [id and str(id) for id in IDS]
+
+
+def rows(array):
+    taken = pa.array(array)
+    taken.validate(full=True)
+    return taken.to_pylist()
+
+
+def test_a_batch_is_an_arrow_uuid_array_that_outlives_its_maker():
+    before, batch = idmill.uuid7(), idmill.uuid7_array(5000)
+    first, second = pa.array(batch), pa.array(batch)
+    assert (len(batch), first.type, pa.field(batch).type) == (5000, pa.uuid(), pa.uuid())
+    assert first.buffers()[1].address == second.buffers()[1].address
+    del batch, second
+    gc.collect()
+    ids = [before, *first.to_pylist(), idmill.uuid7()]
+    assert ids == sorted(set(ids)) and {id.version for id in ids} == {7}
+    assert {id.version for id in rows(idmill.uuid4_array(100))} == {4}
+
+
+def test_columns_need_no_pyarrow(python):
+    python("import idmill, sys; ids = idmill.encode_array(idmill.uuid7_array(3), 'ulid');"
+           "assert len(idmill.timestamp_array(ids)) == 3 and 'pyarrow' not in sys.modules")
+
+
+@pytest.mark.parametrize("type", [pa.string(), pa.large_string(), pa.string_view(), pa.binary(16),
+                                  pa.binary(), pa.large_binary(), pa.binary_view(), pa.uuid()],
+                         ids=str)
+def test_every_type_of_column_with_nulls_slices_and_chunks(type):
+    whole = pa.array(TEXTS if "string" in str(type) else [id and id.bytes for id in IDS], type)
+    chunked = pa.chunked_array([whole[:0], whole[:11], whole[11:]])
+    for column, ids in ((whole, IDS), (whole[9:21], IDS[9:21]), (chunked, IDS), (whole[:0], [])):
+        assert rows(idmill.parse_array(column)) == ids
+        assert rows(idmill.encode_array(column)) == [id and str(id) for id in ids]
+        assert rows(idmill.timestamp_array(column)) == [id and WHEN for id in ids]
+
+
+@pytest.mark.parametrize("form", ["ulid", "hex", "base58", "int", "typeid"])
+def test_a_column_converts_as_each_of_its_rows_would(form):
+    prefix = "user" if form == "typeid" else None
+    texts = idmill.encode_array(pa.array(TEXTS), form, prefix=prefix)
+    assert pa.array(texts).type == pa.string()
+    assert rows(texts) == [id and idmill.encode(id, form, prefix=prefix) for id in IDS]
+    assert rows(idmill.parse_array(texts, form)) == IDS
+
+
+def test_short_text_inside_a_view_and_a_column_of_nulls():
+    column = pa.array(["255", "9" * 12, "9" * 13], pa.string_view())
+    assert [str(id.int) for id in rows(idmill.parse_array(column, "int"))] == column.to_pylist()
+    assert rows(idmill.encode_array(pa.nulls(9))) == [None] * 9
+
+
+def test_times_of_mixed_kinds_ulids_and_snowflakes():
+    mixed = [idmill.uuid4_str(), idmill.ulid(at=WHEN), idmill.nanoid(), idmill.ksuid()]
+    times = pa.array(idmill.timestamp_array(pa.array(mixed)))
+    assert times.type == pa.timestamp("us", "UTC")
+    assert times.to_pylist() == [idmill.timestamp(id) for id in mixed]
+    ulids = idmill.parse_array(pa.array([idmill.ulid(at=WHEN) for _ in range(500)]))
+    assert rows(idmill.timestamp_array(ulids, "ulid")) == [WHEN] * 500
+    assert rows(idmill.timestamp_array(pa.array([175928847299117063]), flavor="discord")) == [
+        idmill.timestamp(175928847299117063, flavor="discord")]
+
+
+def test_a_bad_row_is_named():
+    column = pa.chunked_array([TEXTS, [str(uuid.uuid4())[:-1] + "g"]])
+    for convert in (idmill.parse_array, idmill.encode_array, idmill.timestamp_array):
+        with pytest.raises(ValueError, match="^row 30: expected a hex digit") as caught:
+            convert(column)
+        assert caught.value.offset == 35
+    with pytest.raises(ValueError, match="row 0: expected 16 bytes, found 3"):
+        idmill.parse_array(pa.array([b"abc"]))
+
+
+@pytest.mark.parametrize("column", [TEXTS, pa.array([1.5]), pa.table({"id": TEXTS}),
+                                    pa.array(TEXTS).dictionary_encode(),
+                                    pa.array(TEXTS, pa.dictionary(pa.int64(), pa.string()))])
+def test_other_things_are_refused(column):
+    with pytest.raises(TypeError):
+        idmill.parse_array(column)
