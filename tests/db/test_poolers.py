@@ -84,3 +84,22 @@ def test_the_pool_keeps_its_encoding(idmill, postgresql, pooler):
     assert ("setting", "client_encoding = LATIN1") in before
     assert "no findings" in idmill("db", "audit", pooled.url)
     assert pooled.session_state() == before
+
+
+def test_a_migration_follows_the_url_s_schema_through_either_pooler(idmill, postgresql, pooler):
+    postgresql.execute("CREATE SCHEMA shop", "CREATE TABLE shop.orders (id serial PRIMARY KEY)",
+                       "INSERT INTO shop.orders SELECT generate_series(1, 50)")
+    shared, own = pooler(postgresql, "transaction"), pooler(postgresql, "session")
+    before = shared.session_state()
+
+    def step(name, pooled):
+        return ["db", "migrate", name, pooled.url + "&schema=shop", "--table", "orders"]
+
+    for name in ["expand", "backfill", "verify"]:
+        idmill(*step("plan", shared))
+        status = idmill(*step("status", shared))
+        assert "pooler" in idmill.fails(1, *step(name, shared))
+        assert idmill(*step("status", shared)) == status
+        idmill(*step(name, own))
+    assert postgresql.value("SELECT count(DISTINCT uid) FROM shop.orders") == 50
+    assert shared.session_state() == before
