@@ -18,7 +18,8 @@ function(idmill_add_lint_unit name)
   endforeach()
 endfunction()
 
-idmill_add_lint_unit(lint_programs ENTRY main FILES apps/*.cpp extensions/*.cpp examples/*.cpp
+idmill_add_lint_unit(lint_programs ENTRY main FILES apps/*.cpp src/platform/program/posix.cpp
+  extensions/*.cpp examples/*.cpp
   LIKE idmill_app idmill_commands idmill_manual_writer idmill_sqlite)
 idmill_add_lint_unit(lint_tests ENTRY main FILES tests/*.cpp EXCEPT "_fuzz.cpp$"
   LIKE stress_tests sqlite_module_tests idmill_db)

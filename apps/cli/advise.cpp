@@ -1,7 +1,5 @@
 #include "api/advise.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <sstream>
@@ -15,6 +13,7 @@
 #include "common/output.hpp"
 #include "common/terminal.hpp"
 #include "common/values.hpp"
+#include "platform/program/program.hpp"
 #include "storage/engines.hpp"
 
 namespace idmill::app {
@@ -67,8 +66,9 @@ Needs ask_for_needs() {
 bool should_ask(const Arguments& arguments) {
   const auto given = [&](const Question& question) { return arguments.has(question.flag); };
   return std::ranges::none_of(advice_questions(), given) && !arguments.has("--ulid-in-use") &&
-         !arguments.has("--engine") && !arguments.has("--json") && isatty(STDIN_FILENO) != 0 &&
-         isatty(STDERR_FILENO) != 0;
+         !arguments.has("--engine") && !arguments.has("--json") &&
+         platform::is_terminal(platform::Stream::input) &&
+         platform::is_terminal(platform::Stream::error);
 }
 
 void write_advice_heading(const std::string& text) {

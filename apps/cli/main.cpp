@@ -1,25 +1,20 @@
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
-#include <string>
 #include <string_view>
 
 #include "common/command.hpp"
+#include "platform/program/program.hpp"
 
 namespace {
 
 /// The database clients would triple every command's start-up time, so they are a program apart.
 int execute_db_program(char** arguments) {
-  std::error_code unknown_folder;
-  std::string path =
-      std::filesystem::read_symlink("/proc/self/exe", unknown_folder).replace_filename("idmill-db");
-  arguments[0] = path.data();
-  execvp(path.c_str(), arguments);
+  idmill::platform::execute_sibling("idmill-db", arguments);
   std::fprintf(stderr,
-               "idmill: cannot run idmill-db: %s\nIt is built when the SQLite, PostgreSQL and "
+               "idmill: cannot run idmill-db: %s\nIt is built, on Linux and macOS, when the "
+               "SQLite, PostgreSQL and "
                "MariaDB client libraries are installed.\n",
                std::strerror(errno));
   return idmill::app::exit_failure;

@@ -1,7 +1,5 @@
 #include "common/id_input.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <string>
 
@@ -9,6 +7,7 @@
 #include "common/json.hpp"
 #include "common/output.hpp"
 #include "core/utf8.hpp"
+#include "platform/program/program.hpp"
 
 namespace idmill::app {
 namespace {
@@ -77,7 +76,7 @@ void IdInput::reject(const Failure& failure) {
     message += "\nIf that is a title line, remove it. `idmill find` picks the ids out of any text.";
   } else if (line_.size() > 8 && std::ranges::count(line_, '\0') * 2 + 1 >= std::ssize(line_)) {
     message += "\nIf it is UTF-16, name the input's encoding with --encoding.";
-  } else if (!lines_ && access(std::string(id_).c_str(), F_OK) == 0) {
+  } else if (!lines_ && platform::file_exists(std::string(id_))) {
     message += "\nTo read the ids in that file, put < before its name.";
   }
   report(message);

@@ -1,9 +1,5 @@
 #include "common/input.hpp"
 
-#include <fcntl.h>
-#include <iconv.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdint>
@@ -12,6 +8,7 @@
 #include <utility>
 
 #include "common/output.hpp"
+#include "platform/program/program.hpp"
 
 namespace idmill::app {
 namespace {
@@ -23,28 +20,23 @@ class InputFile {
  public:
   explicit InputFile(const std::string& path)
       : name_(path == "-" ? "standard input" : path),
-        descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+        descriptor_(path == "-" ? platform::open_standard_input() : platform::open_to_read(path)) {
     if (descriptor_ < 0) {
       throw std::system_error(errno, std::generic_category(), "cannot open " + name_);
     }
   }
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
-  ~InputFile() { close(descriptor_); }
+  ~InputFile() { platform::close_descriptor(descriptor_); }
 
   const std::string& name() const { return name_; }
 
   std::size_t read(std::span<char> buffer) const {
     flush_output();
-    while (true) {
-      const ssize_t size = ::read(descriptor_, buffer.data(), buffer.size());
-      if (size >= 0) {
-        return static_cast<std::size_t>(size);
-      }
-      if (errno != EINTR) {
-        throw std::system_error(errno, std::generic_category(), "cannot read " + name_);
-      }
+    if (const auto size = platform::read_some(descriptor_, buffer)) {
+      return *size;
     }
+    throw std::system_error(errno, std::generic_category(), "cannot read " + name_);
   }
 
  private:
@@ -55,43 +47,38 @@ class InputFile {
 class Transcoder {
  public:
   explicit Transcoder(const std::string& encoding)
-      : encoding_(encoding), converter_(iconv_open("UTF-8", encoding.c_str())) {
-    if (reinterpret_cast<std::intptr_t>(converter_) == -1) {
-      throw UsageError("--encoding: '" + encoding + "' is not known; `iconv -l` lists the names");
+      : encoding_(encoding), decoder_(platform::Decoder::open(encoding)) {
+    if (!decoder_) {
+      throw UsageError("--encoding: '" + encoding + "' is not known; " +
+                       std::string(platform::Decoder::names_hint()));
     }
   }
-  Transcoder(const Transcoder&) = delete;
-  Transcoder& operator=(const Transcoder&) = delete;
-  ~Transcoder() { iconv_close(converter_); }
 
   std::size_t read(const InputFile& file, std::span<char> buffer) {
     while (true) {
-      char* out = buffer.data();
-      std::size_t room = buffer.size();
-      const bool illegal = iconv(converter_, &next_, &left_, &out, &room) == SIZE_MAX &&  //
-                           errno == EILSEQ;
-      if (room < buffer.size()) {
-        return buffer.size() - room;
+      std::span<char> room = buffer;
+      const bool legal = decoder_->convert(unread_, room);
+      if (room.size() < buffer.size()) {
+        return buffer.size() - room.size();
       }
-      std::memmove(raw_.data(), next_, left_);
-      next_ = raw_.data();
-      const std::size_t added = illegal ? 0 : file.read(std::span(raw_).subspan(left_));
-      if (added == 0 && left_ != 0) {
+      const std::size_t left = unread_.size();
+      std::memmove(raw_.data(), unread_.data(), left);
+      const std::size_t added = legal ? file.read(std::span(raw_).subspan(left)) : 0;
+      unread_ = std::span(raw_).first(left + added);
+      if (added == 0 && left != 0) {
         throw std::runtime_error(file.name() + " is not " + encoding_ + " text; check --encoding");
       }
       if (added == 0) {
         return 0;
       }
-      left_ += added;
     }
   }
 
  private:
   std::string encoding_;
-  iconv_t converter_;
+  std::unique_ptr<platform::Decoder> decoder_;
   std::vector<char> raw_ = std::vector<char>(input_block_size);
-  char* next_ = raw_.data();
-  std::size_t left_ = 0;
+  std::span<char> unread_ = std::span(raw_).first(0);
 };
 
 /// The offset of the first CR or LF. Looks in short steps, so that neither search runs far past the

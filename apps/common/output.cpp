@@ -1,7 +1,5 @@
 #include "common/output.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -13,6 +11,7 @@
 
 #include "core/passwords.hpp"
 #include "core/utf8.hpp"
+#include "platform/program/program.hpp"
 
 namespace idmill::app {
 namespace {
@@ -23,12 +22,11 @@ std::span<char*> program_arguments;
 
 void write_all(std::string_view bytes) {
   while (!bytes.empty()) {
-    const ssize_t written = ::write(STDOUT_FILENO, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno != EINTR) {
+    const auto written = platform::write_some_output(bytes);
+    if (!written) {
       throw std::system_error(errno, std::generic_category(), "cannot write the output");
     }
+    bytes.remove_prefix(*written);
   }
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -12,6 +11,7 @@
 #include "common/help.hpp"
 #include "common/output.hpp"
 #include "idmill/chars.hpp"
+#include "platform/program/program.hpp"
 #include "text/kernels/kernel.hpp"
 
 namespace idmill::app {
@@ -66,8 +66,7 @@ int dispatch_command(std::string_view program, std::string_view summary,
 int end_with(const std::exception& error) noexcept {
   const auto* system = dynamic_cast<const std::system_error*>(&error);
   if (system != nullptr && system->code() == std::errc::broken_pipe) {
-    std::signal(SIGPIPE, SIG_DFL);
-    std::raise(SIGPIPE);
+    platform::end_by_closed_pipe();
     return exit_failure;
   }
   try {
@@ -82,12 +81,13 @@ int end_with(const std::exception& error) noexcept {
 
 int run_program(std::string_view name, std::string_view summary,
                 const std::vector<Command>& commands, int argc, char** argv) noexcept {
-  // A closed pipe unwinds the command first, so that it cleans up, and then ends it quietly.
-  std::signal(SIGPIPE, SIG_IGN);
   try {
-    hide_passwords_of({argv, argv + argc});
+    // A closed pipe unwinds the command first, so that it cleans up, and then ends it quietly.
+    const std::span<char*> arguments = platform::start_program(argc, argv);
+    hide_passwords_of(arguments);
     warn_of_ignored_kernel();
-    const int status = dispatch_command(name, summary, commands, argc, argv);
+    const int status = dispatch_command(name, summary, commands, static_cast<int>(arguments.size()),
+                                        arguments.data());
     flush_output();
     return status;
   } catch (const std::bad_alloc&) {

@@ -1,17 +1,18 @@
 #include "common/terminal.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+
+#include "platform/program/program.hpp"
 
 namespace idmill::app {
 namespace {
 
 bool wants_colour() {
   const char* no_colour = std::getenv("NO_COLOR");
-  return isatty(STDOUT_FILENO) == 1 && (no_colour == nullptr || *no_colour == '\0');
+  return platform::is_terminal(platform::Stream::output) &&
+         (no_colour == nullptr || *no_colour == '\0');
 }
 
 }  // namespace
@@ -81,7 +82,7 @@ std::string table(const std::vector<std::vector<std::string>>& rows, std::string
   return lines;
 }
 
-ProgressBar::ProgressBar() : enabled_(isatty(STDERR_FILENO) == 1) {}
+ProgressBar::ProgressBar() : enabled_(platform::is_terminal(platform::Stream::error)) {}
 
 ProgressBar::~ProgressBar() { erase(); }
 

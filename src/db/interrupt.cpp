@@ -1,10 +1,9 @@
 #include "db/interrupt.hpp"
 
-#include <semaphore.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <condition_variable>
 #include <csignal>
 #include <mutex>
 #include <vector>
@@ -17,7 +16,7 @@ constexpr std::chrono::milliseconds interrupt_tick{50};
 
 std::atomic<bool> watching{false};
 std::atomic<int> signal_received{0};
-sem_t canceller_wakeup;
+std::condition_variable watch_ended;
 std::mutex cancellers_mutex;
 std::vector<const std::function<void()>*> cancellers;
 thread_local int uninterruptible_depth = 0;
@@ -27,7 +26,6 @@ void note_signal(int number) {
     std::signal(SIGINT, SIG_DFL);
     std::raise(SIGINT);
   }
-  sem_post(&canceller_wakeup);
 }
 
 void set_handlers(void (*handler)(int)) {
@@ -39,25 +37,22 @@ void set_handlers(void (*handler)(int)) {
   }
 }
 
+// It looks at every tick, because a signal handler can wake a thread in no portable way, and
+// because a request that overtakes its statement does nothing.
 void cancel_after_signal() {
-  while (sem_wait(&canceller_wakeup) != 0) {
-  }
-  // A request that overtakes its statement does nothing, so it is repeated.
-  while (watching) {
-    {
-      const std::scoped_lock lock(cancellers_mutex);
+  std::unique_lock lock(cancellers_mutex);
+  while (!watch_ended.wait_for(lock, interrupt_tick, [] { return !watching; })) {
+    if (signal_received != 0) {
       for (const auto* cancel : cancellers) {
         (*cancel)();
       }
     }
-    std::this_thread::sleep_for(interrupt_tick);
   }
 }
 
 }  // namespace
 
 InterruptWatch::InterruptWatch() {
-  sem_init(&canceller_wakeup, 0, 0);
   watching = true;
   canceller_ = std::thread(cancel_after_signal);
   set_handlers(note_signal);
@@ -68,8 +63,11 @@ InterruptWatch::~InterruptWatch() {
   if (signal_received != 0) {
     std::raise(signal_received);
   }
-  watching = false;
-  sem_post(&canceller_wakeup);
+  {
+    const std::scoped_lock lock(cancellers_mutex);
+    watching = false;
+  }
+  watch_ended.notify_one();
   canceller_.join();
 }
 

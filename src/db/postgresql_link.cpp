@@ -1,16 +1,13 @@
 #include "db/postgresql_link.hpp"
 
-#include <poll.h>
-#include <sys/socket.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
 #include <optional>
 #include <vector>
 
 #include "db/connection.hpp"
 #include "db/tls_mode.hpp"
+#include "platform/posix/socket.hpp"
 
 namespace idmill::db {
 namespace {
@@ -79,19 +76,6 @@ bool is_success(const PGresult* reply) {
   return status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY;
 }
 
-/// False when `limit` passed first. The caller's signals do not lengthen the wait.
-bool await_socket(pollfd socket, std::chrono::milliseconds limit) {
-  using Clock = std::chrono::steady_clock;
-  for (const auto deadline = Clock::now() + limit;;) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-    const int ready =
-        poll(&socket, 1, limit.count() == 0 ? -1 : std::max(static_cast<int>(left.count()), 0));
-    if (ready >= 0 || errno != EINTR) {
-      return ready != 0;
-    }
-  }
-}
-
 }  // namespace
 
 bool is_libpq_setting(std::string_view name) {
@@ -115,11 +99,10 @@ void PostgresqlLink::check_sent(int sent) const {
 bool PostgresqlLink::await_result(std::chrono::milliseconds limit) const {
   for (int unsent = PQflush(handle()); unsent > 0 || PQisBusy(handle()) != 0;
        unsent = PQflush(handle())) {
-    const auto events = static_cast<short>(unsent > 0 ? POLLIN | POLLOUT : POLLIN);
     if (unsent < 0 || PQsocket(handle()) < 0) {
       fail(nullptr);
     }
-    if (!await_socket({.fd = PQsocket(handle()), .events = events}, limit)) {
+    if (!detail::await_socket(PQsocket(handle()), unsent > 0, limit)) {
       return false;
     }
     if (PQconsumeInput(handle()) == 0) {
@@ -133,7 +116,7 @@ PgReply PostgresqlLink::receive() const {
   PgReply last;
   for (;;) {
     if (!await_result(silence_limit_)) {
-      shutdown(PQsocket(handle()), SHUT_RDWR);
+      detail::break_socket(PQsocket(handle()));
       raise_server_silent();
     }
     PgReply next(PQgetResult(handle()));

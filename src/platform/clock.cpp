@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <ctime>
 
-#include "idmill/instant.hpp"
 #include "platform/platform.hpp"
 
 #ifdef __x86_64__
@@ -61,17 +59,6 @@ bool may_lease() noexcept {
 }
 
 }  // namespace
-
-PreciseTime system_time() noexcept {
-  using std::chrono::duration_cast;
-  // std::chrono::system_clock would wrap around in the year 2262.
-  std::timespec now{};
-  if (clock_gettime(CLOCK_REALTIME, &now) != 0) {
-    return PreciseTime::max();
-  }
-  return Instant(std::chrono::sys_seconds{std::chrono::seconds{now.tv_sec}}).time() +
-         duration_cast<PreciseTime::duration>(std::chrono::nanoseconds{now.tv_nsec});
-}
 
 std::int64_t renew_millisecond_lease() noexcept {
   using std::chrono::milliseconds;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Digests and AES, from OpenSSL. Each call is safe while another thread forks. An empty result or
-// `false` means that OpenSSL failed, which callers report as Errc::crypto_failure.
+// Digests and AES, from OpenSSL on Linux and from the system elsewhere. Each call is safe while
+// another thread forks. An empty result or `false` is reported as Errc::crypto_failure.
 
 #include <array>
 #include <cstddef>
@@ -12,8 +12,6 @@
 #include <string_view>
 
 #include "idmill/detail/bits.hpp"
-
-struct evp_cipher_ctx_st;
 
 namespace idmill::detail {
 
@@ -30,7 +28,8 @@ std::optional<Bytes> truncated_digest(Digest digest, const Bytes& prefix,
                                Key256& mac) noexcept;
 
 /// Encrypts `bytes` with AES-256-CTR, which under a fresh key makes them random whatever they were.
-/// It declines whenever OpenSSL might block or crash: during a fork, and once exit has begun.
+/// It declines whenever OpenSSL might block or crash: during a fork, and once exit has begun. Other
+/// systems always decline.
 [[nodiscard]] bool add_aes_keystream(const Key256& key, std::span<std::uint8_t> bytes) noexcept;
 
 /// Zeroes a secret, in a way that the compiler cannot leave out.
@@ -49,14 +48,14 @@ class BlockCipher {
   [[nodiscard]] bool decrypt(std::span<Bytes> blocks) noexcept;
 
  private:
+  struct State;
   struct Free {
-    void operator()(evp_cipher_ctx_st* context) const noexcept;
+    void operator()(State* state) const noexcept;
   };
 
   BlockCipher() = default;
 
-  std::unique_ptr<evp_cipher_ctx_st, Free> encryption_;
-  std::unique_ptr<evp_cipher_ctx_st, Free> decryption_;
+  std::unique_ptr<State, Free> state_;
 };
 
 }  // namespace idmill::detail

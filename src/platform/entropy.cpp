@@ -1,59 +1,22 @@
 #include "platform/entropy.hpp"
 
-#include <sys/random.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <memory>
-#include <new>
 #include <span>
 
 #include "idmill/generate.hpp"
 #include "platform/crypto.hpp"
 #include "platform/platform.hpp"
+#include "platform/system.hpp"
 
-namespace idmill {
-namespace detail {
+namespace idmill::detail {
 
 IDMILL_HOT_THREAD_LOCAL constinit thread_local EntropyPool entropy_pool;
 
 namespace {
 
-/// The most that one call of getentropy gives.
-constexpr std::size_t kernel_request_size = 256;
-
 /// The system calls that a thread makes before it gets a pool. Together they take a small part of
 /// the 2 ms of OpenSSL's set-up, which a short program thus never pays.
 constinit thread_local std::size_t kernel_requests_left = 256;
-constinit thread_local bool pool_released = false;
-
-class PoolStorage {
- public:
-  PoolStorage() = default;
-  PoolStorage(const PoolStorage&) = delete;
-  PoolStorage& operator=(const PoolStorage&) = delete;
-
-  ~PoolStorage() {
-    pool_released = true;
-    entropy_pool = {};
-    if (block_) {
-      wipe(block_.get(), sizeof(Block));
-    }
-  }
-
-  /// Empty when memory is short.
-  std::span<std::uint8_t> bytes() noexcept {
-    return block_ ? block_->bytes : std::span<std::uint8_t>();
-  }
-
- private:
-  struct alignas(cache_line_size) Block {
-    std::array<std::uint8_t, entropy_pool_size> bytes;
-  };
-
-  std::unique_ptr<Block> block_{new (std::nothrow) Block{}};
-};
 
 /// This thread's pool, or nothing if the kernel should serve a request of `size` bytes.
 std::span<std::uint8_t> pool_storage_for(std::size_t size) noexcept {
@@ -63,15 +26,10 @@ std::span<std::uint8_t> pool_storage_for(std::size_t size) noexcept {
     return {};
   }
   kernel_requests_left = 0;
-  if (pool_released) {
-    return {};
-  }
-  // The C++ runtime keeps the library loaded until this destructor has run, whatever dlclose says.
-  thread_local PoolStorage storage;
-  return storage.bytes();
+  return thread_pool_storage();
 }
 
-/// Stretches a fresh key from the kernel. When OpenSSL is not to be had, the kernel gives it all.
+/// Stretches a fresh key from the kernel. Where there is no keystream, the kernel gives it all.
 bool stretch_entropy(std::span<std::uint8_t> bytes) noexcept {
   Key256 key;
   if (!kernel_entropy(key)) {
@@ -115,17 +73,4 @@ bool system_entropy(std::span<std::uint8_t> bytes) noexcept {
   return true;
 }
 
-}  // namespace detail
-
-bool kernel_entropy(std::span<std::uint8_t> bytes) noexcept {
-  while (!bytes.empty()) {
-    const std::size_t size = std::min(bytes.size(), detail::kernel_request_size);
-    if (getentropy(bytes.data(), size) != 0) {
-      return false;
-    }
-    bytes = bytes.subspan(size);
-  }
-  return true;
-}
-
-}  // namespace idmill
+}  // namespace idmill::detail

@@ -14,6 +14,9 @@ namespace idmill::detail {
 
 inline constexpr std::size_t entropy_pool_size = 16384;
 
+/// The most that one call of getentropy gives.
+inline constexpr std::size_t kernel_request_size = 256;
+
 struct EntropyPool {
   const std::uint8_t* next = nullptr;
   const std::uint8_t* end = nullptr;

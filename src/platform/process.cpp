@@ -1,14 +1,11 @@
 #include "platform/process.hpp"
 
-#include <pthread.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <chrono>
 #include <thread>
 
 #include "idmill/generate.hpp"
 #include "platform/platform.hpp"
+#include "platform/system.hpp"
 #include "platform/threads.hpp"
 
 namespace idmill {
@@ -87,13 +84,8 @@ void in_forked_child() noexcept {
 }
 
 bool install_fork_defences() noexcept {
-#ifdef MADV_WIPEONFORK
-  if (static_cast<std::size_t>(sysconf(_SC_PAGESIZE)) <= sizeof fork_wiped) {
-    // Kernels before 4.14 refuse, which leaves the handlers.
-    madvise(&fork_wiped, sizeof fork_wiped, MADV_WIPEONFORK);
-  }
-#endif
-  return pthread_atfork(before_fork, resume_openssl, in_forked_child) == 0;
+  wipe_on_fork(&fork_wiped, sizeof fork_wiped);
+  return add_fork_handlers(before_fork, resume_openssl, in_forked_child);
 }
 
 // At load, so that no fork meets the installation half done, and so that our handler runs in the

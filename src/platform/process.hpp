@@ -7,9 +7,12 @@
 #include <cstdint>
 #include <mutex>
 
+#include "idmill/export.h"
+
 namespace idmill::detail {
 
-#if defined(__x86_64__) || defined(__i386__)
+// Only Linux wipes pages, and other systems' linkers refuse a large alignment.
+#if defined(__x86_64__) || defined(__i386__) || !defined(__linux__)
 inline constexpr std::size_t largest_page_size = 4096;
 #else
 inline constexpr std::size_t largest_page_size = 65536;
@@ -27,7 +30,7 @@ struct alignas(largest_page_size) ForkWiped {
   std::atomic<int> openssl_pauses{0};
 };
 
-[[gnu::visibility("hidden")]] extern constinit ForkWiped fork_wiped;
+IDMILL_LOCAL extern constinit ForkWiped fork_wiped;
 
 /// Installs the fork handlers if need be. Without them no random state may be kept.
 bool watch_forks() noexcept;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Small files whose content must not linger in a stream's buffer.
+// Small files whose content must not linger in a stream's buffer. Paths are UTF-8 on Windows.
 
 #include <cstddef>
 #include <optional>
@@ -15,7 +15,8 @@ namespace idmill::detail {
 /// Reads until the file ends or `buffer` is full, and returns the size.
 Result<std::size_t> read_secret_file(const std::string& path, std::span<char> buffer);
 
-/// Makes a file of mode 0600 where nothing exists yet, and syncs it. A failure leaves no new file.
+/// Makes a file that only its owner can use, where nothing exists yet, and syncs it. A failure
+/// leaves no new file.
 std::optional<Failure> create_secret_file(const std::string& path, std::string_view content);
 
 }  // namespace idmill::detail

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "idmill/alphabet.hpp"
 #include "idmill/error.hpp"
 #include "idmill/form.hpp"
 #include "idmill/idmill.h"
@@ -19,7 +20,6 @@
 namespace {
 
 using testing::HasSubstr;
-using testing::MatchesRegex;
 
 constexpr std::string_view v7_text = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f";
 constexpr std::string_view v7_as_ulid = "01FWHE4YDGFK1SHH6W1G60EECF";
@@ -195,7 +195,7 @@ TEST(CInterface, AShortBufferIsLeftAlone) {
 TEST(CInterface, MakesNanoIds) {
   std::vector<char> text(IDMILL_NANOID_TEXT_SIZE, '!');
   ASSERT_EQ(idmill_nanoid(21, nullptr, text.data(), text.size()), IDMILL_OK);
-  EXPECT_THAT(text.data(), MatchesRegex("[-_A-Za-z0-9]{21}"));
+  EXPECT_EQ(*idmill::Alphabet().length_of(text.data()), 21U);
   for (const std::size_t length : {std::size_t{0}, std::size_t{4097}, SIZE_MAX}) {
     EXPECT_EQ(idmill_nanoid(length, nullptr, text.data(), text.size()), IDMILL_INVALID_LENGTH);
   }
@@ -206,7 +206,7 @@ TEST(CInterface, MakesNanoIds) {
   EXPECT_THAT(error.message, HasSubstr("repeats 'a'"));
   ASSERT_EQ(idmill_alphabet_new("a€", 4, &alphabet, &error), IDMILL_OK);
   EXPECT_EQ(idmill_nanoid(7, alphabet, text.data(), 22), IDMILL_OK);
-  EXPECT_THAT(text.data(), MatchesRegex("(a|€){7}"));
+  EXPECT_EQ(*idmill::Alphabet::make("a€")->length_of(text.data()), 7U);
   EXPECT_EQ(idmill_nanoid(7, alphabet, text.data(), 21), IDMILL_BUFFER_TOO_SMALL);
   idmill_alphabet_free(alphabet);
 }

@@ -34,12 +34,18 @@ TEST(AnyIds, DifferAcrossThreadsAndFork) {
     const Instant before =
         std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
     EXPECT_GE(make().time(), before.time());
+#ifdef _WIN32
+    std::vector<AnyId> ids(2000);
+    fill_in_threads(std::span(ids), make);
+    EXPECT_TRUE(has_no_repeats(std::span(ids)));
+#else
     const SharedArray<AnyId> ids(6000);
     const pid_t child = start_child([&] { std::ranges::generate(ids.part(0, 3), make); });
     std::ranges::generate(ids.part(1, 3), make);
     ASSERT_TRUE(succeeds(child));
     fill_in_threads(ids.part(2, 3), make);
     EXPECT_TRUE(has_no_repeats(ids.all()));
+#endif
   }
 }
 
@@ -98,6 +104,7 @@ TEST(SnowflakeGenerator, ServesThreadsAndItsNodesNextGenerator) {
   EXPECT_TRUE(has_no_repeats(std::span(ids)));
 }
 
+#ifndef _WIN32
 TEST(SnowflakeGenerator, RefusesToRunInAForkedChild) {
   auto generator = *SnowflakeGenerator::make(1);
   EXPECT_TRUE(succeeds(start_child([&] {
@@ -106,6 +113,7 @@ TEST(SnowflakeGenerator, RefusesToRunInAForkedChild) {
   })));
   EXPECT_TRUE(generator.try_next());
 }
+#endif
 
 TEST(SnowflakeGenerator, KeepsItsOrderOrFailsWhenTheClockStepsBack) {
   Timestamp now = sample_now - 1ms;

@@ -67,6 +67,7 @@ class Threads : public testing::TestWithParam<LiveGenerator> {};
 INSTANTIATE_TEST_SUITE_P(Each, Threads, testing::ValuesIn(live_generators),
                          testing::PrintToStringParamName());
 
+#ifndef _WIN32
 TEST_P(Threads, InEightProcessesMakeDistinctIdsInOrder) {
   constexpr std::size_t processes = 8;
   const SharedArray<Uuid> ids(quick_or_long(128'000, 100'000'000));
@@ -82,6 +83,7 @@ TEST_P(Threads, InEightProcessesMakeDistinctIdsInOrder) {
   }
   EXPECT_EQ(count_duplicates(ids.all()), 0);
 }
+#endif
 
 TEST_P(Threads, KeepTheirOrderWhileAnotherReseeds) {
   std::vector<Uuid> ids(quick_or_long(40'000, 1'000'000));
@@ -93,6 +95,18 @@ TEST_P(Threads, KeepTheirOrderWhileAnotherReseeds) {
   EXPECT_EQ(count_duplicates(ids), 0);
 }
 
+TEST(ShortLivedThreads, EndCleanlySideBySide) {
+  std::vector<Uuid> ids(std::size_t{200} * 600);
+  for (std::span<Uuid> left = ids; !left.empty();) {
+    std::vector<std::jthread> threads;
+    for (std::size_t i = 0; i < crowd_threads; ++i, left = left.subspan(600)) {
+      threads.emplace_back([part = left.first(600)] { std::ranges::generate(part, uuid4); });
+    }
+  }
+  EXPECT_EQ(count_duplicates(ids), 0);
+}
+
+#ifdef __GLIBC__
 // A sanitizer's allocator hides its blocks from mallinfo2, but then reports any leak itself.
 TEST(ShortLivedThreads, LeaveNoMemoryBehind) {
   const auto heap_after = [](std::size_t threads) {
@@ -105,6 +119,7 @@ TEST(ShortLivedThreads, LeaveNoMemoryBehind) {
   // One leaked pool would be 16 KiB.
   EXPECT_LT(heap_after(quick_or_long(1000, 50'000)), before + 16'384);
 }
+#endif
 
 TEST(ShortLivedThreads, MakeIdsAfterTheirPoolIsReleased) {
   std::vector<Uuid> ids(20'000);

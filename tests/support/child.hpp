@@ -2,6 +2,8 @@
 
 // Running part of a test in a forked child, and getting ids back from it.
 
+#ifndef _WIN32
+
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -74,3 +76,5 @@ class SharedArray {
 };
 
 }  // namespace idmill::test
+
+#endif

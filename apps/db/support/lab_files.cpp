@@ -1,7 +1,5 @@
 #include "db/support/lab_files.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -10,6 +8,7 @@
 #include <system_error>
 
 #include "common/command.hpp"
+#include "platform/program/program.hpp"
 
 namespace idmill::app {
 namespace {
@@ -55,7 +54,7 @@ void check_lab_file(const fs::path& path, const std::optional<db::Url>& url) {
   if (is_database_file(path, url)) {
     throw UsageError(path.string() + " belongs to a database; save the report under another name");
   }
-  if (access((fs::exists(path) ? path : folder).c_str(), W_OK) != 0) {
+  if (!platform::may_write(fs::exists(path) ? path : folder)) {
     throw std::system_error(errno, std::generic_category(), path.string());
   }
 }

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <mutex>
@@ -9,6 +7,7 @@
 #include "db/sequence/sources.hpp"
 #include "platform/platform.hpp"
 #include "platform/process.hpp"
+#include "platform/system.hpp"
 
 namespace idmill::db {
 namespace sequence {
@@ -44,7 +43,7 @@ class Session {
   explicit Session(const Source& source) : source_(source) {}
 
   bool is_inherited() const noexcept {
-    return epoch_ != detail::entropy_epoch() && process_ != getpid();
+    return epoch_ != detail::entropy_epoch() && process_ != detail::process_id();
   }
 
   /// Keeps a parent's session, untouched, for the life of this process. Closing it would end the
@@ -113,7 +112,7 @@ class Session {
   }
 
   const Source& source_;
-  const pid_t process_ = getpid();
+  const std::int64_t process_ = detail::process_id();
   std::atomic<std::uint64_t> epoch_ = detail::entropy_epoch();
   std::mutex mutex_;
   std::unique_ptr<Connection> connection_;

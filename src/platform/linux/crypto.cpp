@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
+#include <new>
 
 #include "platform/process.hpp"
 
@@ -146,36 +147,45 @@ bool add_aes_keystream(const Key256& key, std::span<std::uint8_t> bytes) noexcep
 
 void wipe(void* secret, std::size_t size) noexcept { OPENSSL_cleanse(secret, size); }
 
+struct BlockCipher::State {
+  EVP_CIPHER_CTX* encryption = nullptr;
+  EVP_CIPHER_CTX* decryption = nullptr;
+};
+
 std::optional<BlockCipher> BlockCipher::make(const Key256& key) noexcept {
   // Declared first, since freeing a context enters a barrier of its own.
   BlockCipher made;
+  made.state_.reset(new (std::nothrow) State);
   const ForkBarrier barrier;
   const EVP_CIPHER* cipher = aes_ecb.get();
-  const auto start = [&](auto& context, int encrypts) {
-    context.reset(EVP_CIPHER_CTX_new());
-    return context &&
-           EVP_CipherInit_ex2(context.get(), cipher, key.data(), nullptr, encrypts, nullptr) == 1 &&
-           EVP_CIPHER_CTX_set_padding(context.get(), 0) == 1;
+  const auto start = [&](EVP_CIPHER_CTX*& context, int encrypts) {
+    context = EVP_CIPHER_CTX_new();
+    return context != nullptr &&
+           EVP_CipherInit_ex2(context, cipher, key.data(), nullptr, encrypts, nullptr) == 1 &&
+           EVP_CIPHER_CTX_set_padding(context, 0) == 1;
   };
-  if (!cipher || !start(made.encryption_, 1) || !start(made.decryption_, 0)) {
+  if (!made.state_ || !cipher || !start(made.state_->encryption, 1) ||
+      !start(made.state_->decryption, 0)) {
     return std::nullopt;
   }
   return made;
 }
 
 bool BlockCipher::encrypt(std::span<Bytes> blocks) noexcept {
-  return run_on_blocks(encryption_.get(), blocks);
+  return run_on_blocks(state_->encryption, blocks);
 }
 
 bool BlockCipher::decrypt(std::span<Bytes> blocks) noexcept {
-  return run_on_blocks(decryption_.get(), blocks);
+  return run_on_blocks(state_->decryption, blocks);
 }
 
-void BlockCipher::Free::operator()(evp_cipher_ctx_st* context) const noexcept {
+void BlockCipher::Free::operator()(State* state) const noexcept {
   const ForkBarrier barrier;
   if (openssl_ready()) {
-    EVP_CIPHER_CTX_free(context);
+    EVP_CIPHER_CTX_free(state->encryption);
+    EVP_CIPHER_CTX_free(state->decryption);
   }
+  delete state;
 }
 
 }  // namespace idmill::detail
