@@ -192,9 +192,12 @@ std::string_view users_of_method(std::string_view name) {
       {Uuid7Method::sub_ms, "PostgreSQL's uuidv7()"},
       {Uuid7Method::random, ".NET's CreateVersion7()"},
   });
-  const auto* row =
-      std::ranges::find_if(users, [&](const auto& each) { return name_of(each.first) == name; });
-  return row == users.end() ? "" : row->second;
+  for (const auto& [method, user] : users) {
+    if (name_of(method) == name) {
+      return user;
+    }
+  }
+  return "";
 }
 
 CollisionRequest read_collision(Fields& fields) {
