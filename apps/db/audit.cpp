@@ -34,6 +34,7 @@ Json audit_json(const db::AuditReport& report) {
     entry.update(audit_place_json(finding.place));
     entry["evidence"] = finding.evidence;
     entry["fix"] = finding.fix;
+    entry["command"] = finding.command.empty() ? Json() : Json(finding.command);
     json["findings"].push_back(std::move(entry));
   }
   for (const db::Unread& unread : report.unread) {
@@ -76,6 +77,10 @@ void write_audit_details(const db::AuditFinding& finding, const std::string& lea
   for (std::string line; std::getline(fix, line);) {
     line = printable(line);
     write_line("    " + (line.starts_with("--") ? paint(line, Colour::dim) : line));
+  }
+  if (!finding.command.empty()) {
+    write_line("  Or step by step, without blocking writes; add --yes to finish:");
+    write_line("    " + printable(finding.command));
   }
 }
 

@@ -11,6 +11,7 @@ import pytest
 from support.id_samples import (
     as_bytes, binary_type, child_table, dotnet, is_mysql, keyed_table, nanoids, public_id_table,
     swapped, text_type, uuid_text, v4s, v7s)
+from support.program import BUILD
 
 SEEDS = range(60 if os.environ.get("IDMILL_LONG_TESTS") else 3)
 ENGINES = ["postgresql", "mysql", pytest.param("sqlite", id="sqlite_extension")]
@@ -242,3 +243,21 @@ def test_a_reordering_sets_off_no_rule_and_leaves_no_check_pending(audit, postgr
     before = definitions(postgresql)
     assert audit.mend(postgresql, audit(postgresql)) == {}
     assert (postgresql.column("TABLE log"), definitions(postgresql)) == ([1], before)
+
+
+def test_the_command_of_a_finding_ends_it(audit, postgresql):
+    name = postgresql.quote("It's $mine")
+    postgresql.execute(f"CREATE TABLE {name} (id serial PRIMARY KEY)",
+                       f"ALTER SEQUENCE {name[:-1]}_id_seq\" RESTART 2000000000",
+                       f"INSERT INTO {name} DEFAULT VALUES",
+                       "CREATE SEQUENCE s AS int START 2000000000")
+    child_table(postgresql, "line", name, "int", [2_000_000_000])
+    keyed_table(postgresql, "t", "text", map(uuid_text, v7s(9)))
+    child_table(postgresql, "child", "t", "text", map(uuid_text, v7s(9)))
+    commands = {key[1]: finding["command"] for key, finding in audit(postgresql).items()}
+    assert commands["t"] == 'idmill db migrate run "$URL" --table public.t --kind uuid'
+    assert (commands["child"], commands["s"]) == (commands["t"], None)
+    env = {**os.environ, "URL": postgresql.url, "PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
+    for table in ("t", "It's $mine"):
+        subprocess.run(commands[table] + " --yes", shell=True, env=env, check=True)
+    assert set(audit(postgresql)) == {("sequence-exhaustion", "s", None)}

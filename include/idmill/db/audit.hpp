@@ -18,6 +18,9 @@ namespace idmill::db {
 /// The fix is SQL for the database's engine. Its comments say what SQL cannot do.
 struct AuditFinding : Finding {
   Place place;
+  /// A shell command that starts the same change without blocking writes, with $URL for the
+  /// database's address. Empty where there is none.
+  std::string command;
 };
 
 struct AuditReport {

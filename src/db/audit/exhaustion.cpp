@@ -140,6 +140,9 @@ MaybeVerdict judge_exhaustion(Database& database, const Counted& counted) {
                               detail::percent_text(static_cast<double>(used)),
                               with_commas(state.last), holder, with_commas(limit.value)),
       .fix = [&database, &counted, limit] { return exhaustion_fix(database, counted, limit); },
+      .command = limit.column && counter.column
+                     ? migration_command(database, *counter.column, "bigint")
+                     : "",
   };
 }
 
@@ -175,6 +178,7 @@ MaybeVerdict judge_key_limit(Database& database, const Column& key, const Counte
           [&database, &key, counter = counts_up ? counted : nullptr] {
             return is_widest(key.most) ? no_wider_type() : widening(database, key, counter);
           },
+      .command = migration_command(database, key, "bigint"),
   };
 }
 

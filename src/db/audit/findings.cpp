@@ -93,7 +93,9 @@ void Findings::keep(std::string_view rule, const Place& place, const Verdict& ve
   }
   fix.erase(fix.find_last_not_of('\n') + 1);
   findings_[{place.schema, place.table, place.column, rule}] = {
-      {std::string(rule), verdict.severity, verdict.evidence, std::move(fix)}, place};
+      {std::string(rule), verdict.severity, verdict.evidence, std::move(fix)},
+      place,
+      spellable ? verdict.command : ""};
 }
 
 void Findings::add(std::string_view rule, const Place& place, const MaybeVerdict& verdict) {

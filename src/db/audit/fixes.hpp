@@ -40,4 +40,8 @@ std::string default_to_v7(const Subject& subject);
 
 std::string list_future_ids(const Subject& subject, const IdGroup& group);
 
+/// The `idmill db migrate` that gives the column that `kind`; empty where it cannot.
+std::string migration_command(const Database& database, const Column& column,
+                              std::string_view kind);
+
 }  // namespace idmill::db::auditing

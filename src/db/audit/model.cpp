@@ -1,9 +1,10 @@
 #include "db/audit/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <iterator>
 #include <set>
 
@@ -58,11 +59,11 @@ Ordering ordering_by(const Connection& connection, const Column& column) {
 }
 
 std::string with_commas(Whole number) {
-  std::string text = fmt::format("{:.0f}", std::abs(number));
-  for (std::size_t end = text.size(); end > 3; end -= 3) {
-    text.insert(end - 3, ",");
-  }
-  return (number < 0 ? "-" : "") + text;
+  const Whole size = std::round(std::abs(number));
+  // Only a decimal type goes past 64 bits.
+  return size < 0x1p64L ? fmt::format("{}{}", number < 0 ? "-" : "",
+                                      fmt::group_digits(static_cast<std::uint64_t>(size)))
+                        : fmt::format("{:.0f}", number);
 }
 
 std::string source_of(Engine engine, const Table& table) {

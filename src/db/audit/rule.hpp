@@ -39,6 +39,8 @@ struct Verdict {
   std::function<std::string()> fix;
   /// Names a fix that covers every column tied to this one; empty for one that does not.
   std::string_view shared_fix;
+  /// See AuditFinding.
+  std::string command;
 };
 
 using MaybeVerdict = std::optional<Verdict>;

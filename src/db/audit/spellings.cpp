@@ -161,6 +161,7 @@ MaybeVerdict judge_text(const Subject& s) {
           size_text(waste * s.size.rows)),
       .fix = [&s] { return store_as_bytes(s); },
       .shared_fix = "bytes",
+      .command = migration_command(s.database, s.column, "uuid"),
   };
 }
 

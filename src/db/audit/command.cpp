@@ -1,0 +1,53 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "db/audit/fixes.hpp"
+
+namespace idmill::db::auditing {
+namespace {
+
+std::string shell_word(const std::string& text) {
+  std::string quoted = "'";
+  for (const char c : text) {
+    quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  }
+  return quoted + "'";
+}
+
+bool needs_no_quotes(std::string_view name) {
+  return name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") ==
+             std::string_view::npos &&
+         name.find_first_of("0123456789") != 0;
+}
+
+/// A migration starts from the primary key that the other columns refer to.
+bool can_start_migration(const Column* column) {
+  const Table& table = *column->table;
+  return column->parents.empty() && table.primary_key() == std::vector{column} &&
+         table.above.empty() && table.below.empty() && !table.partitioned &&
+         !table.forced_row_security;
+}
+
+}  // namespace
+
+std::string migration_command(const Database& database, const Column& column,
+                              std::string_view kind) {
+  if (database.engine() != Engine::postgresql) {
+    return {};
+  }
+  const std::vector<const Column*> tied = columns_tied_to(column);
+  const auto key = std::ranges::find_if(tied, can_start_migration);
+  const auto is_narrow = [](const Column* each) {
+    return each->holds == Holds::integer && each->most < bigint_max;
+  };
+  if (key == tied.end() || (kind == "bigint" && std::ranges::none_of(tied, is_narrow))) {
+    return {};
+  }
+  const Table& table = *(*key)->table;
+  const bool plain = needs_no_quotes(table.schema) && needs_no_quotes(table.name);
+  return fmt::format(R"(idmill db migrate run "$URL" --table {} --kind {})",
+                     plain ? table.schema + "." + table.name : shell_word(table.sql), kind);
+}
+
+}  // namespace idmill::db::auditing
