@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times find, convert --in-text and scan. Usage: bench/reading.py PATH_OF_IDMILL"""
+"""Times find, convert --in-text, scan and stamp. Usage: bench/reading.py PATH_OF_IDMILL"""
 
 import os
 import random
@@ -11,6 +11,7 @@ from pathlib import Path
 
 LOG_REPEATS = 40
 SCANNED_IDS = 10_000_000
+ORDERS = 2_000_000
 
 
 def log_line(pick: random.Random) -> str:
@@ -42,6 +43,25 @@ def measure(command: list[str], source: Path, rounds: int) -> tuple[float, int]:
     return least, peak
 
 
+def write_orders(path: Path, pick: random.Random) -> None:
+    customers = [str(uuid.UUID(int=pick.getrandbits(128), version=4)) for _ in range(1000)]
+    notes = ["gift wrap", "", "call first", '"ring twice, then ""knock"""']
+    with path.open("w") as orders:
+        orders.write("id,customer_id,created_at,name,total,note\n")
+        for row in range(ORDERS):
+            bits = (1733652807184 + row * 40) << 80 | 7 << 76 | 2 << 62 | pick.getrandbits(62)
+            orders.write(f"{uuid.UUID(int=bits)},{customers[row % 1000]},"
+                         f"2024-12-08 10:{row // 60 % 60:02}:{row % 60:02},Customer {row},"
+                         f"{row % 9000}.50,{notes[row % 4]}\n")
+
+
+def print_table_row(idmill: str, arguments: str, source: Path, what: str, ids: int | None) -> None:
+    seconds, peak = measure([idmill, *arguments.split()], source, rounds=3)
+    memory = f"{peak / ids:.1f} bytes an id" if ids else "flat"
+    speed = source.stat().st_size / seconds / 1e6
+    print(f"| `{arguments}` | {what} | {speed:.0f} MB/s | {memory} |")
+
+
 def main(idmill: str, scratch: Path) -> None:
     pick = random.Random(1)
     block = "".join(log_line(pick) for _ in range(20_000))
@@ -51,12 +71,15 @@ def main(idmill: str, scratch: Path) -> None:
         seconds, _ = measure([idmill, *arguments.split()], scratch, rounds=5)
         print(f"{arguments:28} {scratch.stat().st_size / seconds / 1e6:6.0f} MB/s")
 
+    print("\n| Command | Input | Speed | Peak memory |\n|---|---|--:|--:|")
     for kind in ("v7", "v4"):
         with scratch.open("wb") as column:
             subprocess.run([idmill, "new", kind, "-n", str(SCANNED_IDS)], stdout=column, check=True)
-        seconds, peak = measure([idmill, "scan"], scratch, rounds=2)
-        label = f"scan, {SCANNED_IDS:,} {kind}"
-        print(f"{label:28} {seconds:6.1f} s, {peak / SCANNED_IDS:.1f} bytes an id at peak")
+        print_table_row(idmill, "scan", scratch, f"ten million {kind}, one a line", SCANNED_IDS)
+    write_orders(scratch, pick)
+    print_table_row(idmill, "scan", scratch, "two million orders", ORDERS)
+    for source in ("--time-from created_at", "--name-from name", "--kind v4"):
+        print_table_row(idmill, f"stamp --column uid {source}", scratch, "the same orders", None)
 
 
 if __name__ == "__main__":

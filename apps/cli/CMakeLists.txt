@@ -1,5 +1,5 @@
 idmill_add_commands(idmill_commands cli_commands
-  new inspect convert validate sort range find scan mask unmask keygen collision volume advise sql)
+  new inspect convert validate sort range find scan stamp mask unmask keygen collision volume advise sql)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 target_sources(idmill_commands PRIVATE ${support})
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/extensions/sql/*.sql")

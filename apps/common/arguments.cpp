@@ -52,7 +52,7 @@ class ArgumentParser {
     bool options_ended = false;
     while (!words_.empty()) {
       const std::string_view word = take_word();
-      if (options_ended || (word != "--" && !looks_like_option(word))) {
+      if (options_ended || (word != "--" && !looks_like_option(word)) || is_hyphen_id(word)) {
         read_positional(word);
       } else if (word == "-h" || word == "--help") {
         return std::nullopt;
@@ -71,6 +71,14 @@ class ArgumentParser {
 
  private:
   std::string_view take_word() { return std::exchange(words_, words_.subspan(1)).front(); }
+
+  bool takes_ids() const { return std::ranges::count(command_.options, "ID", &Option::names) != 0; }
+
+  /// Every push id starts with a hyphen. No short option is as long.
+  bool is_hyphen_id(std::string_view word) const {
+    constexpr std::size_t push_id_size = 20;
+    return word.size() == push_id_size && !word.starts_with("--") && takes_ids();
+  }
 
   /// Kept until the end, as a later --help is still answered.
   void note(std::string mistake) {
@@ -94,9 +102,8 @@ class ArgumentParser {
     const auto [name, value] = split_option(word);
     const Option* option = option_spelled(command_, name);
     if (option == nullptr) {
-      const bool takes_ids = std::ranges::count(command_.options, "ID", &Option::names) != 0;
       note("unknown option " + std::string(word.substr(0, word.find('='))) +
-           (takes_ids ? "; put -- before an id that starts with a hyphen" : ""));
+           (takes_ids() ? "; put -- before an id that starts with a hyphen" : ""));
     } else if (option->value.empty()) {
       value.value_or("true") == "true" ? add(*option, "true")
                                        : note(std::string(name) + " takes no value");

@@ -9,12 +9,12 @@
 
 #include "common/output.hpp"
 #include "platform/program/program.hpp"
+#include "tables/lines.hpp"
 
 namespace idmill::app {
 namespace {
 
 constexpr std::size_t input_block_size = std::size_t{64} << 10;
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 class InputFile {
  public:
@@ -81,21 +81,6 @@ class Transcoder {
   std::span<char> unread_ = std::span(raw_).first(0);
 };
 
-/// The offset of the first CR or LF. Looks in short steps, so that neither search runs far past the
-/// other's find.
-std::size_t find_line_end(std::string_view text) {
-  constexpr std::size_t step = 256;
-  for (std::size_t start = 0; start < text.size(); start += step) {
-    const std::string_view part = text.substr(start, step);
-    const std::size_t line_feed = part.find('\n');
-    const std::size_t end = std::min(line_feed, part.substr(0, line_feed).find('\r'));
-    if (end != std::string_view::npos) {
-      return start + end;
-    }
-  }
-  return std::string_view::npos;
-}
-
 }  // namespace
 
 Option encoding_option() {
@@ -152,7 +137,7 @@ std::string_view LineReader::read_line() {
   bool ended = false;
   do {
     const std::string_view unseen(buffer_.data() + begin_ + size, end_ - begin_ - size);
-    const std::size_t end = find_line_end(unseen);
+    const std::size_t end = tables::find_line_end(unseen);
     ended = end != std::string_view::npos;
     size += ended ? end : unseen.size();
     if (size > max_line_size) {
@@ -164,8 +149,8 @@ std::string_view LineReader::read_line() {
   std::string_view line(buffer_.data() + begin_, size);
   begin_ += size;
   after_carriage_return_ = ended && buffer_[begin_++] == '\r';
-  if (line_number_ == 1 && line.starts_with(byte_order_mark)) {
-    line.remove_prefix(byte_order_mark.size());
+  if (line_number_ == 1 && line.starts_with(tables::byte_order_mark)) {
+    line.remove_prefix(tables::byte_order_mark.size());
   }
   return line;
 }

@@ -11,8 +11,9 @@
 #include "api/inspect.hpp"
 #include "api/new.hpp"
 #include "api/range.hpp"
-#include "api/scan.hpp"
 #include "api/sort.hpp"
+#include "api/tables/scan.hpp"
+#include "api/tables/stamp.hpp"
 #include "api/validate.hpp"
 #include "api/volume.hpp"
 
@@ -28,6 +29,7 @@ constexpr auto operations = std::to_array<Operation>({
     {"range", answer_range},
     {"find", answer_find},
     {"scan", answer_scan},
+    {"stamp", answer_stamp},
     {"mask", answer_mask},
     {"unmask", answer_unmask},
     {"collision", answer_collision},

@@ -58,30 +58,38 @@ bool is_grouping(std::string_view rest) {
 
 }  // namespace
 
-std::optional<Failure> number_fault(std::string_view text) {
-  std::string_view rest = text;
-  skip_one_of(rest, "-+");
-  const std::size_t leading = skip_digits(rest);
-  if (leading == 0 || rest.empty()) {
+std::optional<NumberStyle> number_style(std::string_view text) {
+  skip_one_of(text, "-+");
+  const std::size_t leading = skip_digits(text);
+  if (leading == 0) {
     return std::nullopt;
   }
-  const auto fault = [&](const char* reason) {
-    return Failure{Errc::invalid_character, reason, text.size() - rest.size()};
-  };
-  if (leading <= 3 && is_exponent(rest)) {
-    return fault(
-        "a number with an exponent, as a spreadsheet writes a long id. Its last digits may be "
-        "lost: export the column as text");
+  if (text.empty()) {
+    return NumberStyle::plain;
   }
-  if (leading <= 3 && is_grouping(rest)) {
-    return fault("a number with separators between its digits; write the digits alone");
+  if (leading <= 3 && is_exponent(text)) {
+    return NumberStyle::with_exponent;
   }
-  if (is_fraction(rest)) {
-    return fault(
-        "a number with a decimal point. An id has none, and one that was held as floating point "
-        "may have lost its last digits");
+  if (leading <= 3 && is_grouping(text)) {
+    return NumberStyle::grouped;
   }
-  return std::nullopt;
+  return is_fraction(text) ? std::optional(NumberStyle::with_point) : std::nullopt;
+}
+
+std::optional<Failure> number_fault(std::string_view text) {
+  constexpr std::array reasons{
+      "",
+      "a number with an exponent, as a spreadsheet writes a long id. Its last digits may be lost: "
+      "export the column as text",
+      "a number with separators between its digits; write the digits alone",
+      "a number with a decimal point. An id has none, and one that was held as floating point may "
+      "have lost its last digits"};
+  const NumberStyle style = number_style(text).value_or(NumberStyle::plain);
+  if (style == NumberStyle::plain) {
+    return std::nullopt;
+  }
+  return Failure{Errc::invalid_character, reasons[static_cast<std::size_t>(style)],
+                 text.find_first_not_of("0123456789", 1)};
 }
 
 }  // namespace idmill::detail

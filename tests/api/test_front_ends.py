@@ -1,7 +1,7 @@
 """Each case of cases.json gives the same JSON through every front end.
 
 A case has an operation, its request, and the part of the reply that is known beforehand. A reply
-with a `code` is an error.
+with a `code` is an error. The WebAssembly module refuses a case that `reads_tables`.
 """
 
 import ctypes
@@ -88,7 +88,10 @@ def test_the_command_agrees(idmill, case, tmp_path):
 def test_the_npm_package_agrees(package_replies, case):
     reply = call(case)
     reply.pop("error", None)
-    assert rounded(package_replies[CASES.index(case)]) == rounded(reply)
+    if case.get("reads_tables"):
+        assert "reads no tables" in package_replies[CASES.index(case)]["reason"]
+    else:
+        assert rounded(package_replies[CASES.index(case)]) == rounded(reply)
 
 
 def test_every_operation_has_a_case():

@@ -13,10 +13,11 @@ MAY_INCLUDE = {
     "src/platform": ["core"],
     "src/generate": ["core", "text", "families", "platform"],
     "src/crypto": ["core", "text", "platform"],
-    "src/api": LIBRARY,
+    "src/tables": PURE,
+    "src/api": [*LIBRARY, "tables"],
     "src/c": [*LIBRARY, "api"],
     "src/db": LIBRARY,
-    "apps/common": [*LIBRARY, "api"],
+    "apps/common": [*LIBRARY, "tables", "api"],
     "apps/cli": [*LIBRARY, "api", "common"],
     "apps/db": [*LIBRARY, "api", "common"],
     "apps/manual": [*LIBRARY, "common"],
@@ -41,9 +42,9 @@ def test_a_folder_includes_only_those_below_it(folder):
 
 
 @pytest.mark.parametrize("folder", [f"src/{name}" for name in LIBRARY] + ["include"])
-def test_the_library_needs_no_json_or_fmt(folder):
+def test_the_library_needs_no_parser_or_fmt(folder):
     assert [(path, name) for path, name in includes(folder)
-            if re.match("nlohmann/|fmt/", name) and path != "include/idmill/print.hpp"] == []
+            if re.match("nlohmann/|tao/|fmt/", name) and path != "include/idmill/print.hpp"] == []
 
 
 @pytest.mark.parametrize("folder", [f"src/{name}" for name in PURE] + ["src/api"])

@@ -64,9 +64,11 @@ def test_a_json_escape_ends_a_token_unless_it_spells_a_letter(idmill):
     assert idmill.lines("find", input=text) == [U, ULID, f"user_{ULID.lower()}"]
 
 
-def test_stray_binary_bytes_are_passed_over(idmill):
+def test_stray_binary_bytes_are_reported_and_hide_no_id(idmill):
     for start in (b"\0" * 100, b"\xff\xfe\0\x01 "):
-        assert idmill("find", input=start + U.encode()) == f"{U}\n".encode()
+        result = idmill.run("find", input=start + U.encode())
+        assert (result.returncode, result.stdout) == (1, f"{U}\n".encode())
+        assert b"binary data" in result.stderr
 
 
 def test_find_answers_before_its_input_ends(idmill):
@@ -79,7 +81,7 @@ def test_find_answers_before_its_input_ends(idmill):
 def test_convert_changes_no_other_byte(idmill):
     def text(id):
         rest = f"x{U} {MD5} {HEX} abcdefghjkmnpqrstvwxyzabcd".encode()
-        return b'\xef\xbb\xbf%b;"%b"\r\n\r\ncaf\xe9\0{%b}\r%b %b' % (id, id, id, rest, id)
+        return b'\xef\xbb\xbf%b;"%b"\r\n\r\ncaf\xe9 {%b}\r%b %b' % (id, id, id, rest, id)
 
     as_ulid = idmill("convert", "--in-text", "--to", "ulid", input=text(U.encode()))
     assert as_ulid == text(ULID.encode())

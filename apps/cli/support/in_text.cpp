@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "analysis/find/binary_watch.hpp"
 #include "api/find.hpp"
 #include "common/input.hpp"
 #include "common/output.hpp"
@@ -35,7 +36,7 @@ class TextPosition {
   std::size_t column_ = 1;
 };
 
-/// Every other byte is null after the byte-order mark. Other odd bytes are only passed over.
+/// Every other byte is null after the byte-order mark.
 bool starts_as_wide_text(std::string_view block) {
   constexpr std::size_t telling_size = 12;
   if (block.size() < telling_size) {
@@ -52,6 +53,8 @@ bool is_marked_as_wide_text(std::string_view block) {
                       block.starts_with(std::string_view("\0\0\xfe\xff", 4));
   return marked && std::ranges::count(block, '\0') > 8;
 }
+
+std::string name_of_input(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 void refuse_unreadable_text(const std::string& name, std::string_view first_block) {
   if (starts_as_wide_text(first_block) || is_marked_as_wide_text(first_block)) {
@@ -70,7 +73,7 @@ Option findable_form_option() {
 }
 
 void for_each_block(const std::string& path, const Arguments& arguments,
-                    const std::function<void(std::string_view)>& take) {
+                    const std::function<bool(std::string_view)>& take) {
   Source source(path, arguments.text("--encoding"));
   std::vector<char> buffer(text_block_size);
   for (bool first = true;; first = false) {
@@ -79,9 +82,11 @@ void for_each_block(const std::string& path, const Arguments& arguments,
       return;
     }
     if (first) {
-      refuse_unreadable_text(path == "-" ? "standard input" : path, block);
+      refuse_unreadable_text(name_of_input(path), block);
     }
-    take(block);
+    if (!take(block)) {
+      return;
+    }
   }
 }
 
@@ -93,12 +98,18 @@ void for_each_piece(const std::string& path, const Arguments& arguments, const F
       take(*piece);
     }
   };
+  detail::BinaryWatch watch;
   for_each_block(path, arguments, [&](std::string_view block) {
+    watch.feed(block);
     finder.feed(block);
     drain();
+    return true;
   });
   finder.finish();
   drain();
+  if (const auto binary = watch.finding()) {
+    throw UnreadableText(name_of_input(path) + ": " + binary->evidence + ". " + binary->fix);
+  }
 }
 
 int rewrite_ids_in_text(const Arguments& arguments,

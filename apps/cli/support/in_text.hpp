@@ -13,7 +13,8 @@
 
 namespace idmill::app {
 
-/// Input in which no id would ever be found: compressed, or wide text that was not named as such.
+/// Input in which ids would not be found: compressed, binary, or wide text that was not named as
+/// such.
 class UnreadableText : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -22,12 +23,13 @@ class UnreadableText : public std::runtime_error {
 /// --from FORM, with the forms that can be found in text.
 Option findable_form_option();
 
-/// Passes on each block of a file, or of standard input for "-", read as --encoding says. Throws
-/// `UnreadableText`.
+/// Passes on each block of a file, or of standard input for "-", read as --encoding says, until
+/// `take` returns false. Throws `UnreadableText`.
 void for_each_block(const std::string& path, const Arguments& arguments,
-                    const std::function<void(std::string_view)>& take);
+                    const std::function<bool(std::string_view)>& take);
 
-/// The same input, as the pieces that `IdFinder` makes of it.
+/// The same input, as the pieces that `IdFinder` makes of it. If it held binary data, that is
+/// thrown after the last piece.
 void for_each_piece(const std::string& path, const Arguments& arguments, const FindOptions& options,
                     const std::function<void(const IdFinder::Piece&)>& take);
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "analysis/scan/scan_findings.hpp"
@@ -38,6 +40,13 @@ std::string group_details(const IdGroup& group) {
   if (group.earliest && group.latest) {
     return detail::to_iso8601(*group.earliest) + " to " + detail::to_iso8601(*group.latest);
   }
+  if (!group.readings.empty()) {
+    const NumberReading& reading = group.readings.front();
+    return "may be " +
+           std::string(reading.flavor ? name_of(*reading.flavor) : name_of(reading.kind)) +
+           " ids of " + detail::to_iso8601(reading.earliest) + " to " +
+           detail::to_iso8601(reading.latest);
+  }
   return group.kind == Kind::unknown ? "such as " + printable(group.example) : "";
 }
 
@@ -67,8 +76,9 @@ ScanRows measure_rows(const ScanReport& scanned, std::optional<Storage> storage)
                     std::to_string(std::ranges::max(timeline->counts)) + " in " +
                     duration_text(span.count() / static_cast<double>(timeline->counts.size())));
   }
-  add("duplicates", scanned.duplicates ? std::to_string(scanned.duplicates->count)
-                                       : "not checked for Nano IDs of more than 21 symbols");
+  if (scanned.duplicates) {
+    add("duplicates", std::to_string(scanned.duplicates->count));
+  }
   if (const auto& fit = scanned.order) {
     add("order", storage ? "as " + std::string(name_of(*storage)) + " sorts" : "by bytes");
     add("", percent_text(fit->adjacent) + " come after the id on the line before");
@@ -80,21 +90,66 @@ ScanRows measure_rows(const ScanReport& scanned, std::optional<Storage> storage)
   return rows;
 }
 
-}  // namespace
-
-void write_scan(const ScanReport& scanned, std::optional<Storage> storage) {
-  write_line(std::to_string(scanned.census.total) + " ids on " + std::to_string(scanned.lines) +
-             " lines; lines with none: " + std::to_string(scanned.lines_without_id) +
-             ", with several: " + std::to_string(scanned.lines_with_several));
+void write_measures(const ScanReport& scanned, std::optional<Storage> storage) {
   if (scanned.census.total > 0) {
     write('\n' + table(group_rows(scanned.census), "llrr"));
     write('\n' + table(measure_rows(scanned, storage)));
   }
+}
+
+/// A line for each kind in each column.
+ScanRows other_column_rows(std::span<const api::ColumnReport> columns) {
+  ScanRows rows = group_rows({});
+  rows.front().insert(rows.front().begin(), paint("other id columns", Colour::dim));
+  for (const api::ColumnReport& column : columns) {
+    ScanRows groups = group_rows(column.report.census);
+    std::string title = printable(column.title) + (column.is_key ? " (key)" : "");
+    for (std::size_t i = 1; i < groups.size(); ++i) {
+      groups[i].insert(groups[i].begin(), std::exchange(title, ""));
+      rows.push_back(std::move(groups[i]));
+    }
+  }
+  return rows;
+}
+
+void write_table_summary(const api::ScanResult& result, tables::Format format) {
+  constexpr std::array format_titles{"CSV", "JSON lines", "An SQL dump"};
+  const std::string title = format_titles[static_cast<std::size_t>(format)];
+  if (result.columns.empty()) {
+    write_line(title);
+    return;
+  }
+  const api::ColumnReport& first = result.columns.front();
+  write_line(title + (first.is_key ? "; the key is column " : " with no key; column ") +
+             paint(printable(first.title), Colour::bold) + ", with " +
+             std::to_string(first.report.census.total) + " ids");
+  write_measures(first.report, result.storage);
+  if (result.columns.size() > 1) {
+    write('\n' + table(other_column_rows(std::span(result.columns).subspan(1)), "lllrr"));
+  }
+}
+
+void write_text_summary(const ScanReport& scanned, std::optional<Storage> storage) {
+  write_line(std::to_string(scanned.census.total) + " ids on " + std::to_string(scanned.lines) +
+             " lines of plain text; lines with none: " + std::to_string(scanned.lines_without_id) +
+             ", with several: " + std::to_string(scanned.lines_with_several));
+  write_measures(scanned, storage);
+  if (!scanned.duplicates) {
+    write_line("Ids of more than 21 symbols are checked for duplicates only in a table.");
+  }
+}
+
+}  // namespace
+
+void write_scan(const api::ScanResult& result) {
+  const ScanReport& scanned = result.report;
+  result.format ? write_table_summary(result, *result.format)
+                : write_text_summary(scanned, result.storage);
   for (const Finding& finding : scanned.findings) {
     const Colour colour = finding.severity == Severity::error ? Colour::red : Colour::yellow;
     write_line('\n' + paint(name_of(finding.severity), colour) + ": " +
                paint(finding.rule, Colour::bold));
-    write(wrap(finding.evidence, 2) + wrap("Fix: " + finding.fix, 2));
+    write(wrap(printable(finding.evidence), 2) + wrap("Fix: " + finding.fix, 2));
   }
   if (scanned.findings.empty()) {
     write_line("\nNo findings.");

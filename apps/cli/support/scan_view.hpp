@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
-
-#include "idmill/scan.hpp"
+#include "api/tables/scan.hpp"
 
 namespace idmill::app {
 
-void write_scan(const ScanReport& scanned, std::optional<Storage> storage);
+void write_scan(const api::ScanResult& result);
 
 }  // namespace idmill::app

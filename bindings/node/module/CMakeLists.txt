@@ -44,7 +44,9 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
 file(CREATE_LINK "${json_folder}" "${PROJECT_BINARY_DIR}/include/nlohmann" SYMBOLIC)
 
 sources_in(operations src/api apps/web/module)
-add_executable(operations.wasm operations.cpp ${operations} "${root}/apps/common/magnitudes.cpp")
+list(FILTER operations EXCLUDE REGEX "/src/api/tables/")
+add_executable(operations.wasm operations.cpp no_tables.cpp ${operations}
+  "${root}/apps/common/magnitudes.cpp")
 target_include_directories(operations.wasm SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/include")
 target_compile_definitions(operations.wasm PRIVATE JSON_NO_IO)
 target_link_libraries(operations.wasm PRIVATE hot library)

@@ -77,11 +77,6 @@ export function find(text: string, options?: Options): Ids {
   return call("find", { ...options, input: text }) as Ids;
 }
 
-/** A report on many ids, one a line. */
-export function scan(text: string, options?: Options): Reply {
-  return call("scan", { ...options, input: text });
-}
-
 /** New ids of any kind, such as "ksuid". They are in order within one reply. */
 export function newIds(kind: string, options?: Options): Ids {
   return call("new", { ...options, kind }) as Ids;

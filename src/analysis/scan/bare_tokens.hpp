@@ -7,7 +7,8 @@
 
 namespace idmill::detail {
 
-/// Lines that are one Nano ID or integer, which no search could tell from the words around it.
+/// Lines that are one id of other than 128 bits, which no search could tell from the words around
+/// it.
 class BareTokens {
  public:
   explicit BareTokens(Timestamp now) : classifier_(now) {}

@@ -94,13 +94,7 @@ ScanReport Scanner::finish() {
   const std::optional<Storage> storage = state->options.storage;
   detail::ScannedIds& ids = state->ids;
   report.census = state->classifier.census();
-  report.timeline = detail::timeline_of(ids, report.census, state->now);
-  report.order =
-      detail::order_fit_of(ids, report.census, storage ? order_of(*storage) : Order::bytes);
-  report.duplicates = detail::duplicates_in(ids, [&](const Uuid& id) {
-    const Form form = report.census.forms.front().form;
-    return encode(id, form == Form::urn ? Form::uuid : form);
-  });
+  detail::measure_ids(ids, storage, state->now, report);
   if (auto& tokens = state->tokens) {
     tokens->describe(report);
   }

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "storage/engines.hpp"
 #include "text/iso8601.hpp"
@@ -33,8 +36,8 @@ MaybeVerdict judge_absence(const ScanEvidence& seen) {
   }
   return ScanVerdict{
       "none of " + std::to_string(seen.report.lines) + " lines holds an id",
-      "Export UUIDs, hex or ULIDs as UTF-8 text, and Nano IDs or integers alone on their lines. "
-      "For base64, base58 or 128-bit numbers, run `idmill convert --from FORM --to uuid` first."};
+      "Export the ids as UTF-8 text: CSV, JSON lines, or one a line. Name their column with "
+      "--column. For base58 or 128-bit numbers, run `idmill convert --from FORM --to uuid` first."};
 }
 
 MaybeVerdict judge_duplicates(const ScanEvidence& seen) {
@@ -46,7 +49,7 @@ MaybeVerdict judge_duplicates(const ScanEvidence& seen) {
                          std::to_string(seen.report.census.total) +
                          " ids repeat an earlier one, such as " + duplicates->examples.front(),
                      "If this is a key, give those rows new ids and add a unique index. A foreign "
-                     "key may repeat."};
+                     "key may repeat: name the real key with --column."};
 }
 
 MaybeVerdict judge_layouts(const ScanEvidence& seen) {
@@ -82,6 +85,11 @@ MaybeVerdict judge_swap(const ScanEvidence& seen) {
 
 MaybeVerdict judge_dotnet(const ScanEvidence& seen) {
   return judge_scattering(seen, Layout::dotnet, "Write Guid.ToByteArray(bigEndian: true).");
+}
+
+MaybeVerdict judge_java(const ScanEvidence& seen) {
+  return judge_scattering(seen, Layout::java_legacy,
+                          "Set the MongoDB driver's uuidRepresentation to standard.");
 }
 
 MaybeVerdict judge_future(const ScanEvidence& seen) {
@@ -180,6 +188,7 @@ constexpr auto scan_rules = std::to_array<ScanRule>({
     {"mariadb-uuid-unsafe", Severity::error, judge_mariadb},
     {"swapped-v7", Severity::warning, judge_swap},
     {"dotnet-byte-order", Severity::warning, judge_dotnet},
+    {"java-byte-order", Severity::warning, judge_java},
     {"storage-breaks-order", Severity::warning, judge_storage},
     {"out-of-order", Severity::warning, judge_file_order},
     {"implausible-time", Severity::warning, judge_future},
@@ -205,6 +214,16 @@ std::string describe_group(const IdGroup& group) {
     text += " in the " + std::string(name_of(group.layout)) + " layout";
   }
   return text;
+}
+
+void put_gravest_first(std::vector<Finding>& findings) {
+  std::multimap<Severity, Finding, std::greater<>> sorted;
+  for (Finding& finding : findings) {
+    const Severity severity = finding.severity;
+    sorted.emplace(severity, std::move(finding));
+  }
+  std::ranges::transform(sorted, findings.begin(),
+                         [](auto& entry) { return std::move(entry.second); });
 }
 
 std::vector<Finding> scan_findings(const ScanEvidence& evidence) {

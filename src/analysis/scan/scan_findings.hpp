@@ -24,4 +24,7 @@ struct ScanEvidence {
 
 std::vector<Finding> scan_findings(const ScanEvidence& evidence);
 
+/// Those of one severity keep their order.
+void put_gravest_first(std::vector<Finding>& findings);
+
 }  // namespace idmill::detail

@@ -50,8 +50,6 @@ std::optional<TimeWindow> span_within(const TimeWindow& window, const ScannedIds
   return span.first <= span.last ? std::optional(span) : std::nullopt;
 }
 
-}  // namespace
-
 std::optional<Timeline> timeline_of(const ScannedIds& ids, const Census& census, Timestamp now) {
   auto span = span_within(plausible_times(now), ids, census);
   if (!span) {
@@ -101,6 +99,18 @@ std::optional<OrderFit> order_fit_of(const ScannedIds& ids, const Census& census
     return std::nullopt;
   }
   return OrderFit{*share, distant.share().value_or(*share), by_time.share()};
+}
+
+}  // namespace
+
+void measure_ids(ScannedIds& ids, std::optional<Storage> storage, Timestamp now,
+                 ScanReport& report) {
+  report.timeline = timeline_of(ids, report.census, now);
+  report.order = order_fit_of(ids, report.census, storage ? order_of(*storage) : Order::bytes);
+  report.duplicates = duplicates_in(ids, [&](const Uuid& id) {
+    const Form form = report.census.forms.front().form;
+    return encode(id, form == Form::urn ? Form::uuid : form);
+  });
 }
 
 Duplicates duplicates_in(ScannedIds& ids, const std::function<std::string(const Uuid&)>& spell) {

@@ -14,9 +14,9 @@ namespace idmill::detail {
 /// Grows in small blocks. A vector would hold its ids twice while it grew.
 using ScannedIds = std::deque<Uuid>;
 
-std::optional<Timeline> timeline_of(const ScannedIds& ids, const Census& census, Timestamp now);
-
-std::optional<OrderFit> order_fit_of(const ScannedIds& ids, const Census& census, Order order);
+/// Gives a report that has its census the timeline, order and duplicates of ids of 128 bits.
+void measure_ids(ScannedIds& ids, std::optional<Storage> storage, Timestamp now,
+                 ScanReport& report);
 
 /// Sorts the ids.
 Duplicates duplicates_in(ScannedIds& ids, const std::function<std::string(const Uuid&)>& spell);

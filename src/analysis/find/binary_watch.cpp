@@ -1,0 +1,98 @@
+#include "analysis/find/binary_watch.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+
+#include "core/utf8.hpp"
+
+namespace idmill::detail {
+namespace {
+
+constexpr std::size_t watched_chunk_size = 128;
+
+/// Logs have bells, backspaces, tabs, line ends, form feeds and the escapes of colours.
+constexpr bool is_odd_control(char c) noexcept {
+  const auto byte = static_cast<std::uint8_t>(c);
+  return byte < 0x20 && static_cast<std::uint8_t>(byte - '\a') > '\r' - '\a' && byte != 0x1b;
+}
+
+struct ChunkSummary {
+  std::uint8_t line_feeds = 0;
+  std::uint8_t controls = 0;
+  std::uint8_t all_bits = 0;
+};
+
+/// A loop of a fixed length with no branch, which compilers turn into vector instructions.
+ChunkSummary summarise_chunk(const char* chunk) noexcept {
+  ChunkSummary summary;
+  for (std::size_t i = 0; i < watched_chunk_size; ++i) {
+    summary.line_feeds += static_cast<std::uint8_t>(chunk[i] == '\n');
+    summary.controls |= static_cast<std::uint8_t>(is_odd_control(chunk[i]));
+    summary.all_bits |= static_cast<std::uint8_t>(chunk[i]);
+  }
+  return summary;
+}
+
+/// Within the width of an id from `at`. A character that the edge of that span cuts is let pass.
+bool is_near_malformed_bytes(std::string_view block, std::size_t at) noexcept {
+  constexpr std::size_t reach = 16;
+  constexpr std::size_t longest_tail = 3;
+  std::size_t i = at - std::min(at, reach + longest_tail);
+  for (const std::size_t limit = std::min(i + longest_tail, at);
+       i < limit && (block[i] & 0xc0) == 0x80;) {
+    ++i;
+  }
+  while (i < at + reach && i + longest_tail < block.size()) {
+    const std::size_t size = code_point_size(block.substr(i));
+    if (size == 0) {
+      return true;
+    }
+    i += size;
+  }
+  return false;
+}
+
+bool is_binary_at(std::string_view block, std::size_t at) noexcept {
+  constexpr std::string_view introducer = "_binary '";
+  const char c = block[at];
+  if (c == '_' && block.substr(at).starts_with(introducer)) {
+    return is_near_malformed_bytes(block, at + introducer.size());
+  }
+  return c == '\0' || (is_odd_control(c) && is_near_malformed_bytes(block, at));
+}
+
+}  // namespace
+
+void BinaryWatch::feed(std::string_view block) noexcept {
+  for (std::size_t start = 0; start < block.size() && !found_; start += watched_chunk_size) {
+    const std::size_t end = std::min(start + watched_chunk_size, block.size());
+    if (end - start == watched_chunk_size) {
+      const ChunkSummary summary = summarise_chunk(block.data() + start);
+      const bool may_be_literal =
+          summary.all_bits >= 0x80 &&
+          block.substr(start, watched_chunk_size).find("_bin") != std::string_view::npos;
+      if (summary.controls == 0 && !may_be_literal) {
+        line_ += summary.line_feeds;
+        continue;
+      }
+    }
+    for (std::size_t at = start; at < end && !found_; ++at) {
+      found_ = is_binary_at(block, at);
+      line_ += block[at] == '\n' ? 1U : 0U;
+    }
+  }
+}
+
+std::optional<Finding> BinaryWatch::finding() const {
+  if (!found_) {
+    return std::nullopt;
+  }
+  return Finding{"binary-data", Severity::error,
+                 "there is binary data, first on line " + std::to_string(line_) +
+                     ", and ids in it cannot be read",
+                 "Export binary ids as hex: mysqldump --hex-blob, mysql --binary-as-hex, or "
+                 "HEX(id). Unpack a compressed file."};
+}
+
+}  // namespace idmill::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "idmill/finding.hpp"
+
+namespace idmill::detail {
+
+/// Notices binary data in a stream of text, since ids that are stored in it cannot be found. That
+/// is a null byte, a control character among bytes that are not UTF-8, or MySQL's `_binary '…'`.
+/// Text in Latin-1 and the like is not binary.
+class BinaryWatch {
+ public:
+  void feed(std::string_view block) noexcept;
+
+  /// Empty while all was text.
+  std::optional<Finding> finding() const;
+
+ private:
+  std::uint64_t line_ = 1;
+  bool found_ = false;
+};
+
+}  // namespace idmill::detail

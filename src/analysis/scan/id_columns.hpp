@@ -1,0 +1,39 @@
+#pragma once
+
+// Which of a table's columns hold ids, and which of those is its key.
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "analysis/scan/column_shape.hpp"
+
+namespace idmill::detail {
+
+struct ColumnCandidate {
+  /// For the caller's use.
+  std::size_t index = 0;
+  std::string_view name;
+  std::size_t position = 0;
+  /// The user asked for it.
+  bool is_named = false;
+  ColumnShape shape;
+};
+
+struct TableTraits {
+  /// False for columns that show their first value after the key was chosen.
+  bool wants_key = true;
+  bool has_one_column = false;
+  /// A dump also holds the tables that link two others, where no one column is the key.
+  bool is_dump = false;
+  bool only_128_bits = false;
+};
+
+enum class ColumnRole { none, id, key };
+
+/// The key is the column called `id`, or else the first id column.
+std::vector<ColumnRole> roles_of_columns(std::span<const ColumnCandidate> columns,
+                                         const TableTraits& traits);
+
+}  // namespace idmill::detail

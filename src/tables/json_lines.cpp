@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "idmill/form.hpp"
+#include "tables/lines.hpp"
+#include "tables/parsers.hpp"
+
+namespace idmill::tables {
+namespace {
+
+constexpr std::size_t longest_path = 1024;
+
+bool starts_as_object(std::string_view line) {
+  line = without_blanks(line);
+  return line.starts_with('{') && without_blanks(line.substr(1)).starts_with('"');
+}
+
+/// The public functions after `read` take the JSON parser's events.
+class JsonLinesParser : public RowParser {
+ public:
+  using RowParser::RowParser;
+
+  std::size_t read(std::string_view text, bool at_end) override {
+    const std::optional<Line> line = first_line(text, at_end);
+    if (!line) {
+      return 0;
+    }
+    const std::string_view object = without_blanks(line->text);
+    path_.clear();
+    levels_.clear();
+    values_.clear();
+    if (object.empty()) {
+      row().role = Row::Role::blank;
+    } else if (object.starts_with('{') && nlohmann::ordered_json::sax_parse(object, this)) {
+      for (const auto& [column, value] : values_) {
+        row().cells.push_back({column, value});
+      }
+    } else {
+      row().fault = "it is not one JSON object in UTF-8";
+    }
+    emit(line->raw, 1);
+    return line->raw.size();
+  }
+
+  bool null() { return add_value(""); }
+  bool boolean(bool value) { return add_value(value ? "true" : "false"); }
+  bool number_integer(std::int64_t value) { return add_value(std::to_string(value)); }
+  bool number_unsigned(std::uint64_t value) { return add_value(std::to_string(value)); }
+  bool number_float(double /*value*/, const std::string& text) { return add_value(text); }
+  bool string(std::string& value) {
+    if (mongo_ == Mongo::binary) {
+      const Result<Decoded> decoded = decode(value, {Form::base64});
+      return add_value(decoded ? encode(decoded->id, Form::hex) : value);
+    }
+    return add_value(value);
+  }
+  static bool binary(nlohmann::ordered_json::binary_t& /*value*/) { return false; }
+
+  bool start_object(std::size_t /*size*/) {
+    levels_.push_back({path_.size(), mongo_});
+    return levels_.size() <= longest_path || too_deep();
+  }
+  bool key(std::string& name) {
+    const Level& level = levels_.back();
+    path_.resize(level.path_size);
+    mongo_ = mongo_role(name, level.mongo);
+    if (mongo_ == Mongo::none) {
+      path_.append(path_.empty() ? "" : ".").append(name);
+    }
+    return path_.size() <= longest_path || too_deep();
+  }
+  bool end_object() { return leave(); }
+  bool start_array(std::size_t size) {
+    const bool entered = start_object(size);
+    path_ += "[]";
+    return entered;
+  }
+  bool end_array() { return leave(); }
+
+  static bool parse_error(std::size_t /*at*/, const std::string& /*token*/,
+                          const nlohmann::ordered_json::exception& /*error*/) {
+    return false;
+  }
+
+ private:
+  /// What a key of MongoDB's Extended JSON says of its value.
+  enum class Mongo { none, wrapped, binary, subtype };
+
+  struct Level {
+    std::size_t path_size;
+    Mongo mongo;
+  };
+
+  Mongo mongo_role(std::string_view name, Mongo parent) const {
+    if (levels_.size() == 1) {
+      return Mongo::none;
+    }
+    if (parent == Mongo::binary) {
+      return name == "base64" ? Mongo::binary : Mongo::subtype;
+    }
+    if (name == "$binary" || name == "$type") {
+      return name == "$binary" ? Mongo::binary : Mongo::subtype;
+    }
+    const bool wraps =
+        name == "$oid" || name == "$uuid" || name == "$date" || name.starts_with("$number");
+    return wraps ? Mongo::wrapped : Mongo::none;
+  }
+
+  bool leave() {
+    path_.resize(levels_.back().path_size);
+    mongo_ = Mongo::none;
+    levels_.pop_back();
+    return true;
+  }
+
+  bool too_deep() {
+    refuse("a path of keys is longer than the limit of 1,024 bytes or levels");
+    return false;
+  }
+
+  bool add_value(std::string text) {
+    if (mongo_ != Mongo::subtype) {
+      auto column = columns_.find(path_);
+      if (column == columns_.end()) {
+        column = columns_.emplace(path_, add_column({path_, columns_.size()})).first;
+      }
+      values_.emplace_back(column->second, std::move(text));
+    }
+    return !failure();
+  }
+
+  std::map<std::string, std::size_t> columns_;
+  std::string path_;
+  std::vector<Level> levels_;
+  Mongo mongo_ = Mongo::none;
+  std::vector<std::pair<std::size_t, std::string>> values_;
+};
+
+}  // namespace
+
+bool starts_as_json_lines(std::string_view start) {
+  constexpr int lines_looked_at = 20;
+  int lead = 0;
+  for (int i = 0; i < lines_looked_at && !start.empty(); ++i) {
+    const Line line = first_line(start, true).value_or(Line{start, start});
+    if (starts_as_object(line.text)) {
+      ++lead;
+    } else if (!without_blanks(line.text).empty() && line.text != "{}") {
+      --lead;
+    }
+    start.remove_prefix(line.raw.size());
+    // A first line that is an object counts twice, so that one damaged line does not outvote it.
+    lead += i == 0 && lead > 0 ? 1 : 0;
+  }
+  return lead > 0;
+}
+
+std::unique_ptr<RowParser> json_lines_parser(Schema& schema, RowSink sink) {
+  schema.format = Format::json_lines;
+  return std::make_unique<JsonLinesParser>(schema, std::move(sink));
+}
+
+}  // namespace idmill::tables

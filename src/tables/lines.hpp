@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace idmill::tables {
+
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+/// The offset of the first CR or LF. Looks in short steps, so that neither search runs far past the
+/// other's find.
+inline std::size_t find_line_end(std::string_view text) {
+  constexpr std::size_t step = 256;
+  for (std::size_t start = 0; start < text.size(); start += step) {
+    const std::string_view part = text.substr(start, step);
+    const std::size_t line_feed = part.find('\n');
+    const std::size_t end = std::min(line_feed, part.substr(0, line_feed).find('\r'));
+    if (end != std::string_view::npos) {
+      return start + end;
+    }
+  }
+  return std::string_view::npos;
+}
+
+struct Line {
+  std::string_view text;
+  /// With its end: LF, CRLF or CR.
+  std::string_view raw;
+};
+
+/// Empty when more text could still change it.
+inline std::optional<Line> first_line(std::string_view text, bool at_end) {
+  const std::size_t end = std::min(find_line_end(text), text.size());
+  const std::string_view rest = text.substr(end);
+  if (!at_end && (rest.empty() || rest == "\r")) {
+    return std::nullopt;
+  }
+  return Line{text.substr(0, end), text.substr(0, end + (rest.starts_with("\r\n") ? 2 : 1))};
+}
+
+inline std::string_view without_blanks(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+}  // namespace idmill::tables

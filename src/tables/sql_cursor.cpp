@@ -1,0 +1,107 @@
+#include "tables/sql_cursor.hpp"
+
+#include <algorithm>
+
+#include "analysis/symbols.hpp"
+#include "idmill/detail/scalar_text.hpp"
+#include "tables/lines.hpp"
+#include "tables/row.hpp"
+
+namespace idmill::tables {
+namespace {
+
+bool is_word_byte(char c) {
+  return (detail::is_url_symbol(c) && c != '-') || c == '$' || static_cast<unsigned char>(c) > 127;
+}
+
+}  // namespace
+
+char SqlCursor::peek() {
+  ran_out_ = ran_out_ || at_ >= text_.size();
+  at_ = std::min(at_, text_.size());
+  return at_ < text_.size() ? text_[at_] : '\0';
+}
+
+void SqlCursor::skip_blanks() {
+  while (std::string_view(" \t\r\n").find(peek()) != std::string_view::npos ||
+         text_.substr(at_).starts_with("--")) {
+    at_ = peek() == '-' ? text_.find('\n', at_) : at_ + 1;
+  }
+}
+
+/// A doubled quote is taken for two strings, which comes to the same.
+void SqlCursor::skip_quoted(char closing) {
+  for (++at_; peek() != closing && !ran_out_; ++at_) {
+    at_ += backslash_escapes_ && closing == '\'' && peek() == '\\' ? 1U : 0U;
+  }
+  at_ = std::min(at_ + 1, text_.size());
+}
+
+bool SqlCursor::skip(std::string_view lower) {
+  skip_blanks();
+  const std::string_view rest = text_.substr(at_);
+  const bool is_word = is_word_byte(lower.front());
+  ran_out_ = ran_out_ || (is_word && rest.size() <= lower.size());
+  const bool found = detail::starts_with_caseless(rest, lower) &&
+                     !(is_word && rest.size() > lower.size() && is_word_byte(rest[lower.size()]));
+  at_ += found ? lower.size() : 0;
+  return found;
+}
+
+std::string SqlCursor::name() {
+  std::string_view part;
+  do {
+    skip_blanks();
+    const std::size_t start = at_;
+    const char opening = peek();
+    if (opening == '"' || opening == '`' || opening == '[') {
+      skip_quoted(opening == '[' ? ']' : opening);
+      part = text_.substr(start + 1, at_ - start - 2);
+    } else {
+      while (is_word_byte(peek())) {
+        ++at_;
+      }
+      part = text_.substr(start, at_ - start);
+    }
+  } while (skip("."));
+  return std::string(part);
+}
+
+std::optional<std::vector<std::string_view>> SqlCursor::list() {
+  if (!skip("(")) {
+    return std::nullopt;
+  }
+  std::vector<std::string_view> items;
+  std::size_t start = at_;
+  for (int depth = 0; depth >= 0;) {
+    const char c = peek();
+    if (at_ == text_.size()) {
+      return std::nullopt;
+    }
+    if (c == '\'' || c == '"' || c == '`') {
+      skip_quoted(c);
+    } else if (text_.substr(at_).starts_with("--")) {
+      skip_blanks();
+    } else {
+      depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+      ++at_;
+      if ((depth < 0 || (depth == 0 && c == ',')) && items.size() <= max_columns) {
+        items.push_back(without_blanks(text_.substr(start, at_ - start - 1)));
+        start = at_;
+      }
+    }
+  }
+  return items;
+}
+
+std::string_view sql_value_text(std::string_view item) {
+  const std::size_t first = item.find('\'');
+  const std::size_t last = item.rfind('\'');
+  if (first != last) {
+    return item.substr(first + 1, last - first - 1);
+  }
+  constexpr std::string_view introducer = "_binary ";
+  return item.substr(item.starts_with(introducer) ? introducer.size() : 0);
+}
+
+}  // namespace idmill::tables

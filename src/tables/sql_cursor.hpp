@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace idmill::tables {
+
+/// Takes words, names and lists from the front of an SQL text.
+class SqlCursor {
+ public:
+  /// MySQL's strings have `backslash_escapes`, and standard ones do not.
+  explicit SqlCursor(std::string_view text, bool backslash_escapes = false)
+      : text_(text), backslash_escapes_(backslash_escapes) {}
+
+  std::size_t taken() const noexcept { return at_; }
+  /// Whether it looked past the end, so that more text could change what it read.
+  bool ran_out() const noexcept { return ran_out_; }
+
+  /// A whole word, given in lower case, or a sign.
+  bool skip(std::string_view lower);
+
+  /// The last part of a name such as shop."order", without its quotes.
+  std::string name();
+
+  /// The items of a list in parentheses, as they are written. Empty when none comes next.
+  std::optional<std::vector<std::string_view>> list();
+
+ private:
+  char peek();
+  void skip_blanks();
+  void skip_quoted(char closing);
+
+  std::string_view text_;
+  bool backslash_escapes_;
+  std::size_t at_ = 0;
+  bool ran_out_ = false;
+};
+
+/// The text of 'a', N'a', X'a', 'a'::uuid or UUID_TO_BIN('a'); any other value as it is.
+std::string_view sql_value_text(std::string_view item);
+
+}  // namespace idmill::tables
