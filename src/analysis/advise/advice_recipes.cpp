@@ -18,6 +18,8 @@ struct RecipeRow {
 
 constexpr std::string_view cpp_note = "<idmill/idmill.hpp>";
 constexpr std::string_view dotnet_note = "idmill's package: using Idmill;";
+constexpr std::string_view node_note = "idmill's package: import * as idmill from 'idmill'";
+constexpr std::string_view python_note = "idmill's package: import idmill";
 constexpr std::string_view uuid_creator_note = "Maven com.github.f4b6a3:uuid-creator";
 
 constexpr auto recipe_rows = std::to_array<RecipeRow>({
@@ -28,7 +30,10 @@ constexpr auto recipe_rows = std::to_array<RecipeRow>({
      ".NET 9 or later; in no order within a millisecond"},
     {Kind::v7, "Java", "UuidCreator.getTimeOrderedEpoch()",
      "UuidCreator.toBytes(UuidCreator.getTimeOrderedEpoch())", uuid_creator_note},
+    {Kind::v7, "JavaScript", "idmill.uuid7()",
+     "Buffer.from(idmill.encode(idmill.uuid7(), 'hex'), 'hex')", node_note},
     {Kind::v7, "JavaScript", "v7()", "Buffer.from(parse(v7()))", "npm uuid"},
+    {Kind::v7, "Python", "idmill.uuid7()", "idmill.uuid7().bytes", python_note},
     {Kind::v7, "Python", "uuid.uuid7()", "uuid.uuid7().bytes", "Python 3.14 or later"},
 
     {Kind::sqlserver, "C++",
@@ -49,7 +54,11 @@ constexpr auto recipe_rows = std::to_array<RecipeRow>({
      ".NET 8 or later"},
     {Kind::v4, "Java", "UuidCreator.getRandomBased()",
      "UuidCreator.toBytes(UuidCreator.getRandomBased())", uuid_creator_note},
-    {Kind::v4, "JavaScript", "v4()", "Buffer.from(parse(v4()))", "npm uuid"},
+    {Kind::v4, "JavaScript", "idmill.uuid4()",
+     "Buffer.from(idmill.encode(idmill.uuid4(), 'hex'), 'hex')", node_note},
+    {Kind::v4, "JavaScript", "crypto.randomUUID()",
+     "Buffer.from(crypto.randomUUID().replaceAll('-', ''), 'hex')", "standard library"},
+    {Kind::v4, "Python", "idmill.uuid4()", "idmill.uuid4().bytes", python_note},
     {Kind::v4, "Python", "uuid.uuid4()", "uuid.uuid4().bytes", "standard library"},
 
     {Kind::ulid, "C++", "idmill::to_uuid(idmill::ulid()).to_string()", "idmill::ulid().bytes()",
@@ -58,14 +67,20 @@ constexpr auto recipe_rows = std::to_array<RecipeRow>({
      "NuGet Ulid, whose random bits are not cryptographic"},
     {Kind::ulid, "Java", "UlidCreator.getMonotonicUlid().toUuid()",
      "UlidCreator.getMonotonicUlid().toBytes()", "Maven com.github.f4b6a3:ulid-creator"},
+    {Kind::ulid, "JavaScript", "idmill.encode(idmill.ulid(), 'uuid')",
+     "Buffer.from(idmill.encode(idmill.ulid(), 'hex'), 'hex')", node_note},
     {Kind::ulid, "JavaScript", "ulidToUUID(ulid())",
      "Buffer.from(ulidToUUID(ulid()).replaceAll('-', ''), 'hex')", "npm ulid 3 or later"},
+    {Kind::ulid, "Python", "idmill.parse(idmill.ulid())", "idmill.parse(idmill.ulid()).bytes",
+     python_note},
     {Kind::ulid, "Python", "ULID().to_uuid()", "ULID().bytes", "PyPI python-ulid"},
 
     {Kind::nanoid, "C++", "idmill::nanoid()", "", cpp_note},
     {Kind::nanoid, ".NET", "Nanoid.Generate()", "", "NuGet Nanoid"},
     {Kind::nanoid, "Java", "NanoIdUtils.randomNanoId()", "", "Maven com.aventrix.jnanoid:jnanoid"},
+    {Kind::nanoid, "JavaScript", "idmill.nanoid()", "", node_note},
     {Kind::nanoid, "JavaScript", "nanoid()", "", "npm nanoid"},
+    {Kind::nanoid, "Python", "idmill.nanoid()", "", python_note},
     {Kind::nanoid, "Python", "nanoid.generate()", "", "PyPI nanoid"},
 });
 
