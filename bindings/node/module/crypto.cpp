@@ -15,12 +15,12 @@ void host_hmac_sha256(const std::uint8_t* key, std::size_t key_size, const char*
 void host_aes(const std::uint8_t* key, bool encrypts, void* blocks, std::size_t size);
 }
 
-/// The host keeps the key schedule, so a context is only its key.
-struct evp_cipher_ctx_st {
-  idmill::detail::Key256 key;
-};
-
 namespace idmill::detail {
+
+/// The host keeps the key schedule.
+struct BlockCipher::State {
+  Key256 key;
+};
 
 std::optional<Bytes> truncated_digest(Digest digest, const Bytes& prefix,
                                       std::string_view text) noexcept {
@@ -42,24 +42,23 @@ void wipe(void* secret, std::size_t size) noexcept {
 
 std::optional<BlockCipher> BlockCipher::make(const Key256& key) noexcept {
   BlockCipher made;
-  made.encryption_.reset(new evp_cipher_ctx_st{key});
-  made.decryption_.reset(new evp_cipher_ctx_st{key});
+  made.state_.reset(new State{key});
   return made;
 }
 
 bool BlockCipher::encrypt(std::span<Bytes> blocks) noexcept {
-  host_aes(encryption_->key.data(), true, blocks.data(), blocks.size_bytes());
+  host_aes(state_->key.data(), true, blocks.data(), blocks.size_bytes());
   return true;
 }
 
 bool BlockCipher::decrypt(std::span<Bytes> blocks) noexcept {
-  host_aes(decryption_->key.data(), false, blocks.data(), blocks.size_bytes());
+  host_aes(state_->key.data(), false, blocks.data(), blocks.size_bytes());
   return true;
 }
 
-void BlockCipher::Free::operator()(evp_cipher_ctx_st* context) const noexcept {
-  wipe(context->key.data(), context->key.size());
-  delete context;
+void BlockCipher::Free::operator()(State* state) const noexcept {
+  wipe(state->key.data(), state->key.size());
+  delete state;
 }
 
 }  // namespace idmill::detail
