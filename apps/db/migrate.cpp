@@ -1,7 +1,5 @@
 #include "db/migrate/migrate.hpp"
 
-#include <unistd.h>
-
 #include <chrono>
 #include <cmath>
 
@@ -10,6 +8,7 @@
 #include "common/terminal.hpp"
 #include "common/values.hpp"
 #include "db/migrate/refusal.hpp"
+#include "platform/program/program.hpp"
 
 namespace idmill::app {
 namespace {
@@ -115,7 +114,7 @@ class MigrationProgress {
   ProgressBar bar;
 
  private:
-  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  bool on_terminal_ = platform::is_terminal(platform::Stream::error);
   std::chrono::steady_clock::time_point next_line_;
 };
 

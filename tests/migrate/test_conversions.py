@@ -91,6 +91,20 @@ def test_every_shape_of_link_is_widened_and_restored(idmill, db):
     assert "bigint already" in Migration(idmill, db, "--kind", "bigint", "--table", "items")("run")
 
 
+def test_each_sequence_goes_on_from_its_own_value(idmill, db):
+    tables = {f"t{n}": numbering for n, numbering in enumerate(NUMBERINGS * 2 + NUMBERINGS[1:])}
+    for n, (table, numbering) in enumerate(tables.items()):
+        db.execute(f"CREATE TABLE {table} (id {numbering} PRIMARY KEY)",
+                   f"INSERT INTO {table} SELECT FROM generate_series(1, {40 - 10 * n})")
+    counters = "SELECT sequencename, last_value, increment_by FROM pg_sequences ORDER BY 1"
+    before = db.rows(counters)
+    everything = Migration(idmill, db, "--all", "--kind", "bigint", table=None)
+    for step in [["run"], ["switch"], ["rollback"], ["run", "--yes"]]:
+        everything(*step)
+        assert db.rows(counters) == before
+    assert db.column("SELECT DISTINCT max_value FROM pg_sequences") == [2**63 - 1]
+
+
 def ulid(value):
     return "".join("0123456789ABCDEFGHJKMNPQRSTVWXYZ"[value.int >> shift & 31]
                    for shift in range(125, -1, -5))

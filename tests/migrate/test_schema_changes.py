@@ -3,7 +3,7 @@
 import psycopg
 import pytest
 
-from support.migration import definitions
+from support.migration import definitions, dump
 
 
 @pytest.mark.parametrize("last", ["contract", "rollback"])
@@ -86,3 +86,36 @@ def test_a_detached_partition_is_named_before_anything_changes(
     small(last, "--yes")
     for table in ("parts", "parts_old"):
         assert db.value(f"SELECT count(*) FROM {table} JOIN orders ON {link}") == 20
+
+
+@pytest.mark.parametrize("kind", ["v7", "bigint"])
+def test_a_link_is_followed_into_the_tables_that_inherit_it(small, db, kind):
+    db.execute("""
+        CREATE TABLE payments (order_id int NOT NULL REFERENCES orders, name text);
+        CREATE TABLE payments_1 (FOREIGN KEY (order_id) REFERENCES orders) INHERITS (payments);
+        CREATE TABLE payments_2 () INHERITS (payments_1);
+        CREATE INDEX ON payments_1 (order_id);
+        CREATE RULE r AS ON INSERT TO payments WHERE name = 'o1'
+          DO INSTEAD INSERT INTO payments_1 (order_id, name) VALUES (new.order_id, new.name)""")
+    tables = ["payments", "payments_1", "payments_2"]
+    pay = [f"INSERT INTO {table} (order_id, name) SELECT id, name FROM orders" for table in tables]
+    original, expected = dump(db), [definitions(db, table) for table in tables]
+    for end in [["rollback"], ["run", "--yes"]]:
+        for step in [["run", "--kind", kind, "--keep-names"], ["switch"], end]:
+            small(*step)
+            db.execute(*pay)
+        assert end != ["rollback"] or dump(db) == original
+    assert [definitions(db, table) for table in tables] == expected
+    assert db.rows("SELECT pg_typeof(order_id)::text, count(*) FROM payments JOIN orders "
+                   "USING (name) WHERE order_id = id GROUP BY 1") == [
+        (kind.replace("v7", "uuid"), 360)]
+
+
+def test_a_links_default_goes_on_naming_the_same_row(small, db):
+    db.execute("ALTER TABLE items ALTER order_id SET DEFAULT 3")
+    for step in [["run"], ["switch"], ["contract", "--yes"]]:
+        small(*step)
+        db.execute("INSERT INTO items (n) VALUES (3)",
+                   "INSERT INTO items (order_uid, n) SELECT uid, 5 FROM orders WHERE name = 'o5'")
+    assert db.value("SELECT count(*) FROM items JOIN orders ON uid = order_uid AND name = 'o' || n"
+                    ) == 26

@@ -72,8 +72,9 @@ def enrol(connection, name):
         connection.execute("UPDATE teams SET captain_id = %s WHERE id = %s", (user, team))
         insert("INSERT INTO profiles (name, user_id) VALUES (%s, %s) RETURNING 1", user)
         insert("INSERT INTO photos (name, profile_id) VALUES (%s, %s) RETURNING 1", user)
-        insert("INSERT INTO roles (name, team_id, user_id) VALUES (%s, %s, %s) RETURNING 1",
-               team, user)
+        for _ in range(2):
+            insert("INSERT INTO roles (name, team_id, user_id) VALUES (%s, %s, %s) ON CONFLICT "
+                   "(team_id, user_id) DO UPDATE SET name = excluded.name RETURNING 1", team, user)
         insert("INSERT INTO visits (name, user_id, year) VALUES (%s, %s, 1) RETURNING 1", user)
     return user
 

@@ -31,8 +31,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableName, schema, name)
 
 namespace idmill::db::migrate {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Link, table, column, twin, type, not_null, timing, expanded,
-                                   enforced, type_column, type_value, keeps_integer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Link, table, column, twin, type, not_null, default_value, timing,
+                                   expanded, enforced, type_column, type_value, keeps_integer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parent, table, key, key_constraint, id, created_at, time_zone,
                                    adopted, id_was_not_null, expanded, key_moved, key_stays,
                                    map_made, links)
@@ -54,7 +54,8 @@ nlohmann::json from_format_1(const nlohmann::json& old) {
   json parent = old;
   parent.update({{"table", old.at("parent")}, {"expanded", true}, {"key_stays", false}});
   for (json& link : parent.at("links")) {
-    link.update({{"type_column", ""}, {"type_value", ""}, {"keeps_integer", false}});
+    link.update(
+        {{"default_value", ""}, {"type_column", ""}, {"type_value", ""}, {"keeps_integer", false}});
   }
   json state = State();
   state.update(old);

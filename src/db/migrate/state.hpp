@@ -43,6 +43,8 @@ struct Link {
   std::string twin;
   std::string type;
   bool not_null = false;
+  /// A number, or empty.
+  std::string default_value;
   Timing timing = Timing::never;
   /// The twin and its triggers exist.
   bool expanded = false;

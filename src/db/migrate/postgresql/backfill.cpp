@@ -2,6 +2,7 @@
 
 #include "db/migrate/postgresql/guards.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
+#include "db/migrate/postgresql/replacement.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/migrate/postgresql/steps.hpp"
 #include "db/migrate/postgresql/triggers.hpp"
@@ -45,6 +46,9 @@ class Backfill {
       for (const Link& link : parent.links) {
         index_twin(link);
       }
+    }
+    if (state_.keep_names && !state_.converts()) {
+      copy_unique_indexes();
     }
     state_.stage = std::max(state_.stage, Stage::backfilled);
     draft_.save();
@@ -184,7 +188,7 @@ class Backfill {
     const IndexBuild whole = twin_index(link.table, link);
     const Table& table = draft_.catalog.table(link.table);
     const auto built = std::ranges::find(table.indexes, whole.name, &Index::name);
-    if (built != table.indexes.end() && built->valid) {
+    if (table.partitioned && built != table.indexes.end() && built->valid) {
       return;
     }
     for (const TableName& leaf : draft_.catalog.leaves(link.table)) {
@@ -195,6 +199,25 @@ class Backfill {
                     {{link.table}, Blocks::writers},
                     {"CREATE INDEX IF NOT EXISTS " + quote(whole.name) + " ON " + table.sql + " " +
                      whole.shape});
+    }
+  }
+
+  /// The UUID build's ON CONFLICT needs them before `contract`, which then finds them built.
+  void copy_unique_indexes() {
+    for (const TableName& table : state_.tables()) {
+      const Words links = state_.replaced_in(table);
+      const auto parent = std::ranges::find(state_.parents, table, &Parent::table);
+      for (const Index& index : draft_.catalog.table(table).indexes) {
+        const bool is_key = parent != state_.parents.end() &&
+                            (index.primary || index.name == parent->key_constraint);
+        const auto copy = copy_on_twins(draft_.catalog, state_, index);
+        if (copy && index.unique && index.valid && index.timing == Timing::immediate && !is_key &&
+            !index.table->partitioned && std::ranges::any_of(index.uses, [&](const Column* used) {
+              return links.contains(used->name);
+            })) {
+          draft_.build(*copy);
+        }
+      }
     }
   }
 

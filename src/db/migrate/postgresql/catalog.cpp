@@ -46,9 +46,17 @@ TableNames Catalog::leaves(const TableName& name) const {
   return list;
 }
 
+TableNames Catalog::key_holders(const TableName& name) const {
+  return table(name).partitioned ? leaves(name) : TableNames{name};
+}
+
+TableNames Catalog::trigger_holders(const TableName& name) const {
+  return table(name).partitioned ? TableNames{name} : leaves(name);
+}
+
 TableName Catalog::root(const TableName& name) const {
   const Table* top = schema.find(name);
-  while (top && top->is_partition && !top->above.empty()) {
+  while (top && !top->above.empty()) {
     top = top->above[0];
   }
   return top ? top->table_name() : name;
@@ -69,7 +77,8 @@ std::vector<SavedKey> Catalog::keys(const State& state) const {
     // Until it is finished, a partitioned table's key is on the partitions alone.
     const auto is_it = [&](const SavedKey& other) {
       const TableName on = key.table->table_name();
-      return other.name == key.name && (other.table == on || contains(leaves(other.table), on));
+      return other.name == key.name &&
+             (other.table == on || contains(key_holders(other.table), on));
     };
     if (const auto found = std::ranges::find_if(unfinished, is_it); found != unfinished.end()) {
       all.push_back(*found);

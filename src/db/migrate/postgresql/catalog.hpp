@@ -25,9 +25,14 @@ struct Catalog {
   const Table& table(const TableName& name) const;
   const Column& column(const TableName& name, const std::string& column_name) const;
 
-  /// The table itself, or the partitions that hold its rows.
+  /// The tables that hold its rows: itself, its partitions, or itself and those that inherit from
+  /// it.
   TableNames leaves(const TableName& name) const;
-  /// The partitioned table at the top of a partition, which has the twins; otherwise the table.
+  /// Those that a key on it covers, and those that need a trigger of their own. A partition takes
+  /// both from its table, and a table that inherits takes neither.
+  TableNames key_holders(const TableName& name) const;
+  TableNames trigger_holders(const TableName& name) const;
+  /// The topmost table above it, which has the twins; or else the table.
   TableName root(const TableName& name) const;
   double estimated_rows(const TableName& name) const;
 

@@ -50,10 +50,25 @@ void save_map(Draft& draft, Parent& parent) {
                  .batch = {"SET LOCAL enable_seqscan = off", statement("copy_map", words)}});
 }
 
+/// The UUID of the row that the link's default names. Empty if there is none, or none yet.
+std::string default_parent(const Draft& draft, const Parent& parent, const Link& link) {
+  if (link.default_value.empty() || !draft.catalog.schema.find(parent.table, parent.id)) {
+    return "";
+  }
+  const Rows rows =
+      draft.session.scan(fill("SELECT {id} FROM {parent} WHERE {key} = {default}",
+                              words_of(parent) + Words{{"default", link.default_value}}));
+  return rows.empty() ? "" : rows[0][0].text();
+}
+
 Strings end_triggers(const Draft& draft, const Parent& parent) {
   Strings statements = drop_functions(words_of(parent), {"remember", "relink", "mint"});
   for (const Link& link : parent.links) {
     append(statements, drop_functions(words_of(parent, link), {"sync", "settle"}));
+    if (const std::string id = default_parent(draft, parent, link); !id.empty()) {
+      statements.push_back(
+          alter(link.table, "ALTER " + quote(link.twin) + " SET DEFAULT " + literal(id)));
+    }
     if (link.keeps_integer) {
       statements.push_back(alter(link.table, "ALTER " + quote(link.column) + " DROP NOT NULL"));
     }
@@ -108,23 +123,27 @@ void drop_old_columns(Draft& draft) {
 }  // namespace
 
 Strings function_warnings(const Catalog& catalog, const State& state) {
-  Strings warnings;
+  struct Use {
+    Strings columns;
+    Strings old_types;
+  };
+  std::map<std::string, Use> uses;
   for (const auto& [table, column] : replaced_columns(state)) {
     const std::string type = catalog.column(table, column).type;
-    const Strings typed =
-        catalog.session.read_list("functions_of_type", {quote(table), column, type});
-    const std::string use = " may use " + shown(table, column);
-    for (const std::string& name : typed) {
-      warnings.push_back(fill("function {name}{use}, and takes or returns {type}",
-                              {{"name", name}, {"use", use}, {"type", type}}));
+    Strings names = catalog.session.read_list("functions_of_type", {quote(table), column, type});
+    for (const std::string& name : names) {
+      add_once(uses[name].old_types, type);
     }
-    for (const std::string& name : catalog.session.read_list("mentions", {quote(table), column})) {
-      if (!contains(typed, name)) {
-        warnings.push_back(fill("function {name}{use}", {{"name", name}, {"use", use}}));
-      }
+    append(names, catalog.session.read_list("mentions", {quote(table), column}));
+    for (const std::string& name : names) {
+      add_once(uses[name].columns, shown(table, column));
     }
   }
-  return warnings;
+  return each(uses, [](const auto& entry) {
+    const Use& use = entry.second;
+    return "function " + entry.first + " may use " + join(use.columns, ", ") +
+           (use.old_types.empty() ? "" : ", and takes or returns " + join(use.old_types, ", "));
+  });
 }
 
 void plan_contract(Draft& draft) {

@@ -153,7 +153,7 @@ Dependents dependents_of(const Catalog& catalog, const State& state, const Colum
   std::erase_if(found.objects, [&](const Dependent& object) {
     return contains(state.published, relation_of(object)) ||
            (object.kind == Dependent::Kind::trigger &&
-            contains(triggers[relation_of(object)], object.name));
+            contains(triggers[catalog.root(relation_of(object))], object.name));
   });
   return found;
 }

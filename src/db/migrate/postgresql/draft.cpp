@@ -27,7 +27,7 @@ Locks both_ends(const SavedKey& key, const TableName& table, Blocks blocks) {
 
 /// Before PostgreSQL 18 a partitioned table takes no NOT VALID key, so its partitions get it first.
 TableNames first_holders(const Catalog& catalog, const SavedKey& key) {
-  return key.valid ? catalog.leaves(key.table) : TableNames{key.table};
+  return key.valid ? catalog.key_holders(key.table) : TableNames{key.table};
 }
 
 Strings add_unvalidated(const TableName& table, const SavedKey& key) {
@@ -169,7 +169,7 @@ void Draft::finish_keys() {
 
 Strings Draft::drop_key(const SavedKey& key) const {
   Strings statements{drop_constraint(key.table, key.name)};
-  for (const TableName& leaf : catalog.leaves(key.table)) {
+  for (const TableName& leaf : catalog.key_holders(key.table)) {
     add_once(statements, drop_constraint(leaf, key.name));
   }
   return statements;

@@ -59,8 +59,11 @@ void expand_links(Draft& draft, Parent& parent) {
 void expand_conversion(Draft& draft, Conversion& conversion) {
   if (!conversion.expanded) {
     Strings statements = add_twin(draft, conversion.table, conversion.column, conversion.twin);
-    append(statements, {convert_function(draft, conversion),
-                        statement("convert_trigger", words_of(conversion))});
+    statements.push_back(convert_function(draft, conversion));
+    for (const TableName& table : draft.catalog.trigger_holders(conversion.table)) {
+      statements.push_back(
+          statement("convert_trigger", words_of(conversion) + Words{{"child", quote(table)}}));
+    }
     conversion.expanded = true;
     draft.commit("add " + shown(conversion.table, conversion.twin), {{conversion.table}},
                  statements);

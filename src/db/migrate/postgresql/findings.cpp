@@ -53,7 +53,7 @@ constexpr auto step_risks = std::to_array<StepRisks>({
      "position."},
     {Step::contract, all_together,
      "whatever names an integer column or its sequence. ON CONFLICT ON CONSTRAINT {constraint} "
-     "then means the UUID. Only then can ON CONFLICT name a twin.",
+     "then means the UUID. Without --keep-names, only then can ON CONFLICT name a twin.",
      "ACCESS EXCLUSIVE on all the tables together, briefly.",
      "an INSERT without a column list: each changed column is now last, so values can silently go "
      "to the wrong columns. Prepared SELECT *, until it is prepared again."},
@@ -119,13 +119,13 @@ std::vector<Section> inventory(const Catalog& catalog, const State& state,
   Session& session = catalog.session;
   Section tables{"Tables"};
   Section keys{"Foreign keys"};
-  Section views{"Views"};
+  std::map<std::string, TableNames> read_by;
   Section triggers{"Triggers"};
   Section publications{"Publications"};
   for (const TableName& table : state.tables()) {
     tables.paragraphs.push_back(shown(table) + ": " + rows_in(catalog, table));
     for (const std::string& view : session.read_list("views", {quote(table)})) {
-      views.paragraphs.push_back(view + " reads " + shown(table));
+      read_by[view].push_back(table);
     }
     append(triggers.paragraphs,
            each(user_triggers(catalog.table(table)), &schema::Trigger::definition));
@@ -138,6 +138,9 @@ std::vector<Section> inventory(const Catalog& catalog, const State& state,
     keys.paragraphs.push_back(shown(key.name) + " on " + shown(key.table) + ": " + key.definition +
                               (key.valid ? "" : " NOT VALID"));
   }
+  const Section views{"Views", each(read_by, [](const auto& view) {
+                        return view.first + " reads " + shown(view.second);
+                      })};
   const Section rebuilt{"Made again on the new columns",
                         each(replacement.dependents().objects, &Dependent::title)};
   Section own{"What idmill makes",
@@ -156,6 +159,9 @@ std::vector<Section> inventory(const Catalog& catalog, const State& state,
 Strings table_warnings(const Catalog& catalog, const State& state, const TableName& table) {
   Session& session = catalog.session;
   Strings list = session.read_list("row_type_warnings", {quote(table)});
+  if (!state.converts()) {
+    append(list, session.read_list("rule_warnings", {quote(table)}));
+  }
   const auto parent = std::ranges::find(state.parents, table, &Parent::table);
   for (const auto& [column, twin] : state.twins_in(table)) {
     const bool is_key = parent != state.parents.end() && parent->key == column;

@@ -5,8 +5,12 @@
 $1
 
 -- name: tree
-tree AS (SELECT {relation}::regclass AS relid
-  UNION SELECT relid FROM pg_partition_tree({relation}::regclass))
+-- The table, its partitions and the tables that inherit from it.
+tree AS (
+  WITH RECURSIVE below (relid) AS (
+    SELECT {relation}::regclass
+    UNION SELECT inhrelid::regclass FROM below JOIN pg_inherits ON inhparent = relid)
+  TABLE below)
 
 -- name: find_table
 SELECT n.nspname, c.relname

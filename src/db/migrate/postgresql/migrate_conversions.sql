@@ -115,16 +115,16 @@ LATERAL (SELECT (2::numeric ^ (8 * a.attlen - 1) - 1)::bigint) AS type (largest)
 LATERAL (
   VALUES
     (1, true, format('ALTER SEQUENCE %s CACHE %s', c.oid::regclass, seqcache)),
-    (2, true, format('SELECT set_config(''idmill.last_value'', last_value::text, true), '
-      'set_config(''idmill.is_called'', is_called::text, true) FROM %s', c.oid::regclass)),
+    (2, true, format('SELECT set_config(''idmill.last_value_%2$s'', last_value::text, true), '
+      'set_config(''idmill.is_called_%2$s'', is_called::text, true) FROM %1$s', c.oid::regclass, c.oid)),
     (3, true, format('ALTER TABLE %s ALTER %I DROP IDENTITY', attrelid::regclass, attname)),
     (4, false, format('ALTER TABLE %s ALTER %I ADD GENERATED %s AS IDENTITY (SEQUENCE NAME %s START %s '
       'INCREMENT %s CACHE %s%s%s%s)', attrelid::regclass, attname,
       CASE attidentity WHEN 'a' THEN 'ALWAYS' ELSE 'BY DEFAULT' END, c.oid::regclass, seqstart,
       seqincrement, seqcache, ' MINVALUE ' || nullif(seqmin, -1 - largest),
       ' MAXVALUE ' || nullif(seqmax, largest), CASE WHEN seqcycle THEN ' CYCLE' END)),
-    (5, false, format('SELECT setval(%L, current_setting(''idmill.last_value'')::bigint, '
-      'current_setting(''idmill.is_called'')::boolean)', c.oid::regclass)),
+    (5, false, format('SELECT setval(%1$L, current_setting(''idmill.last_value_%2$s'')::bigint, '
+      'current_setting(''idmill.is_called_%2$s'')::boolean)', c.oid::regclass, c.oid)),
     (6, false, format('COMMENT ON SEQUENCE %s IS %L', c.oid::regclass, obj_description(c.oid, 'pg_class'))),
     (7, false, format('REVOKE ALL ON SEQUENCE %s FROM %s', c.oid::regclass, $3::text))
   UNION ALL

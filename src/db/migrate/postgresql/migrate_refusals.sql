@@ -12,9 +12,12 @@ FROM tree JOIN pg_class c ON c.oid = relid, LATERAL (VALUES
    '%s has forced row security, which would hide rows from the backfill and the triggers'),
   (c.reloftype <> 0, '%s is a typed table, so no column can be added to it'),
   (c.relispartition AND relid = $1::regclass, '%s is a partition'),
-  (c.relkind = 'r' AND NOT c.relispartition
-     AND EXISTS (SELECT FROM pg_inherits WHERE c.oid IN (inhrelid, inhparent)),
-   '%s uses table inheritance, which keys do not span'),
+  (NOT c.relispartition AND relid = $1::regclass
+     AND EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid),
+   '%s is below another table by inheritance, which keys do not span'),
+  (EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND NOT attisdropped
+             AND attinhcount + attislocal::integer > 1),
+   '%s has a column both by inheritance and from elsewhere, which would outlast its parent''s'),
   (EXISTS (SELECT FROM pg_rewrite WHERE ev_class = c.oid AND ev_type = '2'),
    '%s has a rule on UPDATE, which would rewrite the backfill'),
   (c.relkind = 'r' AND c.relreplident <> 'f'
@@ -96,6 +99,11 @@ SELECT format('%s is partitioned by %I, so every INSERT must give that column', 
 FROM tree
 JOIN pg_attribute a ON a.attrelid = relid AND a.attname = $2
 JOIN pg_partitioned_table ON partrelid = relid AND a.attnum = ANY (partattrs)
+
+-- name: rule_warnings
+SELECT format('rules on INSERT into %s pass on only the columns that they name: until contract, '
+  'give its integers in every INSERT', $1::regclass)
+WHERE EXISTS (SELECT FROM pg_rewrite WHERE ev_class = $1::regclass AND ev_type = '3' AND is_instead)
 
 -- name: row_type_warnings
 -- A BEGIN ATOMIC body is stored with its * expanded.

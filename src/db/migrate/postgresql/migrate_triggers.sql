@@ -68,6 +68,11 @@ EXECUTE FUNCTION {mint}()
     RETURN NEW;
   END IF;
 
+-- name: default_gives_way
+  IF TG_OP = 'INSERT' AND NEW.{twin} IS NOT NULL AND NEW.{old} = {default} THEN
+    NEW.{old} := NULL;
+  END IF;
+
 -- name: retyped
 (NEW.{type} IS DISTINCT FROM OLD.{type} AND NEW.{twin} IS NOT DISTINCT FROM OLD.{twin})
 
@@ -75,7 +80,7 @@ EXECUTE FUNCTION {mint}()
 #variable_conflict use_variable
 DECLARE
   parent_id uuid;
-BEGIN{other_types}
+BEGIN{other_types}{defaulted}
   -- Of a pair that an UPDATE half changes, the changed half counts.
   IF TG_OP = 'UPDATE' THEN
     IF NEW.{old} IS DISTINCT FROM OLD.{old}{or_retyped} THEN

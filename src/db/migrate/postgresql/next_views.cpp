@@ -51,7 +51,7 @@ void add_users_views(const Draft& draft, std::vector<NextView>& views) {
   }
   std::map<TableName, std::string> left_out;
   for (const auto& [name, table] : draft.catalog.schema.tables) {
-    if (table.is_partition) {
+    if (!table.above.empty()) {
       left_out[name] = "";
     }
   }

@@ -118,7 +118,9 @@ Replacement::Replacement(const Catalog& catalog, const State& state)
   });
   for (const Parent& parent : state.parents) {
     for (const Link& link : parent.links) {
-      reuse_twin_index(link);
+      for (const TableName& table : catalog.trigger_holders(link.table)) {
+        reuse_twin_index(table, link);
+      }
     }
     const TableName map = map_table(parent);
     if (!parent.map_made && catalog.session.read_value("table_exists", {quote(map)}).boolean()) {
@@ -156,7 +158,7 @@ void Replacement::add_table(const Table& table, const Words& twins) {
   const Parent* parent = parent_of(state_, table);
   for (const auto& [name, twin] : twins) {
     const Column& column = catalog_.column(table.table_name(), name);
-    const bool from_above = table.is_partition && !table.above.at(0)->find(name)->nullable;
+    const bool from_above = column.inherited && !table.above.at(0)->find(name)->nullable;
     if (!column.nullable && !from_above && !(parent && parent->key_moved && parent->key == name)) {
       not_null_.push_back(&column);
     }
@@ -231,13 +233,13 @@ void Replacement::add_check(const schema::Check& check, const Words& twins) {
 }
 
 /// The backfill's index becomes one that is just like it, or makes way for one that serves as well.
-void Replacement::reuse_twin_index(const Link& link) {
-  const IndexBuild own = twin_index(link.table, link);
+void Replacement::reuse_twin_index(const TableName& table, const Link& link) {
+  const IndexBuild own = twin_index(table, link);
   const std::string start = own.shape.substr(0, own.shape.size() - 1);
   // Kept names promise the schema as it was, with no index more.
   bool served = state_.keep_names && !link.keeps_integer;
   for (auto& [like, build] : indexes_) {
-    if (build.table != link.table) {
+    if (build.table != table) {
       continue;
     }
     if (build.shape == own.shape && !build.unique && !like->table->partitioned &&
@@ -248,7 +250,7 @@ void Replacement::reuse_twin_index(const Link& link) {
     served = served || (build.shape.starts_with(start) && !like->partial);
   }
   if (served) {
-    add_once(extras_, "DROP INDEX IF EXISTS " + quote(TableName{link.table.schema, own.name}));
+    add_once(extras_, "DROP INDEX IF EXISTS " + quote(TableName{table.schema, own.name}));
   }
 }
 

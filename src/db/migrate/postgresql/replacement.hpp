@@ -53,7 +53,7 @@ class Replacement {
   void add_index(const Index& index, const Words& twins);
   void add_check(const schema::Check& check, const Words& twins);
   void cannot_rebuild(const std::string& what, const std::string& definition, bool may_stay);
-  void reuse_twin_index(const Link& link);
+  void reuse_twin_index(const TableName& table, const Link& link);
   bool is_large() const;
 
   void prepare(Draft& draft) const;

@@ -39,7 +39,7 @@ std::vector<Edge> edges_into(const Catalog& catalog, const State& state) {
       const Column* target = key.parent_columns[i];
       if (child && target && passes_keys_on(catalog, state, *target) &&
           (state.converts() ? child->type != name_of(state.kind)
-                            : !target->table->is_partition && !target->table->partitioned)) {
+                            : target->table->above.empty() && !target->table->partitioned)) {
         edges.push_back({{catalog.root(key.table->table_name()), child->name},
                          {catalog.root(key.parent), target->name},
                          key.timing});
@@ -150,12 +150,17 @@ class Survey {
     const Table& table = catalog_.table(name);
     const Column* key = key_of(name);
     if (!key) {
-      return table.primary_key().empty() ? "it has no primary key"
-                                         : "its primary key is composite: " +
-                                               join(each(table.primary_key(), &Column::name), ", ");
+      return table.primary_key().empty()
+                 ? "it has no primary key"
+                 : "its primary key is composite: " +
+                       join(each(table.primary_key(), &Column::name), ", ") +
+                       (table.foreign_keys.empty() ? "" : " (its links change with their parents)");
     }
     if (table.partitioned) {
       return "it is partitioned, so no index can make a new column unique";
+    }
+    if (!table.below.empty()) {
+      return "other tables inherit from it, and keys do not span inheritance";
     }
     if (session_.options().all && (table.from_extension || is_map(table))) {
       return table.from_extension ? "it belongs to an extension" : "it is a map of old keys";
@@ -229,6 +234,10 @@ class Survey {
   }
 
   Strings follow(const Edge& edge) {
+    if (!catalog_.schema.find(edge.child.table, edge.child.column)) {
+      return {"a table below " + shown(edge.child.table) + " has the link " +
+              shown(edge.child.column) + " of its own, and not by inheritance"};
+    }
     if (state_.converts()) {
       return add_conversion(catalog_, state_, catalog_.column(edge.child.table, edge.child.column));
     }
@@ -247,8 +256,10 @@ class Survey {
     for (bool grew = true; std::exchange(grew, false);) {
       for (const Edge& edge : edges_into(catalog_, state_)) {
         if (!has_twin(state_, edge.child)) {
-          append(reasons, follow(edge));
-          grew = true;
+          for (const std::string& reason : follow(edge)) {
+            add_once(reasons, reason);
+          }
+          grew = grew || has_twin(state_, edge.child);
         } else if (origin_of(state_, edge.child).first != origin_of(state_, edge.target).first) {
           add_once(reasons, shown(edge.child.table, edge.child.column) +
                                 " holds the keys of two tables, whose UUIDs would differ");

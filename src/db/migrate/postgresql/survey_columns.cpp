@@ -125,6 +125,12 @@ Strings add_link(const Catalog& catalog, State& state, Parent& parent, Link link
   const bool shared = twins.contains(link.column);
   link.type = column.type;
   link.not_null = !column.nullable;
+  // Where NULL is allowed, a twin that is NULL could mean either that or the default.
+  const std::string number = column.default_value.substr(0, column.default_value.find("::"));
+  if (link.not_null && link.type_column.empty() &&
+      number.find_first_not_of("0123456789-'()") == std::string::npos) {
+    link.default_value = column.default_value;
+  }
   link.twin = shared ? twins.at(link.column) : twin_name(link.column, parent.key, parent.id);
   if (!shared && state.keep_names &&
       (is_taken(state, *column.table, link.twin) || is_in_use(catalog, link.twin))) {
@@ -135,7 +141,7 @@ Strings add_link(const Catalog& catalog, State& state, Parent& parent, Link link
   if (largest_of(column.type).empty()) {
     return {not_an_integer(column)};
   }
-  if (!column.default_value.empty() || column.generated ||
+  if (column.default_value != link.default_value || column.generated ||
       column.identity != schema::Identity::none) {
     return {name + " has a default or is generated, so a row that gives only its UUID would get " +
             "another parent's integer"};

@@ -116,7 +116,8 @@ void switch_parents(Draft& draft) {
   for (Parent& parent : state.parents) {
     for (Link& link : parent.links) {
       link.enforced = std::ranges::any_of(pairs, [&](const KeyPair& pair) {
-        return pair.twins.table == link.table && pair.twins.columns == Strings{link.twin};
+        return pair.twins.table == link.table && pair.twins.columns == Strings{link.twin} &&
+               draft.catalog.trigger_holders(link.table).size() == 1;
       });
     }
     draft.change("let the foreign keys guard " + shown(parent.table, parent.id), {},

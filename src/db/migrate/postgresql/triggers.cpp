@@ -73,6 +73,9 @@ Strings link_functions(const Draft& draft, const Parent& parent, const Link& lin
             {"disagreement", literal(shown(link.table, link.column) + " and " + shown(link.twin) +
                                      " refer to different rows of " + table)}};
   words["stand_in"] = link.not_null ? statement("placeholder", words) : "NULL::bigint";
+  words["default"] = link.default_value;
+  words["defaulted"] =
+      link.default_value.empty() ? "" : "\n" + statement("default_gives_way", words);
   words = words + polymorphic_words(draft.state, link, words);
   return {define_function(draft, "sync", words),
           define_function(draft, "settle", words, draft.state.search_path) +
@@ -193,7 +196,10 @@ Strings create_link_triggers(const Draft& draft, const Parent& parent, const Lin
   const Words words{{"timing", timing_clause(link.timing)},
                     {"early_chance", link.timing == Timing::immediate ? "'last'" : "'first'"}};
   Strings statements = link_functions(draft, parent, link);
-  statements.push_back(statement("link_triggers", words_of(parent, link) + words));
+  for (const TableName& table : draft.catalog.trigger_holders(link.table)) {
+    statements.push_back(statement(
+        "link_triggers", words_of(parent, link) + words + Words{{"child", quote(table)}}));
+  }
   return statements;
 }
 

@@ -58,7 +58,8 @@ void prove_parent(const Catalog& catalog, const Parent& parent, Proof& proof) {
   for (const Link& link : parent.links) {
     const Column& column = catalog.column(link.table, link.column);
     const bool enforced = std::ranges::any_of(column.foreign_keys, [&](const auto* key) {
-      return key->valid && key->columns == std::vector{&column} && key->parent == parent.table;
+      return key->valid && (column.table->partitioned || column.table->below.empty()) &&
+             key->columns == std::vector{&column} && key->parent == parent.table;
     });
     const Words words{{"name", literal(shown(link.table, link.twin))},
                       {"key_name", literal(shown(link.column))},
