@@ -18,8 +18,8 @@ ROUND_SECONDS = 0.001
 PEERS = {"uuid_utils": "uuid-utils", "fastuuid": "fastuuid", "ulid": "python-ulid",
          "nanoid": "nanoid"}
 SETUP = """
-from idmill import (encode, nanoid as new_nanoid, parse, ulid as new_ulid, uuid4, uuid7,
-                    uuid7_array, uuid7_list, uuid7_str)
+from idmill import (encode, nanoid as new_nanoid, parse, ulid as new_ulid, uuid4, uuid5, uuid6,
+                    uuid7, uuid7_array, uuid7_list, uuid7_str)
 id = uuid7()
 text, ulid_text, their_id = str(id), new_ulid(), uuid_utils.UUID(str(id))
 """
@@ -38,6 +38,9 @@ CASES = [
                            "uuid_utils.compat.uuid7()": 1, "fastuuid.uuid7()": 1}),
     Case("v7 as text", "uuid7_str()", {"str(uuid_utils.uuid7())": 4, "str(fastuuid.uuid7())": 1}),
     Case("v4", "uuid4()", {"uuid.uuid4()": 1, "uuid_utils.uuid4()": 1, "fastuuid.uuid4()": 1}),
+    Case("v6", "uuid6()", {"uuid.uuid6()": 1, "uuid_utils.uuid6()": 1}),
+    Case("v5", "uuid5(id, 'name')", {"uuid.uuid5(id, 'name')": 1,
+                                     "uuid_utils.uuid5(their_id, 'name')": 1}),
     Case("ULID", "new_ulid()", {"str(ulid.ULID())": 50, "ulid.ULID()": 1}),
     Case("Nano ID", "new_nanoid()", {"nanoid.generate()": 50}),
     Case("Parse a UUID", "parse(text)", {"uuid.UUID(text)": 8, "uuid_utils.UUID(text)": 1,

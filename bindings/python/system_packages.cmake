@@ -1,8 +1,8 @@
 # Names the system packages that a build by pip lacks. It is read before project(), for the
 # compiler, and again after it.
 
-function(idmill_lacks what debian fedora macos)
-  set(lacking "${lacking}\n  ${what}: apt install ${debian}, dnf install ${fedora}, or ${macos}"
+function(idmill_lacks what debian fedora elsewhere)
+  set(lacking "${lacking}\n  ${what}: apt install ${debian}, dnf install ${fedora}, or ${elsewhere}"
     PARENT_SCOPE)
 endfunction()
 
@@ -18,8 +18,8 @@ else()
     idmill_lacks("Python's headers" python3-dev python3-devel "brew install python")
   endif()
   find_package(OpenSSL 3 QUIET COMPONENTS Crypto)
-  if(NOT OpenSSL_FOUND)
-    idmill_lacks("OpenSSL 3" libssl-dev openssl-devel "brew install openssl")
+  if(NOT OpenSSL_FOUND AND NOT APPLE AND NOT WIN32)
+    idmill_lacks("OpenSSL 3" libssl-dev openssl-devel "apk add openssl-dev")
   endif()
   find_package(nlohmann_json QUIET)
   if(NOT nlohmann_json_FOUND)

@@ -18,11 +18,10 @@ def column_type(database, table, column):
     return database.value(sql, (table, column)).lower()
 
 
-def seeks_in_index(database, sql):
+def seeks_in_index(engine, cursor, sql, *parameters):
     """Whether the plan of a query goes to a range of the primary key."""
-    if database.engine == "postgresql":
-        database.execute("SET enable_seqscan = off")
-    explain, mark = {"sqlite": ("EXPLAIN QUERY PLAN", "SEARCH"),
-                     "postgresql": ("EXPLAIN", "Index Cond")}.get(database.engine,
-                                                                  ("EXPLAIN", "'range'"))
-    return mark in str(database.rows(f"{explain} {sql}"))
+    if engine == "postgresql":
+        cursor.execute("SET enable_seqscan = off")
+    cursor.execute(f"EXPLAIN {'QUERY PLAN' * (engine == 'sqlite')} {sql}", *parameters)
+    mark = {"sqlite": "SEARCH", "postgresql": "Index Cond"}.get(engine, "range")
+    return mark in str(cursor.fetchall())

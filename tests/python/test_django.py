@@ -175,9 +175,8 @@ def test_creation_time_is_a_range_of_the_index(shop, name, make):
     rows.bulk_create(rows.model(id=id) for id in ids)
     query = rows.filter(id__created_since=times[10], pk__created_before=times[20])
     assert {row.id for row in query} == set(ids[10:20])
-    sql, bounds = query.query.get_compiler(query.db).as_sql()
-    assert seeks_in_index(shop.database, sql % tuple(
-        f"X'{bound.hex()}'" if isinstance(bound, bytes) else f"'{bound}'" for bound in bounds))
+    assert seeks_in_index(shop.database.engine, shop.connection.cursor(),
+                          *query.query.get_compiler(query.db).as_sql())
     with pytest.raises(ValueError, match="no time zone"):
         rows.filter(id__created_since=datetime(2024, 1, 1))
 

@@ -45,6 +45,14 @@ def test_numbers_of_every_size_match_the_standard_library():
             assert idmill.encode(id) == str(id)
 
 
+@pytest.mark.parametrize("number", [2**128, -2**127, -1, "1"])
+def test_a_uuid_that_was_tampered_with_is_refused(number):
+    id = uuid.uuid4()
+    object.__setattr__(id, "int", number)
+    with pytest.raises((OverflowError, TypeError)):
+        idmill.encode(id)
+
+
 def test_a_uuid_class_of_another_layout_is_constructed_the_usual_way(python):
     python("""if True:
         import uuid

@@ -101,7 +101,8 @@ def test_creation_time_is_a_range_of_the_index(session, database, model, make):
                                       model.id.created_before(times[20]))
     assert set(session.scalars(query)) == set(ids[10:20])
     sql = str(query.compile(session.bind, compile_kwargs={"literal_binds": True}))
-    assert len(database.rows(sql)) == 10 and seeks_in_index(database, sql)
+    assert len(database.rows(sql)) == 10
+    assert seeks_in_index(database.engine, database.connection.cursor(), sql)
     with pytest.raises(ValueError, match="no time zone"):
         model.id.created_since(datetime(2024, 1, 1))
 

@@ -3,7 +3,9 @@
 #include <structmember.h>
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace idmill::python {
 namespace {
@@ -44,16 +46,40 @@ PyObject* new_int(detail::Words words) {
 #endif
 }
 
+/// The digits of a positive `int`, which live as long as it does. Empty for any other.
+std::span<const digit> digits_of(PyObject* number) {
+#if PY_VERSION_HEX >= 0x030e0000
+  PyLongExport exported;
+  check_status(PyLong_Export(number, &exported));
+  const std::span digits(static_cast<const digit*>(exported.digits),
+                         exported.negative == 0 ? static_cast<std::size_t>(exported.ndigits) : 0);
+  PyLong_FreeExport(&exported);
+  return digits;
+#elif PY_VERSION_HEX >= 0x030c0000
+  const auto& value = reinterpret_cast<PyLongObject*>(number)->long_value;
+  const bool is_positive = (value.lv_tag & _PyLong_SIGN_MASK) == 0;
+  return {value.ob_digit, is_positive ? value.lv_tag >> _PyLong_NON_SIZE_BITS : 0};
+#else
+  return {reinterpret_cast<PyLongObject*>(number)->ob_digit,
+          Py_SIZE(number) > 0 ? static_cast<std::size_t>(Py_SIZE(number)) : 0};
+#endif
+}
+
 Uuid uuid_of_int(PyObject* number) {
   if (!PyLong_Check(number)) {
     raise_type_error("a UUID's int", "an int", number);
   }
+  if (const auto digits = digits_of(number); digits.size() == 5 && digits[4] < 256) [[likely]] {
+    const auto wide = [&](std::size_t place) { return std::uint64_t{digits[place]}; };
+    return Uuid(detail::bytes_of(
+        {wide(4) << 56 | wide(3) << 26 | wide(2) >> 4, wide(2) << 60 | wide(1) << 30 | wide(0)}));
+  }
   Bytes bytes;
-  auto* digits = reinterpret_cast<PyLongObject*>(number);
+  auto* general = reinterpret_cast<PyLongObject*>(number);
 #if PY_VERSION_HEX >= 0x030d0000
-  check_status(_PyLong_AsByteArray(digits, bytes.data(), bytes.size(), 0, 0, 1));
+  check_status(_PyLong_AsByteArray(general, bytes.data(), bytes.size(), 0, 0, 1));
 #else
-  check_status(_PyLong_AsByteArray(digits, bytes.data(), bytes.size(), 0, 0));
+  check_status(_PyLong_AsByteArray(general, bytes.data(), bytes.size(), 0, 0));
 #endif
   return Uuid(bytes);
 }
