@@ -45,13 +45,13 @@ from ._native import (
 )
 from ._operations import advise, call, collision, convert, find, inspect, new, scan, sort
 from ._operations import range as range  # noqa: F401 (`import *` must not hide the built-in one)
-from ._operations import validate, volume
+from ._operations import stamp, validate, volume
 
 __all__ = [
     "Array", "Error", "Masker", "SnowflakeGenerator", "__version__", "advise", "apply_layout",
     "call", "collision", "convert", "encode", "encode_array", "find", "from_bytes", "id_range",
     "inspect", "ksuid", "nanoid", "new", "objectid", "parse", "parse_array", "reseed", "scan",
-    "sort", "timestamp", "timestamp_array", "to_bytes", "typeid", "ulid", "ulid_list",
+    "sort", "stamp", "timestamp", "timestamp_array", "to_bytes", "typeid", "ulid", "ulid_list",
     "undo_layout", "uuid1", "uuid3", "uuid4", "uuid4_array", "uuid4_list", "uuid4_str", "uuid5",
     "uuid6", "uuid7", "uuid7_array", "uuid7_list", "uuid7_str", "uuid8_sha256", "validate",
     "volume", "xid",

@@ -79,6 +79,11 @@ def scan(text: str, **options: object) -> "dict[str, Any]":
     return call("scan", input=text, **options)
 
 
+def stamp(text: str, **options: object) -> "dict[str, Any]":
+    """A table's text with a new `column` of ids, as `output`, and the rows that had `problems`."""
+    return call("stamp", input=text, **options)
+
+
 def collision(**options: object) -> "dict[str, Any]":
     """The odds that two ids are the same, such as collision(kind="v4", count=10**9)."""
     return call("collision", **options)
