@@ -1,6 +1,7 @@
 #pragma once
 
 // What every function of the C interface needs: its checks, and a stop for exceptions.
+// One that is defined inside a namespace repeats IDMILL_API, or g++ does not export it.
 
 #include <cstring>
 #include <string_view>

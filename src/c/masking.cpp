@@ -9,8 +9,9 @@ namespace idmill::detail::c {
 
 extern "C" {
 
-idmill_status idmill_masker_new(const char* key, size_t key_size, const char* context,
-                                size_t context_size, idmill_masker** masker, idmill_error* error) {
+IDMILL_API idmill_status idmill_masker_new(const char* key, size_t key_size, const char* context,
+                                           size_t context_size, idmill_masker** masker,
+                                           idmill_error* error) {
   return guarded(
       [&] {
         idmill_masker*& result = required(masker);
@@ -20,29 +21,29 @@ idmill_status idmill_masker_new(const char* key, size_t key_size, const char* co
       error);
 }
 
-void idmill_masker_free(idmill_masker* masker) { delete masker; }
+IDMILL_API void idmill_masker_free(idmill_masker* masker) { delete masker; }
 
-idmill_status idmill_mask(idmill_masker* masker, const idmill_id* id, idmill_id* masked,
-                          idmill_error* error) {
+IDMILL_API idmill_status idmill_mask(idmill_masker* masker, const idmill_id* id, idmill_id* masked,
+                                     idmill_error* error) {
   return guarded([&] { return store_or_fail(required(masker).map.mask(load(id)), masked, error); },
                  error);
 }
 
-idmill_status idmill_unmask(idmill_masker* masker, const idmill_id* masked, idmill_id* id,
-                            idmill_error* error) {
+IDMILL_API idmill_status idmill_unmask(idmill_masker* masker, const idmill_id* masked,
+                                       idmill_id* id, idmill_error* error) {
   return guarded(
       [&] { return store_or_fail(required(masker).map.unmask(load(masked)), id, error); }, error);
 }
 
-idmill_status idmill_mask_integer(idmill_masker* masker, int64_t number, idmill_id* masked,
-                                  idmill_error* error) {
+IDMILL_API idmill_status idmill_mask_integer(idmill_masker* masker, int64_t number,
+                                             idmill_id* masked, idmill_error* error) {
   return guarded(
       [&] { return store_or_fail(required(masker).map.mask_integer(number), masked, error); },
       error);
 }
 
-idmill_status idmill_unmask_integer(idmill_masker* masker, const idmill_id* masked, int64_t* number,
-                                    idmill_error* error) {
+IDMILL_API idmill_status idmill_unmask_integer(idmill_masker* masker, const idmill_id* masked,
+                                               int64_t* number, idmill_error* error) {
   return guarded(
       [&] {
         const Result<std::int64_t> result = required(masker).map.unmask_integer(load(masked));

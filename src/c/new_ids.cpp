@@ -39,47 +39,47 @@ idmill_status fill_ids(void (*fill)(std::span<Id>), idmill_id* ids, std::size_t 
 
 extern "C" {
 
-idmill_status idmill_uuid7(idmill_id* id) {
+IDMILL_API idmill_status idmill_uuid7(idmill_id* id) {
   return guarded([&] { store(uuid7(), id); });
 }
 
-idmill_status idmill_uuid4(idmill_id* id) {
+IDMILL_API idmill_status idmill_uuid4(idmill_id* id) {
   return guarded([&] { store(uuid4(), id); });
 }
 
-idmill_status idmill_ulid(idmill_id* id) {
+IDMILL_API idmill_status idmill_ulid(idmill_id* id) {
   return guarded([&] { store(ulid(), id); });
 }
 
-idmill_status idmill_fill_uuid7(idmill_id* ids, size_t count) {
+IDMILL_API idmill_status idmill_fill_uuid7(idmill_id* ids, size_t count) {
   return fill_ids(fill_uuid7, ids, count);
 }
 
-idmill_status idmill_fill_uuid4(idmill_id* ids, size_t count) {
+IDMILL_API idmill_status idmill_fill_uuid4(idmill_id* ids, size_t count) {
   return fill_ids(fill_uuid4, ids, count);
 }
 
-idmill_status idmill_fill_ulid(idmill_id* ids, size_t count) {
+IDMILL_API idmill_status idmill_fill_ulid(idmill_id* ids, size_t count) {
   return fill_ids(fill_ulid, ids, count);
 }
 
-idmill_status idmill_uuid7_at(int64_t unix_ms, idmill_id* id) {
+IDMILL_API idmill_status idmill_uuid7_at(int64_t unix_ms, idmill_id* id) {
   return guarded([&] { store(uuid7_at(Timestamp(Timestamp::duration(unix_ms))), id); });
 }
 
-idmill_status idmill_ulid_at(int64_t unix_ms, idmill_id* id) {
+IDMILL_API idmill_status idmill_ulid_at(int64_t unix_ms, idmill_id* id) {
   return guarded([&] { store(ulid_at(Timestamp(Timestamp::duration(unix_ms))), id); });
 }
 
-idmill_status idmill_uuid5(const idmill_id* name_space, const char* name, size_t size,
-                           idmill_id* id) {
+IDMILL_API idmill_status idmill_uuid5(const idmill_id* name_space, const char* name, size_t size,
+                                      idmill_id* id) {
   return guarded([&] { store(uuid5(load(name_space), text_of(name, size)), id); });
 }
 
-void idmill_reseed(void) { reseed(); }
+IDMILL_API void idmill_reseed(void) { reseed(); }
 
-idmill_status idmill_alphabet_new(const char* symbols, size_t size, idmill_alphabet** alphabet,
-                                  idmill_error* error) {
+IDMILL_API idmill_status idmill_alphabet_new(const char* symbols, size_t size,
+                                             idmill_alphabet** alphabet, idmill_error* error) {
   return guarded(
       [&] {
         idmill_alphabet*& result = required(alphabet);
@@ -92,10 +92,10 @@ idmill_status idmill_alphabet_new(const char* symbols, size_t size, idmill_alpha
       error);
 }
 
-void idmill_alphabet_free(idmill_alphabet* alphabet) { delete alphabet; }
+IDMILL_API void idmill_alphabet_free(idmill_alphabet* alphabet) { delete alphabet; }
 
-idmill_status idmill_nanoid(size_t length, const idmill_alphabet* alphabet, char* text,
-                            size_t capacity) {
+IDMILL_API idmill_status idmill_nanoid(size_t length, const idmill_alphabet* alphabet, char* text,
+                                       size_t capacity) {
   return guarded([&] {
     char* const out = &required(text);
     if (length == 0 || length > max_nanoid_length) {

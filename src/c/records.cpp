@@ -86,23 +86,25 @@ idmill_status parse_batch(const RecordForm& form, const char* text, std::size_t 
 
 extern "C" {
 
-idmill_status idmill_format_uuids(const idmill_id* ids, size_t count, char* text, size_t capacity,
-                                  size_t stride) {
+IDMILL_API idmill_status idmill_format_uuids(const idmill_id* ids, size_t count, char* text,
+                                             size_t capacity, size_t stride) {
   return format_batch(uuid_records, ids, count, text, capacity, stride);
 }
 
-idmill_status idmill_parse_uuids(const char* text, size_t size, size_t stride, idmill_id* ids,
-                                 size_t count, size_t* parsed, idmill_error* error) {
+IDMILL_API idmill_status idmill_parse_uuids(const char* text, size_t size, size_t stride,
+                                            idmill_id* ids, size_t count, size_t* parsed,
+                                            idmill_error* error) {
   return parse_batch(uuid_records, text, size, stride, ids, count, parsed, error);
 }
 
-idmill_status idmill_format_ulids(const idmill_id* ids, size_t count, char* text, size_t capacity,
-                                  size_t stride) {
+IDMILL_API idmill_status idmill_format_ulids(const idmill_id* ids, size_t count, char* text,
+                                             size_t capacity, size_t stride) {
   return format_batch(ulid_records, ids, count, text, capacity, stride);
 }
 
-idmill_status idmill_parse_ulids(const char* text, size_t size, size_t stride, idmill_id* ids,
-                                 size_t count, size_t* parsed, idmill_error* error) {
+IDMILL_API idmill_status idmill_parse_ulids(const char* text, size_t size, size_t stride,
+                                            idmill_id* ids, size_t count, size_t* parsed,
+                                            idmill_error* error) {
   return parse_batch(ulid_records, text, size, stride, ids, count, parsed, error);
 }
 

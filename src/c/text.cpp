@@ -53,23 +53,26 @@ Form form_named(const char* name) {
 
 extern "C" {
 
-idmill_status idmill_parse_uuid(const char* text, size_t size, idmill_id* id, idmill_error* error) {
+IDMILL_API idmill_status idmill_parse_uuid(const char* text, size_t size, idmill_id* id,
+                                           idmill_error* error) {
   return parse_one<Uuid>(uuid_failure, text, size, id, error);
 }
 
-idmill_status idmill_parse_ulid(const char* text, size_t size, idmill_id* id, idmill_error* error) {
+IDMILL_API idmill_status idmill_parse_ulid(const char* text, size_t size, idmill_id* id,
+                                           idmill_error* error) {
   return parse_one<Ulid>(ulid_failure, text, size, id, error);
 }
 
-idmill_status idmill_format_uuid(const idmill_id* id, char* text, size_t capacity) {
+IDMILL_API idmill_status idmill_format_uuid(const idmill_id* id, char* text, size_t capacity) {
   return format_canonical<Uuid>(id, text, capacity);
 }
 
-idmill_status idmill_format_ulid(const idmill_id* id, char* text, size_t capacity) {
+IDMILL_API idmill_status idmill_format_ulid(const idmill_id* id, char* text, size_t capacity) {
   return format_canonical<Ulid>(id, text, capacity);
 }
 
-idmill_status idmill_encode(const idmill_id* id, const char* form, char* text, size_t capacity) {
+IDMILL_API idmill_status idmill_encode(const idmill_id* id, const char* form, char* text,
+                                       size_t capacity) {
   return guarded([&] {
     char* const out = &required(text);
     const std::string encoded = encode(load(id), form_named(form));
@@ -81,8 +84,8 @@ idmill_status idmill_encode(const idmill_id* id, const char* form, char* text, s
   });
 }
 
-idmill_status idmill_decode(const char* text, size_t size, const char* form, idmill_id* id,
-                            idmill_error* error) {
+IDMILL_API idmill_status idmill_decode(const char* text, size_t size, const char* form,
+                                       idmill_id* id, idmill_error* error) {
   return guarded(
       [&] {
         const DecodeOptions options{.form = form ? std::optional(form_named(form)) : std::nullopt};

@@ -13,7 +13,7 @@ idmill_status store_least(Kind kind, int64_t unix_ms, idmill_id* id) noexcept {
 
 extern "C" {
 
-int idmill_uuid_version(const idmill_id* id) {
+IDMILL_API int idmill_uuid_version(const idmill_id* id) {
   if (id == nullptr) {
     return 0;
   }
@@ -21,7 +21,7 @@ int idmill_uuid_version(const idmill_id* id) {
   return value.variant() == Variant::rfc && value.version() <= 8 ? value.version() : 0;
 }
 
-idmill_status idmill_uuid_time(const idmill_id* id, int64_t* unix_ms) {
+IDMILL_API idmill_status idmill_uuid_time(const idmill_id* id, int64_t* unix_ms) {
   return guarded([&] {
     const auto time = load(id).timestamp();
     if (!time) {
@@ -32,16 +32,16 @@ idmill_status idmill_uuid_time(const idmill_id* id, int64_t* unix_ms) {
   });
 }
 
-idmill_status idmill_ulid_time(const idmill_id* id, int64_t* unix_ms) {
+IDMILL_API idmill_status idmill_ulid_time(const idmill_id* id, int64_t* unix_ms) {
   return guarded(
       [&] { required(unix_ms) = to_ulid(load(id)).timestamp().time_since_epoch().count(); });
 }
 
-idmill_status idmill_uuid7_floor(int64_t unix_ms, idmill_id* id) {
+IDMILL_API idmill_status idmill_uuid7_floor(int64_t unix_ms, idmill_id* id) {
   return store_least(Kind::v7, unix_ms, id);
 }
 
-idmill_status idmill_ulid_floor(int64_t unix_ms, idmill_id* id) {
+IDMILL_API idmill_status idmill_ulid_floor(int64_t unix_ms, idmill_id* id) {
   return store_least(Kind::ulid, unix_ms, id);
 }
 
