@@ -240,6 +240,11 @@ TEST(Find, TakesAUuidInMongoDbsBinary) {
                 ElementsAre(data, with_ids("$U"), data));
     EXPECT_THAT(ids_in(text), IsEmpty());
   }
+  const std::string escaped = R"(AZOlwn4Qerye\/wEj\u002BWeJqw\u003d\u003d)";
+  const std::string text = R"({"$binary":")" + escaped + R"(","$type":"04"})";
+  EXPECT_THAT(ids_however_cut(text, everything), ElementsAre(escaped));
+  EXPECT_EQ(find_id(text, 0, everything).value_or(FoundId()).decoded.id,
+            decode(data, {Form::base64})->id);
   // Subtype 5 is an MD5 digest.
   EXPECT_THAT(ids_in(R"({"$binary":{"base64":")" + data + R"(","subType":"05"}})", everything),
               IsEmpty());

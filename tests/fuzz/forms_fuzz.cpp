@@ -26,6 +26,8 @@ std::string tidied(std::string_view text, Form form, bool lenient) {
       return lower;
     case Form::integer:
       return lower.substr(std::min(lower.find_first_not_of('0'), lower.size() - 1));
+    case Form::base58:
+      return std::string(text.substr(std::min(text.find_first_not_of('1'), text.size())));
     case Form::uuid:
     case Form::braced:
     case Form::urn:

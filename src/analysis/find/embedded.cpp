@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "analysis/find/tokens.hpp"
 
@@ -35,19 +36,31 @@ constexpr std::string_view binary_key = "$binary";
 constexpr std::size_t longest_binary = 256;
 constexpr std::size_t binary_uuid_size = 24;
 
-bool is_in_binary_word(char c) noexcept {
-  return has_class(c, alphanumeric_class) || c == '+' || c == '/' || c == '=' || c == '$';
+/// JSON writers differ in which of base64's symbols they escape.
+constexpr auto escaped_symbols = std::to_array<std::pair<std::string_view, char>>(
+    {{"\\/", '/'}, {"\\u002f", '/'}, {"\\u002b", '+'}, {"\\u003d", '='}});
+
+/// The symbol of a word that `rest` starts with, and its size there, which is 0 for punctuation.
+std::pair<char, std::size_t> binary_symbol(std::string_view rest) noexcept {
+  for (const auto& [escape, symbol] : escaped_symbols) {
+    if (rest.starts_with('\\') && starts_with_caseless(rest, escape)) {
+      return {symbol, escape.size()};
+    }
+  }
+  const char c = rest.empty() ? ' ' : rest.front();
+  return {c,
+          has_class(c, alphanumeric_class) || c == '+' || c == '/' || c == '=' || c == '$' ? 1 : 0};
 }
 
 std::string_view next_binary_word(std::string_view& rest) noexcept {
-  const auto span_of = [&](bool in_word) {
-    return static_cast<std::size_t>(std::ranges::find(rest, !in_word, is_in_binary_word) -
-                                    rest.begin());
-  };
-  rest.remove_prefix(span_of(false));
-  const std::string_view word = rest.substr(0, span_of(true));
-  rest.remove_prefix(word.size());
-  return word;
+  while (!rest.empty() && binary_symbol(rest).second == 0) {
+    rest.remove_prefix(1);
+  }
+  const std::string_view start = rest;
+  while (const std::size_t size = binary_symbol(rest).second) {
+    rest.remove_prefix(size);
+  }
+  return start.substr(0, start.size() - rest.size());
 }
 
 /// Reads words and passes over punctuation, so that it does not matter how the JSON was quoted in
@@ -69,10 +82,17 @@ std::optional<FoundId> match_mongo_binary(std::string_view rest) noexcept {
     }
   }
   subtype.remove_prefix(subtype.starts_with('0') ? 1 : 0);
-  if (data.size() != binary_uuid_size || (subtype != "3" && subtype != "4")) {
+  std::array<char, binary_uuid_size> symbols{};
+  rest = data;
+  for (char& symbol : symbols) {
+    const auto [read, size] = binary_symbol(rest);
+    symbol = read;
+    rest.remove_prefix(size);
+  }
+  if (!rest.empty() || (subtype != "3" && subtype != "4")) {
     return std::nullopt;
   }
-  const Result<Decoded> decoded = decode(data, {.form = Form::base64});
+  const Result<Decoded> decoded = decode({symbols.data(), symbols.size()}, {.form = Form::base64});
   return decoded ? std::optional(FoundId{data, *decoded, true}) : std::nullopt;
 }
 
