@@ -52,8 +52,8 @@ struct FoundId {
   Decoded decoded;
   /// Whether it took `FindOptions::embedded` to find it.
   bool embedded = false;
-  /// In place of `decoded`, for one of `FindOptions::other_kinds`.
-  std::optional<AnyId> value{};
+  /// Set for one of `FindOptions::other_kinds`, which has no `decoded`: `AnyId::parse` reads it.
+  std::optional<Kind> other_kind{};
 };
 
 /// The first id that starts at or after `from`.

@@ -57,8 +57,8 @@ bool is_wanted(const FoundId& found, const FindRequest& request) {
     return true;
   }
   std::optional<PreciseTime> time;
-  if (found.value) {
-    time = found.value->time(request.kind.value_or(KindSpec()));
+  if (found.other_kind) {
+    time = AnyId::parse(found.text, *found.other_kind)->time(request.kind.value_or(KindSpec()));
   } else {
     const Identity identity = detail::likeliest_identity(found.decoded, request.now);
     const Kind kind = identity.layout == Layout::sqlserver ? Kind::sqlserver : identity.kind;
@@ -72,7 +72,7 @@ bool is_wanted(const FoundId& found, const FindRequest& request) {
 }
 
 std::string_view readable_text(const FoundId& found, std::string& buffer) {
-  if (!found.embedded || found.value) {
+  if (!found.embedded || found.other_kind) {
     return found.text;
   }
   buffer = found.decoded.id.to_string();

@@ -22,7 +22,7 @@ Places found_at_once(std::string_view text, const FindOptions& options) {
     const auto start = static_cast<std::size_t>(found->text.data() - text.data());
     require(start >= from && start + found->text.size() <= text.size());
     const Result<Decoded> alone = decode(found->text, {.form = found->decoded.form});
-    require(found->embedded || found->value ||
+    require(found->embedded || found->other_kind ||
             (alone && alone->id == found->decoded.id && alone->prefix == found->decoded.prefix));
     places.emplace_back(start, found->decoded.id);
     from = start + found->text.size();

@@ -10,10 +10,11 @@
 
 namespace idmill::detail {
 
-/// Whether something that may stand for a hyphen comes after eight bytes.
+/// Whether something that may stand for a hyphen comes after eight bytes that start and end in hex.
 inline bool may_be_embedded_uuid(std::string_view text, std::size_t at) noexcept {
   const char mark = at + Uuid::text_size <= text.size() ? text[at + 8] : ' ';
-  return mark == '-' || mark == '_' || mark == '%';
+  return (mark == '-' || mark == '_' || mark == '%') &&
+         (hex_value(text[at]) | hex_value(text[at + 7])) >= 0;
 }
 
 std::optional<FoundId> match_embedded_uuid(std::string_view text, std::size_t at) noexcept;

@@ -9,57 +9,63 @@
 namespace idmill {
 namespace {
 
-/// One call of `find_id`.
+/// One call of `find_id`, which writes the id to `found`.
 class IdSearch {
  public:
-  IdSearch(std::string_view text, std::size_t from, const FindOptions& options) noexcept
-      : text_(text), matcher_(text, from, options), options_(options) {
+  IdSearch(std::string_view text, std::size_t from, const FindOptions& options,
+           FoundId& found) noexcept
+      : text_(text), matcher_(text, from, options, found), options_(options), found_(found) {
     const bool named = options.other_kinds && options.other_kinds->only;
     wants_128_bits_ = !named;
     wants_embedded_uuid_ =
         !named && options.embedded && options.form.value_or(Form::uuid) == Form::uuid;
-    wants_others_ = options.other_kinds && !options.form;
-    if (wants_others_) {
-      shortest_ = named ? detail::shortest_named_id : detail::shortest_other_id;
+    if (options.other_kinds && !options.form) {
+      wants_others_ = true;
+      shortest_ = detail::shortest_id_among(*options.other_kinds);
     }
   }
 
-  /// The first id that starts from `at` and before `limit`.
-  std::optional<FoundId> first_between(std::size_t at, std::size_t limit) const noexcept {
-    while (at < limit) {
-      for (at = next_long_run(at, limit); at < limit && is_in_run(text_[at]); ++at) {
-        if (!may_start_id(at)) {
-          continue;
-        }
-        if (auto found = match(at)) {
-          return found;
-        }
+  bool find_from(std::size_t at) const noexcept {
+    if (!options_.embedded || !wants_128_bits_ || options_.form) {
+      return find_between(at, text_.size());
+    }
+    // The two searches take turns, so that neither reads far past the other's next id.
+    constexpr std::size_t turn = 1024;
+    for (; at < text_.size(); at += turn) {
+      const std::size_t limit = std::min(text_.size(), at + turn);
+      const bool plain = find_between(at, limit);
+      const std::size_t end =
+          plain ? static_cast<std::size_t>(found_.text.data() - text_.data()) : limit;
+      if ((end > at + 1 && take(detail::first_mongo_binary(text_, at, end))) || plain) {
+        return true;
       }
     }
-    return std::nullopt;
-  }
-
-  bool wants_binaries() const noexcept {
-    return options_.embedded && wants_128_bits_ && !options_.form;
+    return false;
   }
 
  private:
-  static bool is_in_run(char c) noexcept { return detail::has_class(c, detail::run_class); }
-
-  /// Where the next run of symbols starts that is as long as an id. Looking from the far end first
-  /// skips most of ordinary text unread.
-  std::size_t next_long_run(std::size_t at, std::size_t limit) const noexcept {
-    while (at < limit && at + shortest_ <= text_.size()) {
-      std::size_t start = at + shortest_;
-      while (start > at && is_in_run(text_[start - 1])) {
-        --start;
-      }
-      if (start == at) {
-        return at;
-      }
-      at = start;
+  bool take(const std::optional<FoundId>& found) const noexcept {
+    if (found) {
+      found_ = *found;
     }
-    return limit;
+    return found.has_value();
+  }
+
+  /// The first id that starts from `at` and before `limit`.
+  bool find_between(std::size_t at, std::size_t limit) const noexcept {
+    while ((at = detail::next_long_run(text_, at, limit, shortest_)) < limit) {
+      // `end` stays as far ahead as the shortest id is long.
+      for (std::size_t end = at + shortest_; at < limit; ++at, ++end) {
+        if (may_start_id(at) && match(at)) {
+          return true;
+        }
+        if (end == text_.size() || !detail::has_class(text_[end], detail::run_class)) {
+          at = end;
+          break;
+        }
+      }
+    }
+    return false;
   }
 
   /// Rules out most places within a word at little cost.
@@ -68,31 +74,27 @@ class IdSearch {
            (wants_embedded_uuid_ && detail::may_be_embedded_uuid(text_, at));
   }
 
-  std::optional<FoundId> match(std::size_t at) const noexcept {
+  bool match(std::size_t at) const noexcept {
     // The letter of an escape starts nothing: \nuser_… is not a TypeID of type "nuser".
     if (at > 0 && text_[at - 1] == '\\' && detail::starts_token(text_, at + 1)) {
-      return std::nullopt;
+      return false;
     }
     const bool alone = detail::starts_token(text_, at);
-    if (alone && wants_128_bits_) {
-      if (auto found = matcher_.match(at)) {
-        return found;
-      }
+    if (alone && wants_128_bits_ && matcher_.match(at)) {
+      return true;
     }
-    if (wants_embedded_uuid_ && detail::may_be_embedded_uuid(text_, at)) {
-      if (auto found = detail::match_embedded_uuid(text_, at)) {
-        return found;
-      }
+    if (wants_embedded_uuid_ && detail::may_be_embedded_uuid(text_, at) &&
+        take(detail::match_embedded_uuid(text_, at))) {
+      return true;
     }
-    if (wants_others_ && (alone || (options_.embedded && text_[at - 1] == '_'))) {
-      return detail::match_other_kind(text_, at, options_);
-    }
-    return std::nullopt;
+    return wants_others_ && (alone || (options_.embedded && text_[at - 1] == '_')) &&
+           take(detail::match_other_kind(text_, at, options_));
   }
 
   std::string_view text_;
   detail::IdMatcher matcher_;
   const FindOptions& options_;
+  FoundId& found_;
   std::size_t shortest_ = Ulid::text_size;
   bool wants_128_bits_ = true;
   bool wants_embedded_uuid_ = false;
@@ -103,25 +105,11 @@ class IdSearch {
 
 std::optional<FoundId> find_id(std::string_view text, std::size_t from,
                                const FindOptions& options) noexcept {
-  const IdSearch search(text, from, options);
-  // The two searches take turns, so that neither reads far past the other's next id.
-  const std::size_t turn = search.wants_binaries() ? 512 : text.size();
-  for (std::size_t at = from; at < text.size(); at += turn) {
-    std::size_t limit = std::min(text.size(), at + turn);
-    auto found = search.first_between(at, limit);
-    if (found) {
-      limit = static_cast<std::size_t>(found->text.data() - text.data());
-    }
-    if (search.wants_binaries() && limit > at) {
-      if (auto binary = detail::first_mongo_binary(text, at, limit)) {
-        return binary;
-      }
-    }
-    if (found) {
-      return found;
-    }
+  std::optional<FoundId> found(std::in_place);
+  if (!IdSearch(text, from, options, *found).find_from(from)) {
+    found.reset();
   }
-  return std::nullopt;
+  return found;
 }
 
 void IdFinder::feed(std::string_view block) {

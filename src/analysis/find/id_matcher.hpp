@@ -3,7 +3,6 @@
 // The ids of 128 bits that stand alone.
 
 #include <algorithm>
-#include <optional>
 #include <string_view>
 
 #include "analysis/find/tokens.hpp"
@@ -12,14 +11,16 @@
 
 namespace idmill::detail {
 
-/// Tries each form at one place in a text.
+/// Tries each form at one place in a text. A match is written to `found`, since handing it up
+/// through each call took longer than finding it.
 class IdMatcher {
  public:
-  IdMatcher(std::string_view text, std::size_t from, const FindOptions& options) noexcept
-      : text_(text), from_(from), options_(options) {}
+  IdMatcher(std::string_view text, std::size_t from, const FindOptions& options,
+            FoundId& found) noexcept
+      : text_(text), from_(from), options_(options), found_(found) {}
 
   /// `at` starts a token, and is where the digits, or a prefix made of letters, would start.
-  std::optional<FoundId> match(std::size_t at) const noexcept {
+  bool match(std::size_t at) const noexcept {
     if (at > from_ && text_[at - 1] == '\\' && text_[at] == 'x') {
       // COPY and JSON double the backslash.
       return match_hex(at - (at > from_ + 1 && text_[at - 2] == '\\' ? 2 : 1), at + 1);
@@ -37,7 +38,7 @@ class IdMatcher {
     if (starts_with_caseless(word, "0x")) {
       return match_hex(at, at + 2);
     }
-    return options_.bare_hex || options_.form ? match_hex(at, at) : std::nullopt;
+    return (options_.bare_hex || options_.form) && match_hex(at, at);
   }
 
  private:
@@ -55,14 +56,21 @@ class IdMatcher {
     return {rest.begin(), std::ranges::find_if_not(rest, is_word_byte)};
   }
 
-  FoundId found(std::size_t start, std::size_t end, const Bytes& bytes, Form form) const noexcept {
-    return {text_.substr(start, end - start), {Uuid(bytes), form}};
+  bool found(std::string_view text, const Uuid& id, Form form) const noexcept {
+    found_.text = text;
+    found_.decoded.id = id;
+    found_.decoded.form = form;
+    return true;
   }
 
-  std::optional<FoundId> match_uuid(std::size_t at) const noexcept {
+  bool found(std::size_t start, std::size_t end, const Bytes& bytes, Form form) const noexcept {
+    return found(text_.substr(start, end - start), Uuid(bytes), form);
+  }
+
+  bool match_uuid(std::size_t at) const noexcept {
     Bytes bytes;
     if (!parse_uuid(text_.data() + at, bytes)) {
-      return std::nullopt;
+      return false;
     }
     const std::size_t end = at + Uuid::text_size;
     const std::size_t urn = at - urn_prefix.size();
@@ -75,24 +83,24 @@ class IdMatcher {
     if (takes_braces && at > from_ && text_[at - 1] == '{' && text_.substr(end).starts_with('}')) {
       return found(at - 1, end + 1, bytes, Form::braced);
     }
-    return wants(Form::uuid) ? std::optional(found(at, end, bytes, Form::uuid)) : std::nullopt;
+    return wants(Form::uuid) && found(at, end, bytes, Form::uuid);
   }
 
-  std::optional<FoundId> match_hex(std::size_t start, std::size_t digits) const noexcept {
+  bool match_hex(std::size_t start, std::size_t digits) const noexcept {
     const std::size_t end = digits + hex_text_size;
     Bytes bytes;
     if (!wants(Form::hex) || !ends_token(end) ||
         read_hex(text_.substr(digits), false, bytes).code != Errc::ok) {
-      return std::nullopt;
+      return false;
     }
     return found(start, end, bytes, Form::hex);
   }
 
   /// No word is a ULID, whose first symbol is a digit. Numbers and mixed-case tokens could be.
-  std::optional<FoundId> match_ulid(std::string_view word) const noexcept {
+  bool match_ulid(std::string_view word) const noexcept {
     const auto id = Ulid::try_parse(word);
     if (!id || !(wants(Form::ulid) || wants(Form::type_id))) {
-      return std::nullopt;
+      return false;
     }
     unsigned cases = 0;
     for (const char c : word) {
@@ -100,12 +108,12 @@ class IdMatcher {
     }
     const Form form = options_.form.value_or(Form::ulid);
     const bool fits = options_.form ? form == Form::ulid || (cases & 1U) == 0 : cases % 3 != 0;
-    return fits ? std::optional(FoundId{word, {to_uuid(*id), form}}) : std::nullopt;
+    return fits && found(word, to_uuid(*id), form);
   }
 
-  std::optional<FoundId> match_type_id(std::string_view word) const noexcept {
+  bool match_type_id(std::string_view word) const noexcept {
     if (!wants(Form::type_id) || word.size() < Ulid::text_size + 2) {
-      return std::nullopt;
+      return false;
     }
     const std::string_view suffix = word.substr(word.size() - Ulid::text_size);
     const std::string_view prefix = word.substr(0, word.size() - suffix.size() - 1);
@@ -115,14 +123,16 @@ class IdMatcher {
         prefix.front() == '_' || prefix.back() == '_' || !std::ranges::all_of(prefix, in_prefix) ||
         std::ranges::any_of(suffix, is_ascii_upper) ||
         (!options_.form && std::ranges::all_of(suffix, is_ascii_digit))) {
-      return std::nullopt;
+      return false;
     }
-    return FoundId{word, {to_uuid(*id), Form::type_id, prefix}};
+    found_.decoded.prefix = prefix;
+    return found(word, to_uuid(*id), Form::type_id);
   }
 
   std::string_view text_;
   std::size_t from_;
   const FindOptions& options_;
+  FoundId& found_;
 };
 
 }  // namespace idmill::detail

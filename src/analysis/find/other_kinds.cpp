@@ -9,6 +9,7 @@ namespace idmill::detail {
 namespace {
 
 constexpr std::size_t longest_other_id = 27;
+constexpr std::size_t unix_ms_digits = 13;
 
 bool is_base64_symbol(char c) noexcept { return is_url_symbol(c) || c == '+' || c == '/'; }
 
@@ -38,7 +39,7 @@ std::optional<AnyId> number_in(const Family& family, std::string_view before,
   const bool in_fraction =
       (before.size() > 1 && before.ends_with('.') && is_ascii_digit(before[before.size() - 2])) ||
       (after.size() > 1 && after.starts_with('.') && is_ascii_digit(after[1]));
-  if (in_fraction || token.size() <= shortest_named_id || !is_integer_key(token)) {
+  if (in_fraction || token.size() <= unix_ms_digits || !is_integer_key(token)) {
     return std::nullopt;
   }
   const Result<AnyId> id = family.parse(family, token);
@@ -62,7 +63,8 @@ std::optional<FoundId> match_other_kind(std::string_view text, std::size_t at,
   const std::string_view token(rest.begin(), std::ranges::find_if_not(rest, [&](char c) {
                                  return hyphenated ? is_url_symbol(c) : has_class(c, within);
                                }));
-  if (token.size() < shortest_named_id || token.size() > longest_other_id || !options.other_kinds) {
+  if (!options.other_kinds || token.size() < shortest_id_among(*options.other_kinds) ||
+      token.size() > longest_other_id) {
     return std::nullopt;
   }
   const std::string_view before = text.substr(0, at);
@@ -79,7 +81,7 @@ std::optional<FoundId> match_other_kind(std::string_view text, std::size_t at,
   if (!id || (!only && family_of(id->kind()).case_matters && is_within_base64(before, after))) {
     return std::nullopt;
   }
-  return FoundId{token, {}, !starts_token(text, at) || after.starts_with('_'), id};
+  return FoundId{token, {}, !starts_token(text, at) || after.starts_with('_'), id->kind()};
 }
 
 }  // namespace idmill::detail

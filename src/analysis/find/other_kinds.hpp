@@ -11,8 +11,9 @@
 namespace idmill::detail {
 
 /// An XID or a push id, and among the kinds that must be named a TSID.
-inline constexpr std::size_t shortest_other_id = 20;
-inline constexpr std::size_t shortest_named_id = 13;
+inline std::size_t shortest_id_among(const OtherKinds& kinds) noexcept {
+  return kinds.only ? 13 : 20;
+}
 
 /// `at` starts a token, or follows an underscore.
 std::optional<FoundId> match_other_kind(std::string_view text, std::size_t at,

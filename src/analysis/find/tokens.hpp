@@ -3,10 +3,13 @@
 // Where a token starts and ends in any text.
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
+#include "idmill/detail/bits.hpp"
 #include "text/symbols.hpp"
 
 namespace idmill::detail {
@@ -39,6 +42,37 @@ inline bool has_class(char c, std::uint8_t wanted) noexcept {
 }
 
 inline bool is_word_byte(char c) noexcept { return has_class(c, word_class); }
+
+/// Where the first run of at least `shortest` bytes starts, from `at` on, or else a place at or
+/// past `limit`. Every id is such a run, and ordinary text has few.
+inline std::size_t next_long_run(std::string_view text, std::size_t at, std::size_t limit,
+                                 std::size_t shortest) noexcept {
+  using Lanes = std::uint8_t __attribute__((vector_size(16)));
+  // A run from `at` reaches up to `next`. It is followed 16 bytes at a time while none that is long
+  // enough can hide within them.
+  std::size_t next = at;
+  for (; shortest >= sizeof(Lanes) && at < limit && next + sizeof(Lanes) <= text.size();
+       next += sizeof(Lanes)) {
+    Lanes bytes;
+    std::memcpy(&bytes, text.data() + next, sizeof(Lanes));
+    const auto in_run = (((bytes | 0x20) - 'a') < 26) | ((bytes - '0') < 10) | (bytes == '_') |
+                        (bytes == '-') | (bytes == '%');
+    const auto [first, last] = words_of(std::bit_cast<Bytes>(~in_run));
+    const int leading = std::countl_zero(first) + (std::countl_zero(last) & -int{first == 0});
+    if (next + static_cast<std::size_t>(leading) / 8 - at >= shortest) {
+      return at;
+    }
+    const int trailing = std::countr_zero(last) + (std::countr_zero(first) & -int{last == 0});
+    at = (first | last) == 0 ? at : next + sizeof(Lanes) - static_cast<std::size_t>(trailing) / 8;
+  }
+  for (; at < limit && next - at < shortest; ++next) {
+    if (next == text.size()) {
+      return limit;
+    }
+    at = has_class(text[next], run_class) ? at : next + 1;
+  }
+  return at;
+}
 
 /// Whether the letter or digit before `at` ends \n, \t, %22, \u0022 or a terminal colour.
 bool follows_escape(std::string_view text, std::size_t at) noexcept;
