@@ -2,6 +2,7 @@
 
 // Where a token starts and ends in any text.
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -43,28 +44,43 @@ inline bool has_class(char c, std::uint8_t wanted) noexcept {
 
 inline bool is_word_byte(char c) noexcept { return has_class(c, word_class); }
 
-/// Where the first run of at least `shortest` bytes starts, from `at` on, or else a place at or
+/// A bit for each of 16 bytes that is of `run_class`, the first byte's being the highest.
+inline std::uint64_t run_bits(const char* first) noexcept {
+  using Lanes = std::uint8_t __attribute__((vector_size(16)));
+  Lanes bytes;
+  std::memcpy(&bytes, first, sizeof bytes);
+  const auto in_run = (((bytes | 0x20) - 'a') < 26) | ((bytes - '0') < 10) | (bytes == '_') |
+                      (bytes == '-') | (bytes == '%');
+  // Each byte keeps a bit of its own, and the product adds them up in the top one.
+  const auto gathered = [](std::uint64_t word) {
+    return (word & 0x8040'2010'0804'0201) * 0x0101'0101'0101'0101 >> 56;
+  };
+  const auto [high, low] = words_of(std::bit_cast<Bytes>(in_run));
+  return gathered(high) << 8 | gathered(low);
+}
+
+/// Where the first run of `shortest` bytes, at most 32, starts, from `at` on, or else a place at or
 /// past `limit`. Every id is such a run, and ordinary text has few.
 inline std::size_t next_long_run(std::string_view text, std::size_t at, std::size_t limit,
                                  std::size_t shortest) noexcept {
-  using Lanes = std::uint8_t __attribute__((vector_size(16)));
-  // A run from `at` reaches up to `next`. It is followed 16 bytes at a time while none that is long
-  // enough can hide within them.
+  constexpr std::size_t step = 16;
   std::size_t next = at;
-  for (; shortest >= sizeof(Lanes) && at < limit && next + sizeof(Lanes) <= text.size();
-       next += sizeof(Lanes)) {
-    Lanes bytes;
-    std::memcpy(&bytes, text.data() + next, sizeof(Lanes));
-    const auto in_run = (((bytes | 0x20) - 'a') < 26) | ((bytes - '0') < 10) | (bytes == '_') |
-                        (bytes == '-') | (bytes == '%');
-    const auto [first, last] = words_of(std::bit_cast<Bytes>(~in_run));
-    const int leading = std::countl_zero(first) + (std::countl_zero(last) & -int{first == 0});
-    if (next + static_cast<std::size_t>(leading) / 8 - at >= shortest) {
-      return at;
+  for (std::uint64_t seen = 0;
+       shortest >= step && next < limit + shortest && next + step <= text.size();) {
+    seen = seen << step | run_bits(text.data() + next);
+    next += step;
+    // A bit survives where a run of 2, 4, 8, 16 and then `shortest` bytes ends.
+    std::uint64_t ends = seen & seen >> 1;
+    ends &= ends >> 2;
+    ends &= ends >> 4;
+    ends &= ends >> 8;
+    ends &= (ends >> (shortest - step)) & 0xffff;
+    if (ends != 0) {
+      return next + 1 - static_cast<std::size_t>(std::bit_width(ends)) - shortest;
     }
-    const int trailing = std::countr_zero(last) + (std::countr_zero(first) & -int{last == 0});
-    at = (first | last) == 0 ? at : next + sizeof(Lanes) - static_cast<std::size_t>(trailing) / 8;
   }
+  at = next - std::min(next - at, shortest - 1);
+  next = at;
   for (; at < limit && next - at < shortest; ++next) {
     if (next == text.size()) {
       return limit;
