@@ -6,6 +6,7 @@ from uuid import uuid4
 
 import pytest
 
+from support.killer import Killer
 from support.migration import (LABELS, SHOP_SCHEMA, STEPS, Migration, dump, finish, wait_until,
                                wrong_shop_links)
 from support.tripwire import Tripwire
@@ -96,37 +97,6 @@ def assert_holds_all_writes(db, writers):
         (tag, total, total) for tag, total in totals.items())
     assert dict(db.rows("SELECT id, tag FROM items WHERE id > 400")) == items
     assert db.value("SELECT count(*) FROM items WHERE id <= 400") == 400
-
-
-class Killer:
-    """Runs a step, and kills it with SIGKILL after changes that it has not made before."""
-
-    def __init__(self, migration):
-        self.migration = Migration(migration.idmill, migration.db, *migration.options)
-        self.tripwire = Tripwire(migration.db, self.trip)
-        self.migration.url = self.tripwire.url
-        self.process, self.spare, self.started = None, 0, threading.Lock()
-
-    def trip(self):
-        self.spare -= 1
-        if self.spare < 0:
-            with self.started:
-                self.process.kill()
-        return self.spare < 0
-
-    def survives(self, step):
-        with self.started:
-            self.process = self.migration.start(step, "--yes")
-        messages = self.process.communicate(timeout=120)[1]
-        assert self.process.returncode in (0, -9), messages
-        return self.process.returncode == 0
-
-    def run(self, step):
-        self.tripwire.seen.clear()
-        self.spare, kills = 0, 0
-        while not self.survives(step):
-            kills += 1
-        assert kills > 0
 
 
 @pytest.mark.parametrize("end", ["contract", "rollback"])

@@ -1,0 +1,36 @@
+import threading
+
+from support.migration import Migration
+from support.tripwire import Tripwire
+
+
+class Killer:
+    """Runs a step, and kills it with SIGKILL after changes that it has not made before."""
+
+    def __init__(self, migration):
+        self.migration = Migration(migration.idmill, migration.db, *migration.options,
+                                   table=migration.table)
+        self.tripwire = Tripwire(migration.db, self.trip)
+        self.migration.url = self.tripwire.url
+        self.process, self.spare, self.started = None, 0, threading.Lock()
+
+    def trip(self):
+        self.spare -= 1
+        if self.spare < 0:
+            with self.started:
+                self.process.kill()
+        return self.spare < 0
+
+    def survives(self, step):
+        with self.started:
+            self.process = self.migration.start(step, "--yes")
+        messages = self.process.communicate(timeout=120)[1]
+        assert self.process.returncode in (0, -9), messages
+        return self.process.returncode == 0
+
+    def run(self, step):
+        self.tripwire.seen.clear()
+        self.spare, kills = 0, 0
+        while not self.survives(step):
+            kills += 1
+        assert kills > 0
