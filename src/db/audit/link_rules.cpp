@@ -67,7 +67,7 @@ void add_numbers_for_uuids(const Schema& schema, std::vector<Link>& links) {
       }
       const std::vector<schema::NameFit> fits = keys.fits(column);
       const Column* key = fits.empty() || !fits[0].whole ? nullptr : fits[0].keys[0];
-      if (key && key->table != &table && is_number_for_uuid(column, *key) &&
+      if (key != nullptr && key->table != &table && is_number_for_uuid(column, *key) &&
           schema::words_in(key->table->name).size() == subject_of(column).size()) {
         links.push_back({column, *key, Link::By::name});
       }
