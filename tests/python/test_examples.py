@@ -1,9 +1,10 @@
 """Runs the Python examples of the README and the docs. A page's blocks share their variables."""
 
 import doctest
+import os
 import re
 
-from support.program import ROOT
+from support.program import BUILD, ROOT, Program
 
 # Makes the examples the models and URLs of a Django application, and gives each model its table.
 AS_DJANGO_APPLICATION = """
@@ -33,6 +34,18 @@ def blocks(page, language):
 def test_the_readme(python):
     printed = python("".join(blocks("README.md", "python")))
     assert re.match(r"[0-9a-f]{8}-[0-9a-f]{4}-7", printed)
+
+
+def test_the_readmes_migration(postgresql):
+    (line,) = [block for block in blocks("README.md", "sh") if "db migrate" in block]
+    shell = {"env": {"URL": postgresql.url, "PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}"}}
+    postgresql.execute("CREATE TABLE orders (id serial PRIMARY KEY, total int)",
+                       "INSERT INTO orders (total) VALUES (5)")
+    Program("bash")("-c", line, **shell)
+    id = postgresql.value("SELECT id FROM idmill_next.orders")
+    assert (id.version, postgresql.value("SELECT id FROM orders")) == (7, 1)
+    Program("bash")("-c", f"{line.strip()} --yes", **shell)
+    assert postgresql.rows("SELECT id, total FROM orders") == [(id, 5)]
 
 
 def test_the_manual_shows_what_python_prints():
