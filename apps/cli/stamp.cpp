@@ -35,7 +35,7 @@ int run_stamp(const Arguments& arguments) {
     if (failure->code == Errc::invalid_argument) {
       throw UsageError(failure->reason);
     }
-    throw std::runtime_error(failure->reason + "\nThe output is incomplete.");
+    throw std::runtime_error(failure->reason);
   }
   if (json) {
     write_json(api::stamped_json(output, problems));

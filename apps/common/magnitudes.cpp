@@ -1,5 +1,7 @@
 #include "common/magnitudes.hpp"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -36,11 +38,7 @@ std::string count_text(double count) {
   if (count < 1000) {
     return digits_of(count, std::chars_format::general, 4);
   }
-  std::string text = digits_of(count, std::chars_format::fixed, 0);
-  for (std::size_t at = text.size(); at > 3; at -= 3) {
-    text.insert(at - 3, ",");
-  }
-  return text;
+  return fmt::format(FMT_COMPILE("{}"), fmt::group_digits(std::llrint(count)));
 }
 
 std::string chance_text(double probability) {

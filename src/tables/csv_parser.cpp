@@ -25,7 +25,7 @@ class CsvParser : public RowParser {
       return 0;
     }
     row().role = role_of(record_);
-    if (row().role == Row::Role::header) {
+    if (line() == shape_.header_line) {
       take_header(record_);
     } else if (row().role == Row::Role::data) {
       const std::size_t count = std::min(record_.fields.size(), schema().columns.size());
@@ -42,7 +42,7 @@ class CsvParser : public RowParser {
  private:
   Row::Role role_of(const Record& record) {
     using enum Row::Role;
-    if (line() == shape_.header_line) {
+    if (line() == shape_.header_line || record.raw == header_) {
       return header;
     }
     const bool before_rows = line() < shape_.first_row_line;
@@ -53,8 +53,7 @@ class CsvParser : public RowParser {
       // A file of one column writes an empty value as "".
       return is_empty_field(record.raw) ? blank : data;
     }
-    const bool is_header_again = !header_.empty() && record.raw == header_;
-    return before_rows || is_header_again || is_decoration(record.fields) ? other : data;
+    return before_rows || is_decoration(record.fields) ? other : data;
   }
 
   void take_header(const Record& record) {

@@ -147,25 +147,24 @@ const SampledRecord* record_with_names(const RecordSample& sample,
 
 /// The header is the likeliest of the records before the first that holds data.
 void detect_header(const RecordSample& sample, CsvShape& shape) {
-  const SampledRecord* header = nullptr;
+  std::size_t data = 0;
+  while (data < std::min(sample.size(), most_title_rows) && !is_data(sample, data, shape.width)) {
+    ++data;
+  }
+  // A table of words has no row that is plainly data, so there the first full record wins.
+  const bool saw_data = data < std::min(sample.size(), most_title_rows);
   const auto likelihood = [&](const SampledRecord& record) {
     const bool full = record.fields.size() >= shape.width && record.filled() * 2 > shape.width;
-    return std::tuple(full, has_id_name(record), record.follows_blank, record.fields.size() > 1);
+    const bool leads_data = saw_data && &record + 1 == &sample[data];
+    return std::tuple(full, leads_data && (has_id_name(record) || record.follows_blank),
+                      record.fields.size() > 1);
   };
-  std::size_t i = 0;
-  for (; i < std::min(sample.size(), most_title_rows) && !is_data(sample, i, shape.width); ++i) {
-    if (header == nullptr || likelihood(sample[i]) > likelihood(*header)) {
-      header = &sample[i];
-    }
-    // A table of words has no row that is plainly data.
-    if (shape.width > 2 && header->filled() >= shape.width) {
-      break;
-    }
-  }
-  if (header != nullptr && header->fields.size() * 2 > shape.width) {
+  const auto before = std::span(sample).first(data);
+  const auto header = std::ranges::max_element(before, {}, likelihood);
+  if (header != before.end() && header->fields.size() * 2 > shape.width) {
     shape.header_line = header->line;
-  } else if (i < sample.size()) {
-    shape.first_row_line = sample[i].line;
+  } else if (saw_data) {
+    shape.first_row_line = sample[data].line;
   }
 }
 
@@ -182,10 +181,12 @@ bool is_decoration(std::span<const std::string_view> fields) {
   if (std::ranges::all_of(fields, is_ruled) && std::ranges::any_of(fields, has_rule)) {
     return true;
   }
-  const bool is_count = first.size() < 40 && (first.find(" row") != std::string_view::npos) &&
+  if (fields.size() > 1 || first.empty()) {
+    return false;
+  }
+  const bool is_count = first.size() < 40 && first.find(" row") != std::string_view::npos &&
                         detail::is_ascii_digit(first[first.starts_with('(') ? 1 : 0]);
-  return fields.size() == 1 &&
-         (is_count || first == "[" || first == "]" || first.starts_with("# "));
+  return is_count || first == "[" || first == "]" || first.starts_with("# ");
 }
 
 CsvShape detect_csv_shape(std::string_view start, bool at_end, const TableHints& hints) {

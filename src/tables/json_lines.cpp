@@ -17,17 +17,47 @@ bool starts_as_object(std::string_view line) {
   return line.starts_with('{') && without_blanks(line.substr(1)).starts_with('"');
 }
 
-/// The public functions after `read` take the JSON parser's events.
+bool starts_as_array(std::string_view start) {
+  start = without_blanks(start);
+  return start.starts_with('[') && starts_as_object(start.substr(1));
+}
+
+/// An array's next object, or the punctuation before it. Empty when that needs more text.
+std::optional<std::string_view> first_element(std::string_view text, bool at_end) {
+  if (const std::size_t gap = text.find_first_not_of("[], \t\r\n"); gap != 0) {
+    return text.substr(0, gap);
+  }
+  std::ptrdiff_t depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    in_string = in_string != (c == '"');
+    at += in_string && c == '\\' ? 1 : 0;
+    depth += in_string ? 0 : static_cast<int>(c == '{') - static_cast<int>(c == '}');
+    if (!in_string && depth <= 0 && (c == '}' || c == ',')) {
+      return text.substr(0, at + 1);
+    }
+  }
+  return at_end ? std::optional(text) : std::nullopt;
+}
+
+/// The public functions after `read_object` take the JSON parser's events.
 class JsonLinesParser : public RowParser {
  public:
-  using RowParser::RowParser;
+  JsonLinesParser(bool is_array, Schema& schema, RowSink sink)
+      : RowParser(schema, std::move(sink)), is_array_(is_array) {}
 
   std::size_t read(std::string_view text, bool at_end) override {
-    const std::optional<Line> line = first_line(text, at_end);
-    if (!line) {
-      return 0;
+    if (!is_array_) {
+      const std::optional<Line> line = first_line(text, at_end);
+      return line ? read_object(without_blanks(line->text), line->raw, 1) : 0;
     }
-    const std::string_view object = without_blanks(line->text);
+    const std::string_view raw = first_element(text, at_end).value_or("");
+    const bool is_gap = raw.find_first_not_of("[], \t\r\n") == std::string_view::npos;
+    return raw.empty() ? 0 : read_object(is_gap ? "" : raw, raw, line_feeds_in(raw));
+  }
+
+  std::size_t read_object(std::string_view object, std::string_view raw, std::uint64_t lines) {
     path_.clear();
     levels_.clear();
     values_.clear();
@@ -40,8 +70,8 @@ class JsonLinesParser : public RowParser {
     } else {
       row().fault = "it is not one JSON object in UTF-8";
     }
-    emit(line->raw, 1);
-    return line->raw.size();
+    emit(raw, lines);
+    return raw.size();
   }
 
   bool null() { return add_value(""); }
@@ -131,6 +161,7 @@ class JsonLinesParser : public RowParser {
     return !failure();
   }
 
+  bool is_array_;
   std::map<std::string, std::size_t> columns_;
   std::string path_;
   std::vector<Level> levels_;
@@ -142,6 +173,9 @@ class JsonLinesParser : public RowParser {
 
 bool starts_as_json_lines(std::string_view start) {
   constexpr int lines_looked_at = 20;
+  if (starts_as_array(start)) {
+    return true;
+  }
   int lead = 0;
   for (int i = 0; i < lines_looked_at && !start.empty(); ++i) {
     const Line line = first_line(start, true).value_or(Line{start, start});
@@ -157,9 +191,9 @@ bool starts_as_json_lines(std::string_view start) {
   return lead > 0;
 }
 
-std::unique_ptr<RowParser> json_lines_parser(Schema& schema, RowSink sink) {
+std::unique_ptr<RowParser> json_lines_parser(std::string_view start, Schema& schema, RowSink sink) {
   schema.format = Format::json_lines;
-  return std::make_unique<JsonLinesParser>(schema, std::move(sink));
+  return std::make_unique<JsonLinesParser>(starts_as_array(start), schema, std::move(sink));
 }
 
 }  // namespace idmill::tables

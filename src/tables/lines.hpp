@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -38,6 +39,10 @@ inline std::optional<Line> first_line(std::string_view text, bool at_end) {
     return std::nullopt;
   }
   return Line{text.substr(0, end), text.substr(0, end + (rest.starts_with("\r\n") ? 2 : 1))};
+}
+
+inline std::uint64_t line_feeds_in(std::string_view text) {
+  return static_cast<std::uint64_t>(std::ranges::count(text, '\n'));
 }
 
 inline std::string_view without_blanks(std::string_view text) {

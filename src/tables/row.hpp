@@ -51,7 +51,7 @@ struct Cell {
 /// Its views last until the next row.
 struct Row {
   /// `blank` is a line with nothing on it, and `hollow` one with only separators. `other` is a
-  /// title, a footer, a ruled line or the header again.
+  /// title, a footer or a ruled line. The header may come again, as on each page of a report.
   enum class Role { data, header, blank, hollow, other };
 
   Role role = Role::data;
@@ -114,4 +114,4 @@ inline constexpr std::string_view row_too_long =
 
 template <>
 inline constexpr auto idmill::names<idmill::tables::Format> =
-    std::to_array<std::string_view>({"csv", "json-lines", "sql"});
+    std::to_array<std::string_view>({"csv", "json", "sql"});

@@ -21,10 +21,6 @@ bool skip_any(SqlCursor& sql, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(words, [&](std::string_view word) { return sql.skip(word); });
 }
 
-std::uint64_t line_feeds_in(std::string_view text) {
-  return static_cast<std::uint64_t>(std::ranges::count(text, '\n'));
-}
-
 /// Dumps start each statement on a line of its own, so all other lines are passed over.
 class SqlDumpParser : public RowParser {
  public:

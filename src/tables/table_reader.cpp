@@ -44,7 +44,7 @@ void TableReader::choose_parser(bool at_end) {
   const std::string_view start(pending_.data(), std::min(size, detection_size));
   const bool said_to_be_csv = hints_.separator || hints_.header_line;
   if (!said_to_be_csv && starts_as_json_lines(start)) {
-    parser_ = json_lines_parser(schema_, sink_);
+    parser_ = json_lines_parser(start, schema_, sink_);
   } else if (!said_to_be_csv && starts_as_sql_dump(start)) {
     parser_ = sql_dump_parser(start, schema_, sink_);
   } else {

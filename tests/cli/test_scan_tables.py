@@ -60,6 +60,9 @@ SHAPES = {
                   "(40 rows)"),
     "mysql": lines("+----+----+", "| customer_id | id |", "+----+----+",
                    *(f"| {V4[0]} | {id} |" for id in V7), "+----+----+"),
+    "JSON array": json.dumps([dict(zip(ORDERS[0], row)) for row in ORDERS[1:]], default=str,
+                             indent=2),
+    "full title": "Orders,March,draft,Ada\n" + as_csv(ORDERS),
     "JSON lines": lines(*(json.dumps(dict(zip(ORDERS[0], row)), default=str)
                           for row in ORDERS[1:])),
 }
@@ -213,7 +216,8 @@ def test_each_table_of_a_dump_has_its_own_key(scan):
 def test_binary_ids_are_reported(idmill, command):
     table = b"id\tn\n" + b"".join(id.bytes.replace(b"\0", b"\\0") + b"\t1\n" for id in V7)
     one_row = mysql_dump([b"_binary '" + bytes(range(0xc0, 0xd0)) + b"'"])
-    for data, line in ((table, 2), (one_row, 9)):
+    late = b"text\n" * 9000 + b"a\0b\n" + b"text\n" * 9000
+    for data, line in ((table, 2), (one_row, 9), (late, 9001)):
         result = idmill.run(*command, input=data)
         said = b" ".join((result.stderr if command != ["scan"] else result.stdout).split())
         assert result.returncode == 1

@@ -108,12 +108,32 @@ def test_json_lines(idmill):
     assert [line.split()[2] for line in result.stderr.splitlines()] == ["3", "4", "5"]
 
 
+def test_a_json_array(idmill):
+    rows = [{"n": 'a "}, {" b\\', "m": {"k": [1, {}]}}, {}]
+    stamped = json.loads(idmill("stamp", "--column=uid", input=json.dumps(rows, indent=2)))
+    assert len({uuid.UUID(row.pop("uid")) for row in stamped}) == 2
+    assert stamped == rows
+
+
+@pytest.mark.parametrize("text", [
+    "name,role\nAda,x\n\nBen,Client ID\nCy,y\n", "name\nAda\n\nid\nCy\n"])
+def test_the_first_row_of_words_is_the_header(idmill, text):
+    rows = rows_of(idmill("stamp", "--column=uid", input=text))
+    assert len({uuid.UUID(row["uid"]) for row in rows}) == 3
+
+
+def test_no_line_goes_without_an_id_in_silence(idmill):
+    result = idmill.run("stamp", "--column=uid", input="tag\na\n# b\ntag\n")
+    assert result.stdout.splitlines()[2:] == ["# b", "uid,tag"]
+    assert (result.returncode, "line 3 " in result.stderr) == (1, True)
+
+
 @pytest.mark.parametrize("options, text, cause", [
     (["--time-from", "when"], "at,n\n2026-03-02,1\n", "the columns are at, n"),
     ([], "UID,n\n1,2\n", "already"),
     ([], '{"uid":1}\n', "already"),
     ([], "1,Ada\n2,Ben\n", "--header-line"),
-    ([], json.dumps([{"n": 1}], indent=2), "one object a line"),
+    ([], json.dumps({"n": 1}, indent=2), "one object a line"),
     ([], "INSERT INTO t VALUES (1);\n", "SQL"),
     (["--kind", "v4", "--time-from", "at"], "at\n", "not v4"),
     (["--kind", "v5"], "at\n", "--name-from is required")])

@@ -113,7 +113,7 @@ ScanRows other_column_rows(std::span<const api::ColumnReport> columns) {
 }
 
 void write_table_summary(const api::ScanResult& result, tables::Format format) {
-  constexpr std::array format_titles{"CSV", "JSON lines", "An SQL dump"};
+  constexpr std::array format_titles{"CSV", "JSON", "An SQL dump"};
   const std::string title = format_titles[static_cast<std::size_t>(format)];
   if (result.columns.empty()) {
     write_line(title);

@@ -1,7 +1,9 @@
 #include "analysis/find/binary_watch.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstring>
 #include <string>
 
 #include "core/utf8.hpp"
@@ -9,7 +11,7 @@
 namespace idmill::detail {
 namespace {
 
-constexpr std::size_t watched_chunk_size = 128;
+constexpr std::size_t watched_chunk_size = 2048;
 
 /// Logs have bells, backspaces, tabs, line ends, form feeds and the escapes of colours.
 constexpr bool is_odd_control(char c) noexcept {
@@ -18,18 +20,32 @@ constexpr bool is_odd_control(char c) noexcept {
 }
 
 struct ChunkSummary {
-  std::uint8_t line_feeds = 0;
-  std::uint8_t controls = 0;
-  std::uint8_t all_bits = 0;
+  std::size_t line_feeds = 0;
+  bool has_controls = false;
+  bool is_ascii = true;
 };
 
-/// A loop of a fixed length with no branch, which compilers turn into vector instructions.
+/// Sixteen bytes at a time, as `find` reads a gigabyte a second. A comparison gives 255 in each
+/// lane where it holds. The test for controls is that of `is_odd_control`.
 ChunkSummary summarise_chunk(const char* chunk) noexcept {
+  constexpr std::size_t lanes = 16;
+  using Lanes = std::uint8_t __attribute__((vector_size(lanes)));
+  Lanes line_feeds{};
+  Lanes controls{};
+  Lanes all_bits{};
+  for (std::size_t at = 0; at < watched_chunk_size; at += lanes) {
+    Lanes bytes;
+    std::memcpy(&bytes, chunk + at, lanes);
+    line_feeds -= std::bit_cast<Lanes>(bytes == '\n');
+    controls |=
+        std::bit_cast<Lanes>((bytes < '\a') | ((bytes > '\r') & (bytes < ' ') & (bytes != 0x1b)));
+    all_bits |= bytes;
+  }
   ChunkSummary summary;
-  for (std::size_t i = 0; i < watched_chunk_size; ++i) {
-    summary.line_feeds += static_cast<std::uint8_t>(chunk[i] == '\n');
-    summary.controls |= static_cast<std::uint8_t>(is_odd_control(chunk[i]));
-    summary.all_bits |= static_cast<std::uint8_t>(chunk[i]);
+  for (std::size_t i = 0; i < lanes; ++i) {
+    summary.line_feeds += line_feeds[i];
+    summary.has_controls = summary.has_controls || controls[i] != 0;
+    summary.is_ascii = summary.is_ascii && all_bits[i] < 0x80;
   }
   return summary;
 }
@@ -70,9 +86,9 @@ void BinaryWatch::feed(std::string_view block) noexcept {
     if (end - start == watched_chunk_size) {
       const ChunkSummary summary = summarise_chunk(block.data() + start);
       const bool may_be_literal =
-          summary.all_bits >= 0x80 &&
+          !summary.is_ascii &&
           block.substr(start, watched_chunk_size).find("_bin") != std::string_view::npos;
-      if (summary.controls == 0 && !may_be_literal) {
+      if (!summary.has_controls && !may_be_literal) {
         line_ += summary.line_feeds;
         continue;
       }

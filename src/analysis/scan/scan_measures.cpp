@@ -42,6 +42,17 @@ class Tally {
 std::optional<TimeWindow> span_within(const TimeWindow& window, const ScannedIds& ids,
                                       const Census& census) {
   TimeWindow span{Timestamp::max(), Timestamp::min()};
+  bool all_within = true;
+  for (const IdGroup& group : census.groups) {
+    if (group.earliest && group.latest) {
+      span = {std::min(span.first, *group.earliest), std::max(span.last, *group.latest)};
+      all_within = all_within && window.holds(span.first) && window.holds(span.last);
+    }
+  }
+  if (all_within) {
+    return span.first <= span.last ? std::optional(span) : std::nullopt;
+  }
+  span = {Timestamp::max(), Timestamp::min()};
   for (const Uuid& id : ids) {
     if (const auto time = time_in_census(id, census); time && window.holds(*time)) {
       span = {std::min(span.first, *time), std::max(span.last, *time)};
@@ -72,16 +83,19 @@ std::optional<Timeline> timeline_of(const ScannedIds& ids, const Census& census,
 }
 
 std::optional<OrderFit> order_fit_of(const ScannedIds& ids, const Census& census, Order order) {
-  // Distant pairs are many, and a million of them tell the share to a tenth of a percent.
+  // Distant pairs are many, and 250,000 of them tell the share to a tenth of a percent.
   const std::size_t distance = std::max<std::size_t>(ids.size() / 20, 1);
-  const std::size_t stride = ids.size() / 1'000'000 + 1;
+  const std::size_t stride = ids.size() / 250'000 + 1;
   Tally adjacent;
   Tally distant;
   Tally by_time;
-  for (std::size_t i = 1; i < ids.size(); ++i) {
-    if (const auto step = compare(ids[i - 1], ids[i], order); std::is_neq(step)) {
-      adjacent.add(std::is_lt(step));
+  std::optional<Words> last_key;
+  for (const Uuid& id : ids) {
+    const Words key = words_of(order == Order::bytes ? id.bytes() : sort_key(id, order));
+    if (last_key && key != *last_key) {
+      adjacent.add(*last_key < key);
     }
+    last_key = key;
   }
   for (std::size_t i = distance; i < ids.size(); i += stride) {
     const auto step = compare(ids[i - distance], ids[i], order);

@@ -111,7 +111,11 @@ std::optional<Failure> Stamper::finish() {
     return Failure{Errc::io_failure, "the input has no rows"};
   }
   flush();
-  return failure_ ? failure_ : reader_.failure();
+  std::optional<Failure> failure = failure_ ? failure_ : reader_.failure();
+  if (failure && is_started_) {
+    failure->reason += "\nThe output is incomplete.";
+  }
+  return failure;
 }
 
 void Stamper::flush() {
@@ -132,9 +136,8 @@ std::optional<Failure> Stamper::misfit(const Row& first) {
                         " holds data, and no header comes before it; give the header's line with "
                         "--header-line, or 0 for a file with none");
   }
-  const std::string_view start = tables::without_blanks(first.raw);
-  if (is_csv && !request_.hints.header_line && (start == "{" || start.starts_with("[{"))) {
-    return does_not_fit("this is JSON, but not one object a line; `jq -c '.[]'` writes that");
+  if (is_csv && !request_.hints.header_line && tables::without_blanks(first.raw) == "{") {
+    return does_not_fit("this is JSON, but not one object a line; `jq -c` writes that");
   }
   for (const tables::ColumnName& column : schema.columns) {
     // Databases take a header's names in any case.
@@ -189,6 +192,8 @@ void Stamper::write_csv(const Row& row) {
     pending_ += tables::csv_field(request_.column);
   } else if (row.role == data) {
     pending_ += id_for(row);
+  } else if (row.role == other && is_started_) {
+    output_.problem({row.line, "it looks like a comment, a ruled line or a count of rows"});
   }
   if (row.role == header || row.role == data || row.role == hollow) {
     pending_ += reader_.schema().separator.value_or(',');
