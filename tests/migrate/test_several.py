@@ -135,6 +135,8 @@ def test_without_kept_names_views_follow_the_twins(idmill, club, db):
 def test_the_views_have_the_tables_grants_and_row_security(club, db, postgresql):
     reader = postgresql.role("SELECT ON photos, users")
     club("run")
+    assert db.column("SELECT column_name FROM information_schema.columns WHERE table_schema = "
+                     "'idmill_next' AND column_default IS NOT NULL") == ["created_at"]
     reader.execute("SET search_path = idmill_next, public")
     assert [(name, id.version) for name, id in reader.rows("SELECT name, id FROM photos")] == [
         ("3", 7)]

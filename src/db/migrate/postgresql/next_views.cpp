@@ -86,6 +86,17 @@ Strings create_view(const Draft& draft, const NextView& view) {
   Strings statements{statement(
       "create_view",
       draft.roles + Words{{"view", name}, {"options", view.options}, {"query", view.query}})};
+  // An ORM may read the defaults from the catalog, and would otherwise insert NULL.
+  const Words twins = draft.state.replaced_in(view.source);
+  for (const std::string& shown_name : view.columns) {
+    const Column* column = draft.catalog.schema.find(view.source, shown_name);
+    if (column && !column->generated && !column->default_value.empty() &&
+        !twins.contains(shown_name)) {
+      statements.push_back(
+          fill("ALTER VIEW {view} ALTER {column} SET DEFAULT {default}",
+               {{"view", name}, {"column", column->sql}, {"default", column->default_value}}));
+    }
+  }
   statements.push_back("ALTER VIEW " + name + " OWNER TO " + quote(view.owner));
   return statements;
 }
