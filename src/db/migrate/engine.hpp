@@ -19,6 +19,8 @@ namespace idmill::db::migrate {
 struct Batch {
   std::string start;
   std::string end;
+  /// Which part of the rows from `start` to `end`.
+  std::string slice;
   std::int64_t rows = 0;
   std::int64_t rows_in_pass = 0;
 };

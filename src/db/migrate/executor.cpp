@@ -8,9 +8,9 @@
 namespace idmill::db::migrate {
 namespace {
 
-// Each updated row leaves a dead one. Vacuuming on the way lets later batches reuse that room, so
-// the table grows by about one part in this many, and does not double.
-constexpr std::int64_t vacuums_per_pass = 8;
+// A row that has to leave its page leaves dead index entries. A vacuum reads every index to remove
+// them, so it runs only a few times.
+constexpr std::int64_t vacuums_per_pass = 3;
 constexpr std::int64_t least_rows_per_vacuum = 5000;
 
 double rows_to_fill(const Action& action) {

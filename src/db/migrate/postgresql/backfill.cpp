@@ -82,7 +82,7 @@ class Backfill {
 
   bool id_is_unique(const Parent& parent) const {
     const Column* id = draft_.catalog.schema.find(parent.table, parent.id);
-    return id && id->unique;
+    return id != nullptr && id->unique;
   }
 
   void fill_parent(const Parent& parent) {

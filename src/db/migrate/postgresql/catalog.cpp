@@ -149,7 +149,8 @@ Strings name_parts(Session& session, const std::string& spelling) {
 
 std::string column_name(Session& session, const Table& table, const std::string& spelling) {
   const Strings parts = name_parts(session, spelling);
-  const bool as_sql = parts.size() == 1 && (table.find(parts[0]) || !table.find(spelling));
+  const bool as_sql =
+      parts.size() == 1 && (table.find(parts[0]) != nullptr || table.find(spelling) == nullptr);
   return as_sql ? parts[0] : spelling;
 }
 

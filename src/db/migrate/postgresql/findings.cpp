@@ -230,7 +230,7 @@ Strings finished_without_record(Session& session, const TableNames& named) {
       const Table& map = entry.second;
       return is_map(map) && map_table({name, map.columns.front().name}) == entry.first;
     });
-    if (mapped && table && table->primary_key().size() == 1 &&
+    if (mapped && table != nullptr && table->primary_key().size() == 1 &&
         table->primary_key()[0]->holds == schema::Holds::uuid) {
       append(facts,
              {"The migration of " + shown(name) + " is complete.", describe_key(catalog, name)});

@@ -64,6 +64,10 @@ FROM pg_attribute, LATERAL (VALUES
     WHERE starts_with(option, 'n_distinct')))) AS tuning (setting)
 WHERE attrelid = $1::regclass AND attname = $2 AND setting IS NOT NULL
 
+-- name: not_null_name
+SELECT conname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND conkey = ARRAY[attnum]
+WHERE conrelid = $1::regclass AND contype = 'n' AND attname = $2
+
 -- name: has_constraint
 SELECT EXISTS (SELECT FROM pg_constraint WHERE conrelid = to_regclass({table}) AND conname = {name})
 

@@ -141,5 +141,6 @@ SELECT p.oid::regprocedure
 FROM pg_proc p
 WHERE {users_function} AND to_regtype($3) = ANY (p.proargtypes::oid[] || p.prorettype || p.proallargtypes)
   AND (p.oid IN (SELECT oid FROM near) OR EXISTS (
-    SELECT FROM unnest(p.proargnames) AS name WHERE name = $2 OR right(name, length($2) + 1) = '_' || $2))
+    SELECT FROM unnest(p.proargnames) AS name
+    WHERE $2 <> 'id' AND (name = $2 OR right(name, length($2) + 1) = '_' || $2)))
 ORDER BY p.proname

@@ -1,16 +1,22 @@
 -- The statements that read or fill the users' rows. Each row of a proof is a sentence, and whether
 -- that is a fault.
 
+-- name: slice
+(hashtid(c.ctid) & 3)
+
 -- name: list_batches
--- Ranges of pages that hold about one batch of unfilled rows each. Pages serve any table, with or
--- without a key, and are read in disk order.
-SELECT min(page), max(page) + 1, sum(pending), sum(sum(pending)) OVER ()
+-- A batch is one of four slices of a range of pages. Pages serve any table, with or without a key.
+-- The room that a slice leaves in a page takes the next one's new rows, which then need no new
+-- index entries. Four ranges take turns, so that no transaction still needs the rows in that room.
+SELECT min(page), max(page) + 1, slice, sum(pending), sum(sum(pending)) OVER ()
 FROM (
-  SELECT page, count(*) AS pending, sum(count(*)) OVER (ORDER BY page) AS running
-  FROM (SELECT (c.ctid::text::point)[0]::bigint AS page FROM ONLY {leaf} c WHERE {unfilled}) found
-  GROUP BY page) pages
-GROUP BY (running::bigint - 1) / {batch_size}, page / 1024
-ORDER BY 1
+  SELECT page, slice, count(*) AS pending,
+    floor((sum(count(*)) OVER (ORDER BY page) - 1) / (3.8 * {batch_size}))::bigint AS span
+  FROM (SELECT (c.ctid::text::point)[0]::bigint AS page, {slice} AS slice
+        FROM ONLY {leaf} c WHERE {unfilled}) found
+  GROUP BY page, slice) pages
+GROUP BY span, page / 1024, slice
+ORDER BY span / 4, slice, 1
 
 -- name: batch_settings
 SET LOCAL idmill.backfill = {tag};
@@ -18,6 +24,7 @@ SET LOCAL enable_seqscan = off
 
 -- name: in_batch
 c.ctid >= current_setting('idmill.start')::tid AND c.ctid < current_setting('idmill.stop')::tid
+  AND {slice} = (SELECT current_setting('idmill.slice')::integer)
 
 -- name: fill_batch
 -- Rows that a writer holds are left for the next pass, so a batch never waits in a deadlock.

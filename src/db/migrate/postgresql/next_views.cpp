@@ -1,6 +1,7 @@
 #include "db/migrate/postgresql/next_views.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "db/migrate/postgresql/definition.hpp"
 #include "db/migrate/postgresql/dependents.hpp"
@@ -126,8 +127,8 @@ void publish_views(Draft& draft) {
     return;
   }
   add_users_views(draft, views);
-  for (auto view = state.published.rbegin(); view != state.published.rend(); ++view) {
-    statements.push_back("DROP VIEW IF EXISTS " + quote(*view));
+  for (const TableName& view : std::views::reverse(state.published)) {
+    statements.push_back("DROP VIEW IF EXISTS " + quote(view));
   }
   state.published.clear();
   Strings schemas;
@@ -159,10 +160,10 @@ void withdraw_views(Draft& draft) {
   const TableNames& views = draft.state.published;
   Strings schemas;
   // One at a time, so that no lock is held while another is awaited.
-  for (auto view = views.rbegin(); view != views.rend(); ++view) {
-    draft.add("drop view " + shown(*view), Change{.statements = {"DROP VIEW " + quote(*view)}},
-              statement("view_is_gone", {{"view", literal(*view)}}));
-    add_once(schemas, view->schema);
+  for (const TableName& view : std::views::reverse(views)) {
+    draft.add("drop view " + shown(view), Change{.statements = {"DROP VIEW " + quote(view)}},
+              statement("view_is_gone", {{"view", literal(view)}}));
+    add_once(schemas, view.schema);
   }
   for (const std::string& schema : schemas) {
     draft.add("drop schema " + shown(schema) + ", if it is empty",

@@ -185,7 +185,7 @@ void Replacement::cannot_rebuild(const std::string& what, const std::string& def
 
 void Replacement::add_index(const Index& index, const Words& twins) {
   const Parent* parent = parent_of(state_, *index.table);
-  const bool is_key = parent && (index.primary || index.name == parent->key_constraint);
+  const bool is_key = parent != nullptr && (index.primary || index.name == parent->key_constraint);
   const std::string what = "index " + shown(index.name) + " on " + shown(index.table->table_name());
   if (is_key && std::ranges::any_of(index.uses, [&](const Column* column) {
         return column->name != parent->key && twins.contains(column->name);

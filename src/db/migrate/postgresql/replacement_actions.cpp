@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "db/migrate/postgresql/definition.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
@@ -18,6 +19,12 @@ std::string rename_constraint(const TableName& table, const std::string& from,
 std::string alter_column(const TableName& table, const std::string& column,
                          const std::string& action) {
   return alter(table, "ALTER " + quote(column) + " " + action);
+}
+
+/// Empty before PostgreSQL 18, where NOT NULL is no constraint.
+std::string not_null_name(const Catalog& catalog, const TableName& table,
+                          const std::string& column) {
+  return catalog.session.read_value("not_null_name", {quote(table), column}).text();
 }
 
 /// The user's own key, where one was made on the twin by hand, keeps its name.
@@ -144,9 +151,9 @@ Locks Replacement::locks() const {
     add_once(locks.tables, catalog_.root(key.parent));
   }
   // LOCK TABLE takes no materialized view, and on a view it locks every table below.
-  for (auto view = dependents_.objects.rbegin(); view != dependents_.objects.rend(); ++view) {
-    if (is_view(*view)) {
-      locks.on_views.push_back(alter(relation_of(*view), "OWNER TO " + quote(view->owner)));
+  for (const Dependent& view : std::views::reverse(dependents_.objects)) {
+    if (is_view(view)) {
+      locks.on_views.push_back(alter(relation_of(view), "OWNER TO " + quote(view.owner)));
     }
   }
   return locks;
@@ -161,6 +168,11 @@ Strings Replacement::drop_integers() const {
     if (parent.key_moved) {
       statements.push_back(
           rename_constraint(parent.table, uuid_key_name(parent), parent.key_constraint));
+    }
+    const std::string name = not_null_name(catalog_, parent.table, parent.id);
+    if (state_.keep_names && parent.key_moved && !name.empty()) {
+      statements.push_back(
+          rename_constraint(parent.table, name, not_null_name(catalog_, parent.table, parent.key)));
     }
   }
   for (const KeyPair& pair : key_pairs(catalog_, state_)) {
@@ -202,7 +214,10 @@ Strings Replacement::exchange_columns(const Draft& draft) const {
                      rename_column(table, aside, conversion.twin)});
   }
   for (const Column* column : not_null_) {
-    statements.push_back(alter_column(column->table->table_name(), column->name, "DROP NOT NULL"));
+    // From PostgreSQL 18 on, a partition with a key holds its own, which outlasts its table's.
+    for (const Table* part : column->table->tree()) {
+      statements.push_back(alter_column(part->table_name(), column->name, "DROP NOT NULL"));
+    }
   }
   append(statements, renames);
   append(statements, set_not_null());
@@ -225,6 +240,10 @@ Strings Replacement::set_not_null() const {
   return each(not_null_, [&](const Column* column) {
     const TableName table = column->table->table_name();
     const Words twins = state_.replaced_in(catalog_.root(table));
+    if (const std::string name = not_null_name(catalog_, table, column->name);
+        state_.keep_names && !name.empty()) {
+      return alter(table, "ADD CONSTRAINT " + quote(name) + " NOT NULL " + column->sql);
+    }
     return alter_column(table, state_.keep_names ? column->name : twins.at(column->name),
                         "SET NOT NULL");
   });

@@ -171,7 +171,7 @@ void Session::for_each_batch(const Fill& fill, const std::function<void(const Ba
   scan("DECLARE batches CURSOR WITH HOLD FOR " + fill.batches);
   for (Rows rows; !(rows = connection_->query("FETCH 100 FROM batches")).empty();) {
     for (const Row& row : rows) {
-      visit({row[0].text(), row[1].text(), row[2].integer(), row[3].integer()});
+      visit({row[0].text(), row[1].text(), row[2].text(), row[3].integer(), row[4].integer()});
     }
   }
   connection_->execute("CLOSE batches");
@@ -184,7 +184,8 @@ std::int64_t Session::write_batch(const Fill& fill, const Batch& batch) {
         "SET LOCAL search_path = " + user_path_ + ";" +
         set_local("lock_timeout", std::min(options_.lock_timeout, deadlock_timeout_ / 2)) +
         "SET LOCAL idmill.start = '(" + batch.start + ",0)'; SET LOCAL idmill.stop = '(" +
-        batch.end + ",0)';" + join(fill.batch, ";\n")));
+        batch.end + ",0)'; SET LOCAL idmill.slice = " + batch.slice + ";" +
+        join(fill.batch, ";\n")));
   } catch (const DatabaseError& error) {
     if (!met_lock(error)) {
       throw;

@@ -120,7 +120,8 @@ class Survey {
     const auto& spelling = session_.options().created_at;
     const auto has_it = [&](const TableName& name) {
       const Table* table = catalog_.schema.find(name);
-      return table && table->find(column_name(session_, *table, spelling.value_or("")));
+      return table != nullptr &&
+             table->find(column_name(session_, *table, spelling.value_or(""))) != nullptr;
     };
     if (spelling && !tables.empty() && std::ranges::none_of(tables, has_it)) {
       refuse(Code::not_found, tables.size() == 1
@@ -136,7 +137,7 @@ class Survey {
 
   bool refers_to_any(const TableName& name, const TableNames& tables) const {
     const Column* key = key_of(name);
-    return key && std::ranges::any_of(key->parents, [&](const Column* target) {
+    return key != nullptr && std::ranges::any_of(key->parents, [&](const Column* target) {
              return target->table != key->table && contains(tables, target->table->table_name());
            });
   }
@@ -185,7 +186,7 @@ class Survey {
   /// Under --all, a table that cannot be migrated is passed over, and is no reason to refuse.
   Strings choose(const TableName& table) {
     const Column* key = key_of(table);
-    if (key && has_twin(state_, {table, key->name})) {
+    if (key != nullptr && has_twin(state_, {table, key->name})) {
       state_.chosen.push_back(table);
       return {};
     }
@@ -243,7 +244,7 @@ class Survey {
     }
     // A link to a link may be written as early as that one.
     const auto [parent, through] = origin_of(state_, edge.target);
-    const bool late = through && through->timing != Timing::immediate;
+    const bool late = through != nullptr && through->timing != Timing::immediate;
     return add_link(catalog_, state_, *parent,
                     {.table = edge.child.table,
                      .column = edge.child.column,

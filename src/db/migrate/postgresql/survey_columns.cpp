@@ -11,7 +11,7 @@ namespace idmill::db::migrate::postgresql {
 namespace {
 
 bool is_taken(const State& state, const Table& table, const std::string& name) {
-  return table.find(name) ||
+  return table.find(name) != nullptr ||
          contains(each(state.twins_in(table.table_name()), &Words::value_type::second), name);
 }
 
