@@ -11,6 +11,7 @@ namespace idmill::detail {
 /// For each byte of the result, its position in the id's text order.
 using ByteOrder = std::array<std::uint8_t, 16>;
 
+inline constexpr ByteOrder rfc_byte_order{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 inline constexpr ByteOrder dotnet_byte_order{3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15};
 inline constexpr ByteOrder swap_byte_order{6, 7, 4, 5, 0, 1, 2, 3, 8, 9, 10, 11, 12, 13, 14, 15};
 inline constexpr ByteOrder java_byte_order{7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8};

@@ -138,15 +138,18 @@ std::optional<IdFinder::Piece> IdFinder::next() noexcept {
     return std::nullopt;
   }
   const std::string_view text = buffer_;
-  Piece piece{.id = find_id(text, next_, options_)};
-  std::size_t start = piece.id ? static_cast<std::size_t>(piece.id->text.data() - text.data()) : 0;
-  if (!piece.id || start >= settled_) {
-    piece.id.reset();
-    start = settled_;
+  FoundId found;
+  const bool any = IdSearch(text, next_, options_, found).find_from(next_);
+  const std::size_t start =
+      any ? std::min(settled_, static_cast<std::size_t>(found.text.data() - text.data()))
+          : settled_;
+  const std::string_view before = text.substr(next_, start - next_);
+  if (start == settled_) {
+    next_ = start;
+    return Piece{before, std::nullopt};
   }
-  piece.before = text.substr(next_, start - next_);
-  next_ = start + (piece.id ? piece.id->text.size() : 0);
-  return piece;
+  next_ = start + found.text.size();
+  return Piece{before, found};
 }
 
 }  // namespace idmill

@@ -3,6 +3,8 @@
 // The ids of 128 bits that stand alone.
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <string_view>
 
 #include "analysis/find/tokens.hpp"
@@ -28,6 +30,9 @@ class IdMatcher {
     if (ends_token(at + Uuid::text_size) && text_[at + 8] == '-') {
       return match_uuid(at);
     }
+    if ((options_.bare_hex || options_.form) && match_hex(at, at)) {
+      return true;
+    }
     const std::string_view word = word_at(at);
     if (word.size() == Ulid::text_size) {
       return match_ulid(word);
@@ -35,10 +40,7 @@ class IdMatcher {
     if (word.find('_') != std::string_view::npos) {
       return match_type_id(word);
     }
-    if (starts_with_caseless(word, "0x")) {
-      return match_hex(at, at + 2);
-    }
-    return (options_.bare_hex || options_.form) && match_hex(at, at);
+    return starts_with_caseless(word, "0x") && match_hex(at, at + 2);
   }
 
  private:
@@ -88,12 +90,20 @@ class IdMatcher {
 
   bool match_hex(std::size_t start, std::size_t digits) const noexcept {
     const std::size_t end = digits + hex_text_size;
-    Bytes bytes;
-    if (!wants(Form::hex) || !ends_token(end) ||
-        read_hex(text_.substr(digits), false, bytes).code != Errc::ok) {
+    if (!wants(Form::hex) || !ends_token(end)) {
       return false;
     }
-    return found(start, end, bytes, Form::hex);
+    // With hyphens put in, a kernel reads it.
+    std::array<char, Uuid::text_size> uuid{};
+    uuid.fill('-');
+    const char* const first = text_.data() + digits;
+    std::memcpy(uuid.data(), first, 8);
+    std::memcpy(uuid.data() + 9, first + 8, 4);
+    std::memcpy(uuid.data() + 14, first + 12, 4);
+    std::memcpy(uuid.data() + 19, first + 16, 4);
+    std::memcpy(uuid.data() + 24, first + 20, 12);
+    Bytes bytes;
+    return parse_uuid(uuid.data(), bytes) && found(start, end, bytes, Form::hex);
   }
 
   /// No word is a ULID, whose first symbol is a digit. Numbers and mixed-case tokens could be.

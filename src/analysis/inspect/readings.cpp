@@ -122,6 +122,20 @@ class LayoutJudge {
   Kind marked_;
 };
 
+template <const ByteOrder& order>
+bool is_dated_in(const Uuid& stored, unsigned version, Timestamp since, Timestamp now) noexcept {
+  // The version and the variant are tested as one number, which a digest seldom has.
+  constexpr auto version_at = static_cast<std::size_t>(std::ranges::find(order, 6) - order.begin());
+  constexpr auto variant_at = static_cast<std::size_t>(std::ranges::find(order, 8) - order.begin());
+  const unsigned marks =
+      (stored.bytes()[version_at] & 0xf0U) | unsigned{stored.bytes()[variant_at]} >> 6U;
+  if (marks != (version << 4U | 2U)) {
+    return false;
+  }
+  const auto time = Uuid(unpermute(stored.bytes(), order)).timestamp();
+  return time && *time >= since && *time <= plausible_times(now).last;
+}
+
 auto rank_of(const Reading& reading) {
   const bool likely = reading.confidence == Confidence::likely;
   return std::tuple(reading.confidence, likely && reading.layout != Layout::sqlserver,
@@ -170,22 +184,14 @@ Identity likeliest_identity(const Decoded& decoded, Timestamp now) {
 }
 
 bool is_dated_uuid(const Uuid& stored, Timestamp now) noexcept {
-  const TimeWindow plausible = plausible_times(now);
-  const auto is_dated = [&](const Uuid& id, Timestamp since) {
-    const auto time = id.timestamp();
-    return time && *time >= since && *time <= plausible.last;
-  };
-  const auto is_in = [&](const ByteOrder& order, int version, Timestamp since) {
-    // The version is the high half of the seventh byte.
-    return stored.bytes()[static_cast<std::size_t>(std::ranges::find(order, 6) - order.begin())] >>
-                   4 ==
-               version &&
-           is_dated(Uuid(unpermute(stored.bytes(), order)), since);
-  };
-  return is_dated(stored, plausible.first) || is_in(dotnet_byte_order, 7, first_year_of_v7) ||
-         is_in(java_byte_order, 7, first_year_of_v7) ||
-         is_in(swap_byte_order, 7, first_year_of_v7) ||
-         is_in(swap_byte_order, 1, first_year_of_swap);
+  const Timestamp any_year = plausible_times(now).first;
+  return is_dated_in<rfc_byte_order>(stored, 7, any_year, now) ||
+         is_dated_in<rfc_byte_order>(stored, 1, any_year, now) ||
+         is_dated_in<rfc_byte_order>(stored, 6, any_year, now) ||
+         is_dated_in<dotnet_byte_order>(stored, 7, first_year_of_v7, now) ||
+         is_dated_in<java_byte_order>(stored, 7, first_year_of_v7, now) ||
+         is_dated_in<swap_byte_order>(stored, 7, first_year_of_v7, now) ||
+         is_dated_in<swap_byte_order>(stored, 1, first_year_of_swap, now);
 }
 
 std::vector<Reading> other_readings(const Decoded& decoded, Timestamp now) {
