@@ -17,7 +17,7 @@ std::string_view layout_phrase(Layout layout) noexcept;
 Identity likeliest_identity(const Decoded& decoded, Timestamp now);
 
 /// Whether 16 bytes have a version and a plausible time, as written or in a common byte order. One
-/// digest in 3,000 does.
+/// digest in 2,500 does.
 bool is_dated_uuid(const Uuid& stored, Timestamp now) noexcept;
 
 /// For 128 bits, the likelier first.
