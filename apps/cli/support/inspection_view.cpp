@@ -59,9 +59,8 @@ InspectionRows fact_rows(const Inspection& inspection) {
   const bool certain = identity.confidence == Confidence::certain;
   std::string kind = paint(name_of(identity.kind), Colour::bold);
   if (inspection.title != name_of(identity.kind)) {
-    kind +=
-        (certain ? " (" : (inspection.title.starts_with('X') ? " (likely an " : " (likely a ")) +
-        inspection.title + ")";
+    const char* const likely = inspection.title.starts_with('X') ? " (likely an " : " (likely a ";
+    kind += (certain ? " (" : likely) + inspection.title + ")";
   }
   add("kind", kind);
   if (inspection.version) {
