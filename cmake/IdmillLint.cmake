@@ -19,7 +19,7 @@ function(idmill_add_lint_unit name)
 endfunction()
 
 idmill_add_lint_unit(lint_programs ENTRY main FILES apps/*.cpp src/platform/program/posix.cpp
-  extensions/*.cpp examples/*.cpp
+  extensions/*.cpp examples/*.cpp bindings/node/module/*.cpp
   LIKE idmill_app idmill_commands idmill_manual_writer idmill_sqlite)
 idmill_add_lint_unit(lint_tests ENTRY main FILES tests/*.cpp EXCEPT "_fuzz.cpp$"
   LIKE stress_tests sqlite_module_tests idmill_db)

@@ -1,5 +1,6 @@
 #include "api/id_fields.hpp"
 
+#include "api/nanoid_doubts.hpp"
 #include "families/family.hpp"
 #include "idmill/type_id.hpp"
 #include "text/trim.hpp"
@@ -31,12 +32,21 @@ std::optional<std::size_t> read_length(Fields& fields) {
 }
 
 Alphabet read_alphabet(Fields& fields) {
-  const std::string_view symbols = fields.text("alphabet").value_or("");
-  if (symbols.size() == 3 && symbols[1] == '-') {
-    fields.warn("alphabet",
-                "'" + std::string(symbols) + "' is read as three symbols, not as a range");
+  const auto symbols = fields.text("alphabet");
+  if (!symbols) {
+    return {};
   }
-  return fields.read("alphabet", Alphabet::make).value_or(Alphabet());
+  Result<Alphabet> alphabet = Alphabet::make(*symbols);
+  const std::vector<std::string> doubts = doubts_about_alphabet(*symbols);
+  if (alphabet) {
+    for (const std::string& doubt : doubts) {
+      fields.warn("alphabet", doubt);
+    }
+  } else if (!doubts.empty()) {
+    // In A-Za-z0-9 the doubt explains the repeated hyphen.
+    alphabet = Failure{alphabet.error().code, alphabet.error().reason + "; " + doubts.front()};
+  }
+  return fields.take("alphabet", alphabet).value_or(Alphabet());
 }
 
 std::optional<std::string> read_prefix(Fields& fields) {

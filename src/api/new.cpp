@@ -7,6 +7,7 @@
 
 #include "api/id_fields.hpp"
 #include "api/id_maker.hpp"
+#include "api/nanoid_doubts.hpp"
 #include "families/family.hpp"
 #include "idmill/any_generators.hpp"
 
@@ -65,7 +66,7 @@ void read_node(Fields& fields, NewRequest& request) {
   } else if (const auto trial =
                  SnowflakeGenerator::make(*request.node, {request.flavor, request.epoch});
              !trial) {
-    fields.fail("", trial.error().reason, trial.error().code);
+    fields.fail("node", trial.error().reason, trial.error().code);
   }
 }
 
@@ -137,6 +138,12 @@ NewRequest read_new(Fields& fields) {
   if (request.alphabet.symbols().find_first_of("\r\n") != std::string_view::npos) {
     fields.fail("alphabet", fields.label("alphabet") +
                                 ": a line end cannot be a symbol, as ids are printed one a line");
+  }
+  if (kind == Kind::nanoid && !fields.failed()) {
+    if (const auto doubt =
+            doubt_about_duplicates(request.count, request.length, request.alphabet.size())) {
+      fields.warn("length", *doubt);
+    }
   }
   if (is_name_based(kind)) {
     read_name(fields, request);

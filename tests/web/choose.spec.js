@@ -1,4 +1,4 @@
-import { cellsIn, commandOf, copied, definitionsIn, expect, json, open, test } from "./support.js";
+import { cellsIn, commandOf, copied, expect, json, open, test } from "./support.js";
 
 test("the advice is the command line's", async ({ page }) => {
   const panel = await open(page, "choose");
@@ -21,20 +21,27 @@ test("the advice is the command line's", async ({ page }) => {
     for (const text of [advice.reason, advice.runner_up, advice.caution]) {
       await expect(panel).toContainText(text);
     }
-    expect(await panel.locator("pre").textContent()).toBe(advice.definition);
+    expect(await panel.locator("pre").first().textContent()).toBe(advice.definition);
     expect(await panel.locator(".traps li").allTextContents()).toEqual(advice.traps);
-    for (const { name, recipes } of advice.columns) {
-      expect(await definitionsIn(panel, `Making ${name}`)).toEqual(
-        Object.fromEntries(recipes.map(({ language, code }) => [language, code])),
-      );
-    }
+    const columns = [...advice.columns, ...(advice.alternative ? [advice.alternative.key] : [])];
+    expect(await panel.locator(".recipes code").allTextContents()).toEqual(
+      columns.flatMap(({ recipes }) => recipes.map(({ code }) => code)).filter(Boolean),
+    );
     expect(await cellsIn(panel)).toEqual(advice.schemes.map(Object.values));
     await expect(panel.locator("tr[aria-current]")).toHaveCount(advice.columns.length);
   }
 });
 
-test("the table definition can be copied", async ({ page }) => {
+test("the table definition and each recipe can be copied", async ({ page }) => {
   const panel = await open(page, "choose");
   const copy = panel.getByRole("button", { name: "Copy the table" });
   expect(await copied(copy)).toBe(json("idmill advise").definition);
+  await panel.getByLabel("in URLs").check();
+  const recipes = json(await commandOf(panel)).columns[0].recipes.filter(({ code }) => code);
+  const buttons = panel.getByRole("button", { name: "recipe" });
+  await expect(buttons).toHaveCount(recipes.length);
+  await buttons.last().click();
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toBe(recipes.at(-1).code);
 });

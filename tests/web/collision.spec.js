@@ -10,36 +10,46 @@ async function set(panel, kind, sliders) {
 test("the chance and its milestones are the command line's", async ({ page }) => {
   const panel = await open(page, "collision");
   for (const [kind, sliders, options] of [
-    ["Nano ID", {}, "--length 21 --rate 1000/s --duration 10y"],
+    ["Nano ID", {}, "--length 21 --rate 1000/s --duration '10 years'"],
     [
       "Nano ID",
       { Length: 12, Alphabet: 16, Rate: 3, Duration: 3 },
-      "0123456789abcdef --rate 1000/h --duration 1y",
+      "0123456789abcdef --rate 1000/h --duration '1 year'",
     ],
-    ["Nano ID", { Length: 2, Alphabet: 2, Rate: 0, Duration: 0 }, "01 --rate 1/h --duration 1h"],
+    [
+      "Nano ID",
+      { Length: 2, Alphabet: 2, Rate: 0, Duration: 0 },
+      "01 --rate 1/h --duration '1 hour'",
+    ],
     [
       "Nano ID",
       { Length: 40, Alphabet: 64, Rate: 13, Duration: 5 },
-      "40 --rate 1000000000/s --duration 100y",
+      "40 --rate 1000000000/s --duration '100 years'",
     ],
-    ["UUIDv4", { Rate: 10, Duration: 2 }, "v4 --rate 1000000/s --duration 30d"],
-    ["UUIDv7", { Rate: 13, Duration: 1 }, "v7 --rate 1000000000/s --duration 1d"],
-    ["ULID", { Rate: 0, Duration: 5 }, "ulid --rate 1/h --duration 100y"],
+    ["UUIDv4", { Rate: 10, Duration: 2 }, "v4 --rate 1000000/s --duration '30 days'"],
+    [
+      "UUIDv7",
+      { Rate: 13, Duration: 1 },
+      "v7 --method sub-ms --rate 1000000000/s --duration '1 day'",
+    ],
+    ["ULID", { Rate: 0, Duration: 5 }, "ulid --rate 1/h --duration '100 years'"],
   ]) {
     await set(panel, kind, sliders);
     const command = await commandOf(panel);
     expect(command).toContain(options);
     const [, bits, count, chance] = output(command)
       .join(" ")
-      .match(/: (\S+) random bits .* among (\S+) ids? .*?\) is (\S+)\.( |$)/);
+      .match(/: (\S+) random bits .* among (\S+) ids? .*?\) is ((?:over )?\S+)\.( |$)/);
     await expect(panel.locator(".figure")).toHaveText(chance);
-    await expect(panel.locator(".answer")).toContainText(`${count} ids, of ${bits} random bits`);
+    await expect(panel.locator(".answer")).toContainText(
+      `${count} ${count === "1" ? "id" : "ids"}, of ${bits} random bits`,
+    );
 
     const milestones = output(command.replace(/ --duration.*/, ""))
       .map((line) => line.match(/reaches (\S+) at (\S+) ids? \((.*) at /))
       .filter(Boolean)
       .map(([, odds, ids, time]) => [odds, time, ids]);
-    expect(await cellsIn(panel)).toEqual(milestones.slice(1));
+    expect(await cellsIn(panel.locator("#collision-milestones"))).toEqual(milestones.slice(1));
   }
 });
 
@@ -69,4 +79,59 @@ test("the curve has the command line's values on logarithmic scales", async ({ p
   }
   const { probability } = json(await commandOf(panel));
   expect(30 * (marker.y - 1)).toBeCloseTo(Math.log10(probability), 1);
+});
+
+test("a v7 starts at its worst method, and shows each as the command line does", async ({
+  page,
+}) => {
+  const panel = await open(page, "collision");
+  await set(panel, "UUIDv7", {});
+  const { methods } = json("idmill collision --kind v7 --rate 1000/s --duration 10y");
+  expect(await cellsIn(panel.locator("#collision-methods"))).toEqual(
+    methods.map((each) => [
+      each.name,
+      each.probability.toExponential(1),
+      `${each.bits}`,
+      each.used_by,
+    ]),
+  );
+  const worst = Math.max(...methods.map(({ probability }) => probability));
+  await expect(panel.locator(".figure")).toHaveText(worst.toExponential(1));
+  await panel.getByLabel("Method", { exact: true }).selectOption("random");
+  await expect(panel.locator(".answer")).toContainText("74 random bits");
+});
+
+test("values can be typed, past the sliders' ends too, and a bad one is named", async ({
+  page,
+}) => {
+  const panel = await open(page, "collision");
+  const field = (name) => panel.getByRole("textbox", { name });
+  const typed = { Length: "11", Alphabet: "90", Rate: "2500/day", Duration: "18 months" };
+  for (const [name, text] of Object.entries(typed)) {
+    await field(name).fill(text);
+  }
+  const { probability } = json(await commandOf(panel));
+  await expect(panel.locator(".figure")).toHaveText(probability.toExponential(1).replace(".0", ""));
+  await expect(panel.getByRole("slider", { name: "Length" })).toHaveValue("11");
+  for (const [name, text] of [
+    ["Length", "0"],
+    ["Alphabet", "1"],
+    ["Rate", "1.000/s"],
+    ["Duration", ""],
+  ]) {
+    await field(name).fill(text);
+    await expect(field(name)).toHaveAttribute("aria-invalid", "true");
+    await expect(panel.locator(".figure")).toBeHidden();
+    await field(name).fill(typed[name]);
+  }
+  for (const [length, rate, duration] of [
+    ["4096", "1e-9/y", "1ms"],
+    ["1", "1e300/s", "1e300y"],
+    ["4096", "1e150/s", "1e100y"],
+  ]) {
+    await field("Length").fill(length);
+    await field("Rate").fill(rate);
+    await field("Duration").fill(duration);
+    await expect(panel).not.toContainText(/NaN|null|undefined|\binf\b/, { useInnerText: true });
+  }
 });

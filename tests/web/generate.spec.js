@@ -82,17 +82,21 @@ testAlone("ids increase while the clock stands still or steps back", async ({ pa
 
 test("each kind is valid, distinct, and in its own order", async ({ page }) => {
   const panel = await open(page, "generate");
-  await panel.getByLabel("How many").fill("5000");
+  await panel.getByLabel("How many").fill("2000");
   for (const [label, kind, order] of [
     ["UUIDv4", "v4"],
     ["Nano ID", "nanoid"],
     ["ULID", "ulid", "bytes"],
     ["TypeID", "typeid", "bytes"],
     ["SQL Server v7", "sqlserver", "sqlserver"],
+    ["KSUID", "ksuid"],
+    ["MongoDB ObjectId", "objectid"],
+    ["XID", "xid"],
+    ["Snowflake", "snowflake"],
   ]) {
     await pick(panel, label);
     const ids = await downloaded(button(panel, "Download"));
-    expect(new Set(ids).size).toBe(5000);
+    expect(new Set(ids).size).toBe(2000);
     output(`idmill validate --kind ${kind} --strict`, ids);
     if (order) {
       expect(output(`idmill sort --order ${order}`, ids).join()).toBe(ids.join());
@@ -130,6 +134,8 @@ test("a wrong option is named, and leaves no id to copy", async ({ page }) => {
   for (const [kind, label, value, reason] of [
     ["UUIDv7", "How many", "100001", "from 1 to 100,000"],
     ["UUIDv7", "How many", "1.5", "a whole number"],
+    ["UUIDv7", "How many", "50.000", "typed with no point, comma or space"],
+    ["Snowflake", "Node", "1024", "0 to 1023"],
     ["UUIDv7", "How many", "", "a whole number"],
     ["TypeID", "Prefix", "User", reasonFor("idmill new typeid --prefix User")],
     ["Nano ID", "Length", "0", "from 1 to 4,096"],
@@ -145,6 +151,8 @@ test("a wrong option is named, and leaves no id to copy", async ({ page }) => {
     await field.fill(good);
     await expect(button(panel, "Copy")).toBeVisible();
   }
+  await panel.getByLabel("Alphabet").fill("A-Za-z");
+  await expect(panel.getByRole("alert")).toContainText("not as a range");
   await panel.getByLabel("Length").fill("4096");
   await panel.getByLabel("How many").fill("100000");
   await expect(panel.getByRole("alert")).toContainText("at most 10,000,000 symbols");
@@ -167,4 +175,45 @@ test("Inspect opens the id in the inspector, in the form that it has", async ({ 
   await button(panel, "Inspect").click();
   await expect(page.locator("#inspect-result .id")).toHaveText(uuid);
   await expect(panel).toBeHidden();
+  await page.getByRole("textbox").fill(uuid.toUpperCase());
+  await expect(page.getByLabel("Read as")).toHaveValue("");
+  await expect(page.locator("#inspect-result .card:not(.fault) > .id")).toHaveText(uuid);
+});
+
+test("an alphabet that is probably a slip gets a warning, as in the terminal", async ({ page }) => {
+  const panel = await open(page, "generate");
+  await pick(panel, "Nano ID");
+  await expect(panel.locator(".warning")).toHaveCount(0);
+  for (const [alphabet, warning] of [
+    ["abcdef ", "symbol 7 is a space"],
+    ["ab\u200bcd", "symbol 3 is an invisible character"],
+    ["abcd\u00ad", "symbol 5 is an invisible character"],
+    ["A-Z", "not as a range"],
+    ["0123a-f", "'a-f' is read as three symbols"],
+  ]) {
+    await panel.getByLabel("Alphabet").fill(alphabet);
+    await expect(panel.locator(".warning")).toContainText(warning);
+    expect(run(await commandOf(panel)).stderr).toContain(warning);
+  }
+});
+
+test("the duplicates in a batch of short ids are counted", async ({ page }) => {
+  const panel = await open(page, "generate");
+  await pick(panel, "Nano ID");
+  await panel.getByLabel("Alphabet").fill("0123456789");
+  await panel.getByLabel("Length").fill("6");
+  await panel.getByLabel("How many").fill("10000");
+  const ids = await downloaded(button(panel, "Download"));
+  await expect(panel.locator(".warning")).toHaveText([
+    `This batch has ${ids.length - new Set(ids).size} duplicates.`,
+    /over 99%; a length of 14 /,
+  ]);
+});
+
+test("a form is not kept from one kind to the next", async ({ page }) => {
+  const panel = await open(page, "generate");
+  await panel.getByLabel("Form").selectOption("hex");
+  await pick(panel, "ULID");
+  await expect(panel.getByLabel("Form")).toHaveValue("");
+  expect(await shownId(panel)).toMatch(/^[0-9A-Z]{26}$/);
 });

@@ -9,6 +9,7 @@ import {
   output,
   run,
   test,
+  testAlone,
   V7,
 } from "./support.js";
 
@@ -24,12 +25,17 @@ const IDS = [
   "user_01h455vb4pex5vsknk084sn02q",
   "-1StGXR8_Z5jdHi6B-myT",
   "123456",
+  "0ujtsYcgvSTl8PAuAdqWYSMnLOv",
+  "507f1f77bcf86cd799439011",
+  "9m4e2mr0ui3e8a215n4g",
 ];
 
+const status = (panel) => panel.locator("#inspect-status");
 const paste = (panel, text) => panel.getByRole("textbox").fill(text);
 
 async function expectTheCommandsAnswer(panel) {
-  const expected = json(await commandOf(panel));
+  const reply = json(await commandOf(panel));
+  const expected = reply.likely ?? reply;
   expect(await definitionsIn(panel, "In every form")).toEqual(expected.forms);
   expect(await definitionsIn(panel, "In other layouts")).toEqual(expected.layouts);
   expect((await definitionsIn(panel, "What it says")).UTC ?? null).toBe(expected.time);
@@ -39,9 +45,9 @@ async function expectTheCommandsAnswer(panel) {
   const cells = await panel
     .locator(".bits span")
     .evaluateAll((all) => all.map((cell) => [cell.textContent, cell.classList[0]]));
-  const bits = expected.uuid
-    ? BigInt(`0x${expected.forms.hex}`).toString(2).padStart(128, "0")
-    : "";
+  const bits = [...(expected.hex ?? "")]
+    .map((digit) => parseInt(digit, 16).toString(2).padStart(4, "0"))
+    .join("");
   const roles = expected.fields.flatMap((field) => Array(field.bits).fill(`role-${field.role}`));
   expect(cells).toEqual([...bits].map((bit, i) => [bit, roles[i]]));
   return expected;
@@ -62,6 +68,8 @@ test("the form, the layout and leniency change the reading", async ({ page }) =>
   await panel.getByLabel("Byte layout").selectOption("dotnet");
   expect((await expectTheCommandsAnswer(panel)).uuid).toBe(V7);
   await panel.getByLabel("Byte layout").selectOption("rfc");
+  expect((await expectTheCommandsAnswer(panel)).uuid).toMatch(/^e2227f01/);
+  await panel.getByLabel("Byte layout").selectOption("Automatic");
 
   await paste(panel, "O1ARZ3NDEKTSV4RRFFQ69G5FAV");
   await expect(panel.locator("mark")).toHaveText("O");
@@ -71,6 +79,11 @@ test("the form, the layout and leniency change the reading", async ({ page }) =>
   await paste(panel, "AX8i4nmwfMOYxNwMDAc5jw==");
   await panel.getByLabel("Read as").selectOption("base64");
   expect((await expectTheCommandsAnswer(panel)).uuid).toBe(V7);
+
+  await panel.getByLabel("In a ULID").uncheck();
+  await paste(panel, "175928847299117063");
+  await panel.getByLabel("Read as").selectOption("discord");
+  expect((await expectTheCommandsAnswer(panel)).time).toBe("2016-04-30T11:18:25.796Z");
 });
 
 test("it answers as the id is typed, with the local time and what it reveals", async ({ page }) => {
@@ -124,31 +137,104 @@ test("spaces, quotes, blank lines and a byte-order mark make no difference", asy
 
 test("several lines are listed as by --brief, and each can be opened", async ({ page }) => {
   const panel = await open(page, "inspect");
-  await paste(panel, [...IDS, "the end!"].join("\n"));
+  await paste(panel, [...IDS, "end!", "the end"].join("\n"));
   const brief = output("idmill inspect --brief", IDS).map((line) => line.split("\t"));
-  expect(await cellsIn(panel)).toEqual([...brief, ["the end!", "not an id", ""]]);
-  await expect(panel.getByRole("heading", { name: "12 lines, 1 bad." })).toBeVisible();
+  const cells = await cellsIn(panel);
+  expect(cells.map(([, id, kind, time]) => [id, kind.replace("likely ", ""), time])).toEqual([
+    ...brief,
+    ["end!", "not an id", ""],
+    ["the end", "no id", ""],
+  ]);
+  await expect(status(panel)).toHaveText(
+    "16 lines: 14 ids, 1 bad (from line 15), 1 line with no id.",
+  );
   await panel.getByRole("button", { name: IDS[6] }).click();
   expect((await expectTheCommandsAnswer(panel)).input).toBe(IDS[6]);
 });
 
-test("the ids in a line of a log are offered", async ({ page }) => {
+test("the ids that a line holds are shown, and no character is blamed", async ({ page }) => {
   const panel = await open(page, "inspect");
-  const line = `GET /é/${V7}?after=${IDS[6]} 200`;
-  await paste(panel, line);
-  const choices = panel.locator("#inspect-within button");
-  await expect(choices).toHaveText([V7, IDS[6]]);
-  await choices.last().click();
+  const lines = [`GET /é/${V7}?page=2 200`, `"${V7}",`, `id=${V7}`];
+  for (const line of lines) {
+    await paste(panel, line);
+    await expect(panel.locator(".card:not(.fault) > .id")).toHaveText(V7);
+    await expect(panel.locator(".error:visible, mark")).toHaveCount(0);
+  }
+  await paste(panel, `${lines.join("\n")} after=${IDS[6]}`);
+  await expect(status(panel)).toHaveText("3 lines: 4 ids.");
+  await panel.getByRole("button", { name: IDS[6] }).click();
   expect((await expectTheCommandsAnswer(panel)).input).toBe(IDS[6]);
-  await expect(panel.getByRole("textbox")).toHaveValue(line);
+});
+
+test("a typo inside a line is marked, and prose is not", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  await paste(panel, `12:00:01 GET /orders/${V7.replace("b0", "bO")} 404`);
+  await expect(panel.locator("mark")).toHaveText("O");
+  await paste(panel, "12:00:01 GET /orders 200");
+  await expect(panel.getByRole("heading", { name: "No id in this line" })).toBeVisible();
+  await expect(panel.locator(".error:visible, mark")).toHaveCount(0);
+});
+
+test("the page's own .NET bytes and SQL Server ids lead with the v7, as likely", async ({
+  page,
+}) => {
+  const panel = await open(page, "inspect");
+  for (const layout of ["dotnet", "sqlserver"]) {
+    await paste(panel, "0197b4bc-0c15-7d14-85e8-2ee52786eb94");
+    await paste(panel, (await definitionsIn(panel, "In other layouts"))[layout]);
+    await expect(panel.locator(".caption")).toHaveText(/^UUID version 7.*\(likely\)$/);
+    await expect(status(panel)).toContainText("2025-06-28T04:11:52.213Z");
+    expect((await definitionsIn(panel, "What it says")).Reveals).not.toContain("MAC");
+  }
+});
+
+test("a reading that stays set is announced, and one click undoes it", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  for (const [label, choice] of [
+    ["Read as", "base64"],
+    ["Byte layout", "dotnet"],
+  ]) {
+    await panel.getByLabel(label).selectOption(choice);
+    await paste(panel, V7);
+    await expect(panel.locator(".warning")).toContainText(`“${label}” is set to ${choice}`);
+    await panel.getByRole("button", { name: "Back to automatic" }).click();
+    await expect(panel.locator(".card:not(.fault) > .id")).toHaveText(V7);
+    await expect(panel.locator(".warning")).toBeHidden();
+  }
+});
+
+test("a bad line past the 500th is named, listed and opened", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  const bad = V7.replace("b0", "bO");
+  await paste(panel, Array(900).fill(V7).with(730, bad).join("\n"));
+  await expect(status(panel)).toHaveText("900 lines: 899 ids, 1 bad (from line 731).");
+  await expect(panel.locator("mark")).toHaveText("O");
+  await expect(panel.locator("tbody tr")).toHaveCount(501);
+  await panel.getByText("List only the bad lines").click();
+  expect(await cellsIn(panel)).toEqual([["731", bad, "not an id", ""]]);
+});
+
+testAlone("the time is above the fold, on a desktop and on a phone", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  await paste(panel, V7);
+  for (const [width, height] of [
+    [1280, 800],
+    [390, 664],
+    [320, 568],
+  ]) {
+    await page.setViewportSize({ width, height });
+    await expect(panel.getByText("2022-02-22T19:22:22.000Z").first()).toBeInViewport({ ratio: 1 });
+  }
 });
 
 test("pasted text stays text", async ({ page }) => {
   const panel = await open(page, "inspect");
   const markup = "<b>bold</b> &amp; <img src=x>";
   await paste(panel, `${markup}\n${markup}`);
-  await expect(panel.locator(".fault .id")).toHaveText(markup);
-  expect((await cellsIn(panel))[1][0]).toBe(markup);
+  await expect(panel.locator("#inspect-result code")).toHaveText(markup);
+  expect((await cellsIn(panel))[1][1]).toBe(markup);
+  await paste(panel, "<b>&amp<img>");
+  await expect(panel.locator(".fault .id")).toHaveText("<b>&amp<img>");
   await expect(panel.locator("img, b")).toHaveCount(0);
 });
 
@@ -157,7 +243,7 @@ test("half a surrogate pair, a null and too long a text are refused", async ({ p
   for (const unit of [0xd83d, 0]) {
     await panel.getByRole("textbox").evaluate(
       (input, [id, code]) => {
-        input.value = id + String.fromCharCode(code);
+        input.value = id.slice(0, 9) + String.fromCharCode(code) + id.slice(10);
         input.dispatchEvent(new Event("input", { bubbles: true }));
       },
       [V7, unit],

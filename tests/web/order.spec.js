@@ -32,13 +32,17 @@ for (const [kind, inOrder] of [
       ["sqlserver:uniqueidentifier", "sqlserver"],
     ]) {
       await panel.getByLabel("Column").selectOption(storage);
-      expect(await commandOf(panel)).toBe(`idmill sort --order ${order}`);
-      const sorted = output(await commandOf(panel), ids);
+      const command = await commandOf(panel);
+      expect(command).toContain(`| idmill sort --order ${order}`);
+      expect(output(command)).toHaveLength(20);
+      const sorted = output(`idmill sort --order ${order}`, ids);
       expect(await plotted(panel, ids)).toEqual(sorted);
       expect((await cellsIn(panel))[0][0]).toBe(sorted[0]);
       const count = appended(ids, sorted);
       expect(count === MINUTES).toBe(inOrder.includes(order));
-      await expect(panel.locator(".figure")).toHaveText(`${count.toLocaleString("en")} of 1,440`);
+      await expect(panel.locator(".figure")).toHaveText(
+        count === MINUTES ? "All 1,440" : `${(MINUTES - count).toLocaleString("en")} of 1,440`,
+      );
       await expect(panel.locator(".badge")).toHaveText(
         count === MINUTES ? "In order" : "Scattered",
       );
@@ -74,7 +78,7 @@ test("the ULIDs that MariaDB's UUID refuses are counted, and left out", async ({
   // A quarter on average, and this is ten standard deviations either way.
   expect(Math.abs(MINUTES - kept.length - 360)).toBeLessThan(165);
   await expect(panel.getByText(`refuses ${MINUTES - kept.length} of the ids`)).toBeVisible();
-  expect(output(await commandOf(panel), kept)).toEqual(kept);
+  expect(output("idmill sort --order mariadb", kept)).toEqual(kept);
 });
 
 test("Nano IDs go into the engine's text column", async ({ page }) => {
@@ -84,4 +88,25 @@ test("Nano IDs go into the engine's text column", async ({ page }) => {
   await expect(panel.getByRole("heading", { name: "SQL Server text" })).toBeVisible();
   const ids = await daysIds(panel);
   expect(await plotted(panel, ids)).toEqual([...ids].sort());
+});
+
+test("scattering comes with its cause, and with fixes that work", async ({ page }) => {
+  const panel = await open(page, "order");
+  const verdict = panel.locator("#order-verdict");
+  await panel.getByLabel("Column").selectOption("sqlserver:uniqueidentifier");
+  for (const text of ["compares the last six bytes first", "in binary(16)", "SQL Server v7s"]) {
+    await expect(verdict).toContainText(text);
+  }
+  await panel.getByRole("button", { name: "A diagonal in SQL Server binary(16)" }).click();
+  await expect(verdict).not.toContainText("fix");
+  await panel.getByRole("radio", { name: "UUIDv4" }).check();
+  await expect(verdict).toContainText("The id is random");
+});
+
+test("the chosen column, whichever it is, has the one pressed tile", async ({ page }) => {
+  const panel = await open(page, "order");
+  for (const label of await panel.locator("option").allTextContents()) {
+    await panel.getByLabel("Column").selectOption({ label });
+    await expect(panel.locator('[aria-pressed="true"]')).toHaveText(label);
+  }
 });

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import axe from "axe-core";
-import { expect, open, PAGE, test, testAlone, V7 } from "./support.js";
+import { commandOf, expect, open, PAGE, test, testAlone, V7 } from "./support.js";
 
 const PANELS = ["Generate", "Inspect", "Order", "Collision", "Choose"];
 
@@ -18,6 +18,16 @@ async function expectUsable(page) {
     .locator("html")
     .evaluate((root) => root.scrollWidth - root.clientWidth);
   expect(overflow).toBe(0);
+  const spilt = await page
+    .locator("label:visible, button:visible, nav a, .thumbnail > :not(svg)")
+    .evaluateAll((all) =>
+      all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent),
+    );
+  expect(spilt).toEqual([]);
+  const ticks = await page
+    .locator(".x-ticks span:visible")
+    .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+  expect(ticks.filter((tick, i) => tick.left < ticks[i - 1]?.right)).toEqual([]);
 }
 
 test("the file is under 500 KB", () => {
@@ -63,6 +73,43 @@ test("each panel has an address, and pasted ids stay out of it and of storage", 
   expect(await page.evaluate(() => localStorage.length + sessionStorage.length)).toBe(0);
   await page.goto(`${PAGE.href}#nowhere`);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Generate ids");
+});
+
+test("Order, Collision and Choose keep their settings in a link and over a reload", async ({
+  page,
+}) => {
+  const changes = {
+    order: async (panel) => {
+      await panel.getByRole("radio", { name: "UUIDv1" }).check();
+      await panel.getByRole("button", { name: "in SQL Server" }).click();
+    },
+    collision: async (panel) => {
+      await panel.getByRole("textbox", { name: "Rate" }).fill("250/min");
+      await panel.getByRole("slider", { name: "Length" }).fill("9");
+    },
+    choose: async (panel) => {
+      await panel.getByLabel("in URLs").check();
+      await panel.getByLabel("ULIDs already").check();
+      await panel.getByLabel("Database", { exact: true }).selectOption("mysql");
+    },
+  };
+  for (const [name, change] of Object.entries(changes)) {
+    const panel = await open(page, name);
+    const usual = await commandOf(panel);
+    await change(panel);
+    const [address, changed] = [page.url(), await commandOf(panel)];
+    expect(changed).not.toBe(usual);
+    await goTo(page, "Generate");
+    await goTo(page, name);
+    await expect(page).toHaveURL(address);
+    await page.reload();
+    await expect(panel.locator(".command code")).toHaveText(changed);
+    await page.goto(`${PAGE.href}#${name}?kind=%3Cb%3E&engine=x&storage=&need=x`);
+    await expect(panel.locator(".command code")).toHaveText(usual);
+  }
+  await goTo(page, "Collision");
+  await page.getByRole("textbox", { name: "Rate" }).fill(V7);
+  expect(page.url()).not.toContain(V7);
 });
 
 test("it can be used by keyboard alone", async ({ page }) => {

@@ -1,5 +1,7 @@
 // The choices that the page offers, so that it lists none of the library's names itself.
 
+#include "api/collision.hpp"
+#include "families/family.hpp"
 #include "idmill/advise.hpp"
 #include "idmill/alphabet.hpp"
 #include "idmill/form.hpp"
@@ -39,6 +41,46 @@ Json storages_json() {
   return storages;
 }
 
+/// "UUIDv7", or "KSUID".
+std::string short_title(const detail::Family& family) {
+  const bool is_plain_uuid = family.version != 0 && family.layout == Layout::rfc;
+  return is_plain_uuid ? "UUID" + std::string(family.name()) : std::string(family.title);
+}
+
+Json kinds_json() {
+  Json kinds = Json::array();
+  for (const detail::Family* family : detail::families()) {
+    if (family->made_from != detail::MadeFrom::nothing) {
+      kinds.push_back({{"name", family->name()},
+                       {"title", short_title(*family)},
+                       {"made", family->generated && family->made_from != detail::MadeFrom::name},
+                       {"has_forms", family->form.has_value()},
+                       {"has_node", family->numeric}});
+    }
+  }
+  return kinds;
+}
+
+Json flavors_json() {
+  Json flavors = Json::array();
+  for (const detail::Family* family : detail::numeric_families()) {
+    if (const auto flavor = family->flavor) {
+      flavors.push_back({{"name", name_of(*flavor)}, {"title", family->title}});
+    }
+  }
+  return flavors;
+}
+
+Json method_choices_json() {
+  Json methods = Json::array();
+  for (const CollisionRow& row : uuid7_method_spaces()) {
+    methods.push_back({{"name", row.name},
+                       {"used_by", api::users_of_method(row.name)},
+                       {"bits", row.space.bits}});
+  }
+  return methods;
+}
+
 }  // namespace
 
 Result<Json> answer_catalog(Fields& /*fields*/) {
@@ -48,9 +90,15 @@ Result<Json> answer_catalog(Fields& /*fields*/) {
 
                          {"text", question.text}});
   }
-  return Json{{"forms", names<Form>},      {"layouts", names<Layout>},
-              {"engines", engines_json()}, {"storages", storages_json()},
-              {"questions", questions},    {"alphabet", Alphabet::default_symbols}};
+  return Json{{"kinds", kinds_json()},
+              {"flavors", flavors_json()},
+              {"methods", method_choices_json()},
+              {"forms", names<Form>},
+              {"layouts", names<Layout>},
+              {"engines", engines_json()},
+              {"storages", storages_json()},
+              {"questions", questions},
+              {"alphabet", Alphabet::default_symbols}};
 }
 
 }  // namespace idmill::web

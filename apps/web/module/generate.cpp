@@ -1,12 +1,17 @@
-// The Generate panel: the page's limits and wording around the library's makers.
+// The Generate panel: the page's limits around the operation `new`.
 
 #include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #include "api/id_fields.hpp"
 #include "api/id_maker.hpp"
 #include "common/magnitudes.hpp"
+#include "families/family.hpp"
 #include "idmill/collision.hpp"
-#include "idmill/type_id.hpp"
 #include "operations.hpp"
 
 namespace idmill::web {
@@ -15,77 +20,73 @@ namespace {
 constexpr std::size_t most_ids = 100'000;
 constexpr std::size_t most_symbols = 10'000'000;
 
-std::string number_text(std::size_t number) { return app::count_text(static_cast<double>(number)); }
-
-Failure refusal(Fields& fields, std::string_view field, std::string reason) {
-  fields.fail(field, std::move(reason));
-  return fields.failure();
+std::size_t count_repeats(std::string_view lines) {
+  std::set<std::string_view> seen;
+  std::size_t repeats = 0;
+  while (!lines.empty()) {
+    const std::string_view line = lines.substr(0, lines.find('\n'));
+    repeats += seen.insert(line).second ? 0U : 1U;
+    lines.remove_prefix(line.size() + 1);
+  }
+  return repeats;
 }
 
-Result<std::size_t> whole_number(Fields& fields, const std::string& field, std::size_t most) {
-  if (const auto number = api::read_count(fields.text(field).value_or(""), 1, most)) {
-    return static_cast<std::size_t>(*number);
-  }
-  return refusal(fields, field,
-                 "the " + field + " must be a whole number from 1 to " + number_text(most));
-}
-
-Result<Json> new_nanoids(Fields& fields, std::size_t count) {
-  const Result<std::size_t> length = whole_number(fields, "length", max_nanoid_length);
-  if (!length) {
-    return length.error();
-  }
-  if (*length * count > most_symbols) {
-    return refusal(fields, "count",
-                   "the page makes at most " + number_text(most_symbols) +
-                       " symbols at a time; the command line has no limit");
-  }
-  const Result<Alphabet> alphabet = Alphabet::make(fields.required("alphabet"));
-  if (!alphabet) {
-    return refusal(fields, "alphabet", alphabet.error().reason);
-  }
-  api::IdMaker maker({.kind = Kind::nanoid, .length = *length, .alphabet = *alphabet});
+Result<Json> new_nanoids(const api::NewRequest& request, std::size_t count) {
   std::string lines;
-  if (const Errc code = maker.append_lines(lines, count); code != Errc::ok) {
+  if (const Errc code = api::IdMaker(request).append_lines(lines, count); code != Errc::ok) {
     return Failure{code, describe(code)};
   }
-  return Json{{"lines", std::move(lines)},
-              {"bits", app::count_text(nanoid_space(*length, alphabet->size()).bits)}};
+  const double bits = nanoid_space(request.length, request.alphabet.size()).bits;
+  return Json{{"lines", lines}, {"bits", app::count_text(bits)}, {"repeats", count_repeats(lines)}};
 }
 
-Result<Json> new_ids(Fields& fields, Kind kind, std::size_t count) {
-  const Form form = named_in<Form>(fields, "form").value_or(api::usual_form(kind));
-  const std::string_view prefix = form == Form::type_id ? fields.required("prefix") : "";
-  if (const Result<TypeId> trial = TypeId::make(prefix, {}); !trial) {
-    return refusal(fields, "prefix", trial.error().reason);
-  }
-  // For the life of the page, so that ids increase from one request to the next.
-  static std::map<Kind, api::IdMaker> makers;
-  api::IdMaker& maker = makers.try_emplace(kind, api::NewRequest{.kind = kind}).first->second;
-  std::vector<Uuid> ids(count);
-  if (const Errc code = maker.fill(ids); code != Errc::ok) {
+/// For the life of the page, so that ids increase from one request to the next.
+api::IdMaker& lasting_maker(const api::NewRequest& request) {
+  using Key = std::tuple<Kind, std::optional<Flavor>, std::optional<std::uint64_t>>;
+  static std::map<Key, api::IdMaker> makers;
+  return makers.try_emplace(Key{request.kind, request.flavor, request.node}, request).first->second;
+}
+
+Result<Json> new_ids(const api::NewRequest& request, std::size_t count) {
+  api::IdMaker& maker = lasting_maker(request);
+  const bool has_forms = detail::family_of(request.kind).form.has_value();
+  std::vector<Uuid> ids(has_forms ? count : 0);
+  std::string lines;
+  if (const Errc code = has_forms ? maker.fill(ids) : maker.append_lines(lines, count);
+      code != Errc::ok) {
     return Failure{code, describe(code)};
   }
-  std::string lines;
   for (const Uuid& id : ids) {
-    lines.append(api::spell_id(id, form, prefix)).append("\n");
+    lines.append(api::spell_id(id, request.form, request.prefix)).append("\n");
   }
-  return Json{{"lines", std::move(lines)},
-              {"first", api::spell_id(ids.front(), api::usual_form(kind), prefix)}};
+  const std::string first =
+      has_forms ? api::spell_id(ids.front(), api::usual_form(request.kind), request.prefix)
+                : lines.substr(0, lines.find('\n'));
+  return Json{{"lines", std::move(lines)}, {"first", first}};
 }
 
 }  // namespace
 
 Result<Json> answer_generate(Fields& fields) {
-  const Result<std::size_t> count = whole_number(fields, "count", most_ids);
-  if (!count) {
-    return count.error();
+  const std::size_t count = whole_number(fields, "count", 1, most_ids);
+  const std::size_t length =
+      fields.has("length") ? whole_number(fields, "length", 1, max_nanoid_length) : 1;
+  if (count * length > most_symbols) {
+    fields.fail("count", "the page makes at most " + app::count_text(most_symbols) +
+                             " symbols at a time; the command line has no limit");
   }
-  const Kind kind = fields.choice<Kind>("kind", api::kinds_made()).value_or(Kind::v7);
-  if (fields.failed()) {
+  const api::NewRequest request = api::read_new(fields);
+  if (!fields.finish()) {
     return fields.failure();
   }
-  return kind == Kind::nanoid ? new_nanoids(fields, *count) : new_ids(fields, kind, *count);
+  Result<Json> made =
+      request.kind == Kind::nanoid ? new_nanoids(request, count) : new_ids(request, count);
+  if (!made) {
+    return made;
+  }
+  Json json = *std::move(made);
+  json["count"] = count;
+  return json;
 }
 
 }  // namespace idmill::web

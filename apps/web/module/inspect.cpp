@@ -1,10 +1,15 @@
-// The Inspect panel: a row for each pasted line, and the place of a fault.
+// The Inspect panel: a row for each id in the pasted lines, and the place of a fault.
 
 #include "api/inspect.hpp"
 
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "api/id_fields.hpp"
+#include "api/ids_in_line.hpp"
 #include "core/utf8.hpp"
-#include "idmill/find.hpp"
 #include "operations.hpp"
 #include "text/iso8601.hpp"
 #include "text/trim.hpp"
@@ -12,19 +17,21 @@
 namespace idmill::web {
 namespace {
 
-/// The ids in a line that is not one itself, such as a line of a log.
-Json ids_within(std::string_view text) {
-  constexpr std::size_t most = 20;
-  Json ids = Json::array();
-  std::size_t from = 0;
-  while (const auto found = find_id(text, from)) {
-    if (found->text == text || ids.size() == most) {
-      break;
+Json row_json(std::size_t line, std::string_view text, std::string_view state) {
+  return {{"line", line}, {"input", text}, {"text", detail::printable(text)}, {"state", state}};
+}
+
+Json id_row_json(std::size_t line, std::string_view text, const Result<Identity>& identity) {
+  Json row = row_json(line, text, identity ? "id" : "bad");
+  if (identity) {
+    row["kind"] = name_of(identity->kind);
+    row["layout"] = name_of(identity->layout);
+    row["confidence"] = name_of(identity->confidence);
+    if (const auto time = identity->time) {
+      row["time"] = detail::to_iso8601(*time, identity->time_decimals);
     }
-    ids.push_back(found->text);
-    from = static_cast<std::size_t>(found->text.data() - text.data()) + found->text.size();
   }
-  return ids;
+  return row;
 }
 
 }  // namespace
@@ -32,39 +39,45 @@ Json ids_within(std::string_view text) {
 /// Cuts the input around the byte at `offset`, because JavaScript does not count in bytes.
 Result<Json> answer_fault(Fields& fields) {
   const std::string_view text = api::read_id_text(fields);
-  Json fault{{"within", ids_within(text)}};
-  if (const auto offset = fields.count("offset", 0, text.size())) {
-    const std::string_view before = text.substr(0, static_cast<std::size_t>(*offset));
-    const std::string_view rest = text.substr(before.size());
-    const std::size_t size = rest.empty() ? 0 : detail::code_point_size(rest);
-    fault["place"] = {{"column", detail::count_code_points(before) + 1},
-                      {"before", detail::printable(before)},
-                      {"at", detail::printable(rest.substr(0, size))},
-                      {"after", detail::printable(rest.substr(size))}};
-  }
-  return fault;
+  const auto offset = static_cast<std::size_t>(fields.count("offset", 0, text.size()).value_or(0));
+  const std::string_view before = text.substr(0, offset);
+  const std::string_view rest = text.substr(offset);
+  const std::size_t size = detail::code_point_size(rest);
+  return Json{{"column", detail::count_code_points(before) + 1},
+              {"before", detail::printable(before)},
+              {"at", detail::printable(rest.substr(0, size))},
+              {"after", detail::printable(rest.substr(size))}};
 }
 
 Result<Json> answer_identify(Fields& fields) {
   const InspectOptions options = api::read_inspect(fields);
+  if (fields.failed()) {
+    return fields.failure();
+  }
   const Timestamp now = api::time_now();
   Json rows = Json::array();
+  std::size_t number = 0;
   for (const std::string& line : fields.list("lines")) {
+    ++number;
     const std::string_view text = detail::trim_id(line);
     if (text.empty()) {
       continue;
     }
-    const Result<Identity> identity = identify(text, now, options);
-    Json row{{"line", line}, {"text", detail::printable(text)}};
-    if (identity) {
-      row["kind"] = name_of(identity->kind);
-      if (const auto time = identity->time) {
-        row["time"] = detail::to_iso8601(*time, identity->time_decimals);
-      }
+    if (const Result<Identity> whole = identify(text, now, options)) {
+      rows.push_back(id_row_json(number, text, whole));
+      continue;
     }
-    rows.push_back(std::move(row));
+    const std::vector<std::string> ids = api::ids_in_line(text, now);
+    for (const std::string& id : ids) {
+      rows.push_back(id_row_json(number, id, identify(id, now, options)));
+      rows.back()["within"] = id != text;
+    }
+    // Under a named form or kind, the line was meant as one.
+    if (ids.empty()) {
+      rows.push_back(row_json(number, text, options.decode.form || options.kind ? "bad" : "none"));
+    }
   }
-  return rows;
+  return Json{{"rows", std::move(rows)}};
 }
 
 }  // namespace idmill::web

@@ -4,7 +4,9 @@
 // that only it draws. page/protocol.ts has the shape of each request and reply.
 
 #include <array>
+#include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "api/call.hpp"
@@ -36,6 +38,10 @@ inline constexpr auto page_operations = std::to_array<api::Operation>({
     {"page/index", answer_index},
     {"page/odds_curve", answer_odds_curve},
 });
+
+/// Fails with a message that has the page's own limits, and then gives `least`.
+std::size_t whole_number(Fields& fields, const std::string& field, std::size_t least,
+                         std::size_t most);
 
 /// Empty when the request has no such name, such as "" for "any form".
 template <class Enum>

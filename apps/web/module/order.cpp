@@ -9,6 +9,7 @@
 #include "idmill/storage.hpp"
 #include "operations.hpp"
 #include "platform/platform.hpp"
+#include "scattering.hpp"
 
 namespace idmill::web {
 namespace {
@@ -69,10 +70,11 @@ Result<Json> answer_index(Fields& fields) {
   for (const auto& [key, row] : index) {
     sorted.push_back(row);
   }
-  return Json{{"rows", sorted},
-              {"appended", appended},
-              {"refused", rows - index.size()},
-              {"in_order", appended == rows}};
+  const Scattering scattering =
+      explain_scattering(named_in<Kind>(fields, "kind").value_or(Kind::v7), storage);
+  return Json{
+      {"rows", sorted},       {"cause", scattering.cause},      {"fixes", scattering.fixes},
+      {"appended", appended}, {"refused", rows - index.size()}, {"in_order", appended == rows}};
 }
 
 }  // namespace idmill::web

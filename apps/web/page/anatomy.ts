@@ -1,6 +1,6 @@
 // An id's characters and bits in the colours of its fields, and what they say.
 
-import { type Content, definitions, el, sentence, withAttributes } from "./dom";
+import { type Content, counted, definitions, el, sentence, withAttributes } from "./dom";
 import type { Field, Inspection } from "./protocol";
 
 const LONGEST_IN_LARGE_TYPE = 100;
@@ -14,19 +14,20 @@ export function largeId(...content: Content[]): HTMLElement {
 
 export function paintedId({ fields, text }: Inspection): Content[] {
   let done = 0;
-  return fields.flatMap((field) => {
+  const painted = fields.flatMap((field) => {
     const separator = text.slice(done, field.offset);
     done = field.offset + field.text.length;
     return [separator, el(`span.role-${field.role}`, field.text)];
   });
+  return [...painted, text.slice(done)];
 }
 
-function bitsOf({ uuid }: Inspection): string {
-  return uuid === null
+function bitsOf({ hex }: Inspection): string {
+  return hex === null
     ? ""
-    : BigInt(`0x${uuid.replaceAll("-", "")}`)
+    : BigInt(`0x${hex}`)
         .toString(2)
-        .padStart(128, "0");
+        .padStart(hex.length * 4, "0");
 }
 
 function bitCells(field: Field, bits: string): HTMLElement[] {
@@ -36,7 +37,7 @@ function bitCells(field: Field, bits: string): HTMLElement[] {
 }
 
 function legendEntry(field: Field): HTMLElement {
-  const size = field.bits === 0 ? "" : `${field.bits} bits`;
+  const size = field.bits === 0 ? "" : counted(field.bits, "bit");
   const name = el("span.name", el("b", field.name), " ", el("small", size));
   return el(`li.role-${field.role}`, name, el("code", field.value));
 }
@@ -48,7 +49,7 @@ export function bitMap(inspection: Inspection): HTMLElement[] {
   const cells = fields.flatMap((field) => bitCells(field, bits));
   const map = withAttributes(el("div.bits", ...cells), {
     role: "img",
-    "aria-label": "The 128 bits, coloured by the fields that follow",
+    "aria-label": `The ${cells.length} bits, coloured by the fields that follow`,
   });
   return cells.length === 0 ? [legend] : [map, legend];
 }
@@ -57,17 +58,21 @@ function localTime(unixMs: number): string {
   return new Date(unixMs).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" });
 }
 
-function revealed({ reveals_text: reveals, kind }: Inspection): Content {
+function revealed({ reveals_text: reveals, reveals_nothing }: Inspection): Content {
   if (reveals.length > 0) {
     return el("div", ...reveals.map((phrase) => el("p", sentence(phrase))));
   }
-  return kind === "v8" || kind === "unknown"
-    ? "Nothing that can be read without knowing how it was made."
-    : "Nothing.";
+  return reveals_nothing ? "Nothing." : "Nothing that can be read without knowing how it was made.";
 }
 
 export function titleOf({ title, confidence }: Inspection): string {
   return confidence === "certain" ? title : `${title} (${confidence})`;
+}
+
+export function madeAt({ time, unix_ms }: Inspection): HTMLElement[] {
+  return time === null || unix_ms === null
+    ? []
+    : [el("p.made", "Made ", el("b", localTime(unix_ms)), " ", el("code", time))];
 }
 
 export function facts(inspection: Inspection): HTMLElement[] {

@@ -1,4 +1,5 @@
 import { byId } from "./dom";
+import type { Titled } from "./protocol";
 
 /** A panel's form. Its controls are read by name. */
 export class Controls {
@@ -26,17 +27,62 @@ export class Controls {
     return new FormData(this.form).getAll(name).filter((value) => typeof value === "string");
   }
 
+  /** The named controls that hold anything. */
+  typed(...names: string[]): Record<string, string> {
+    return Object.fromEntries(
+      names.map((name) => [name, this.text(name)] as const).filter(([, text]) => text !== ""),
+    );
+  }
+
+  settings(): URLSearchParams {
+    const names = new Set(new FormData(this.form).keys());
+    return new URLSearchParams(
+      [...names].flatMap((name) => this.all(name).map((value) => [name, value])),
+    );
+  }
+
+  /** Each of the settings overrides those before it. A choice that is not offered is passed over. */
+  apply(...settings: URLSearchParams[]): void {
+    this.form.reset();
+    for (const [name, value] of settings.flatMap((each) => [...each])) {
+      for (const control of this.form.querySelectorAll("input, select")) {
+        if (control.getAttribute("name") === name) {
+          setControl(control, value);
+        }
+      }
+    }
+  }
+
   /** Marks the named control, and no other, as holding a wrong value. */
   blame(name: string): void {
     for (const input of this.form.querySelectorAll("input")) {
-      input.setAttribute("aria-invalid", String(input.name === name));
+      input.setAttribute("aria-invalid", String(name !== "" && input.name === name));
     }
   }
 }
 
+function setControl(control: Element, value: string): void {
+  if (control instanceof HTMLSelectElement) {
+    if ([...control.options].some((option) => option.value === value)) {
+      control.value = value;
+    }
+  } else if (control instanceof HTMLInputElement) {
+    if (control.type === "text") {
+      control.value = value;
+    } else if (control.value === value) {
+      control.checked = true;
+    }
+  }
+}
+
+export function optionsOf(choices: (string | Titled)[]): HTMLOptionElement[] {
+  return choices.map((choice) =>
+    typeof choice === "string" ? new Option(choice, choice) : new Option(choice.title, choice.name),
+  );
+}
+
 /** Keeps an option of no value. A page saved from the browser has the others already. */
-export function setOptions(id: string, names: string[]): void {
+export function setOptions(id: string, options: HTMLElement[]): void {
   const select = byId(id, HTMLSelectElement);
-  const kept = [...select.options].filter(({ value }) => value === "");
-  select.replaceChildren(...kept, ...names.map((name) => new Option(name, name)));
+  select.replaceChildren(...[...select.options].filter(({ value }) => value === ""), ...options);
 }

@@ -68,6 +68,12 @@ export function sentence(phrase: string): string {
   return `${phrase.charAt(0).toUpperCase()}${phrase.slice(1)}.`;
 }
 
+/** "1 id" or "1,000 ids". */
+export function counted(count: number | string, noun: string): string {
+  const text = typeof count === "number" ? grouped(count) : count;
+  return `${text} ${noun}${text === "1" ? "" : "s"}`;
+}
+
 export function grouped(count: number): string {
   return count.toLocaleString("en");
 }

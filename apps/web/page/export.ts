@@ -31,8 +31,18 @@ function shellWord(word: string): string {
   return /^[\w/.:=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** Shows, at the foot of a panel, the command that gives the same result. */
-export function showCommand(id: string, words: string[]): void {
-  const command = ["idmill", ...words].map(shellWord).join(" ");
+/** The options of a command that stand for the fields of a request. */
+export function optionWords(fields: Record<string, string>): string[] {
+  return Object.entries(fields).flatMap(([name, value]) => {
+    const option = `--${name.replaceAll("_", "-")}`;
+    return value.startsWith("-") ? [`${option}=${value}`] : [option, value];
+  });
+}
+
+/** Shows, at the foot of a panel, the command that gives the same result. Several make a pipeline. */
+export function showCommand(id: string, ...commands: string[][]): void {
+  const command = commands
+    .map((words) => ["idmill", ...words].map(shellWord).join(" "))
+    .join(" | ");
   fill(id, el("span", "In a terminal"), el("code", command), copyButton(command, "the command"));
 }

@@ -1,3 +1,4 @@
+import { panelInAddress } from "./address";
 import { Core } from "./core";
 import { fill, show } from "./dom";
 import { startChoose } from "./panels/choose";
@@ -9,10 +10,11 @@ import { startOrder } from "./panels/order";
 /** Shows the panel that the address names, so that each can be bookmarked. */
 function route(): void {
   const links = [...document.querySelectorAll<HTMLAnchorElement>("nav a")];
-  const current = links.find((link) => link.hash === location.hash) ?? links[0];
+  const panelOf = (link: HTMLAnchorElement): string => link.dataset.panel ?? "";
+  const current = links.find((link) => panelOf(link) === panelInAddress()) ?? links[0];
   for (const link of links) {
     link.ariaCurrent = link === current ? "page" : null;
-    show(`${link.hash.slice(1)}-panel`, link === current);
+    show(`${panelOf(link)}-panel`, link === current);
   }
   document.title = `${current?.textContent ?? ""} · idmill`;
 }

@@ -1,6 +1,13 @@
 // The requests that the WebAssembly module answers, and its replies. `inspect` and `advise` are
 // operations of src/api; ../module has the others.
 
+import type { Advice, Inspection } from "../../../bindings/node/src/replies";
+
+export type * from "../../../bindings/node/src/replies";
+
+/** Texts as the user typed them, for the library to read. */
+export type Typed = Record<string, string>;
+
 export interface Refusal {
   error: string;
   reason: string;
@@ -8,6 +15,18 @@ export interface Refusal {
   offset: number | null;
   /** The part of the request that is at fault. */
   field: string | null;
+}
+
+export interface Titled {
+  name: string;
+  title: string;
+}
+
+export interface Kind extends Titled {
+  /** Whether the page can make it. */
+  made: boolean;
+  has_forms: boolean;
+  has_node: boolean;
 }
 
 export interface Storage {
@@ -18,76 +37,44 @@ export interface Storage {
 }
 
 export interface Catalog {
+  kinds: Kind[];
+  flavors: Titled[];
+  methods: { name: string; used_by: string; bits: number }[];
   forms: string[];
   layouts: string[];
-  engines: { name: string; title: string }[];
+  engines: Titled[];
   storages: Storage[];
   questions: { flag: string; text: string }[];
   alphabet: string;
 }
 
-export interface GenerateRequest {
-  kind: string;
-  count: number;
-  /** "" for the kind's usual form. */
-  form: string;
-  prefix: string;
-  length: number;
-  alphabet: string;
-}
-
 /** `first` is the first id in its kind's usual form. Nano IDs have their random `bits` instead. */
-export type Generated = { lines: string } & ({ first: string } | { bits: string });
+export type Generated = { lines: string; count: number; warnings?: string[] } & (
+  { first: string } | { bits: string; repeats: number }
+);
 
-export interface ReadOptions {
-  /** Null tells the form by its shape. */
-  from: string | null;
-  from_layout: string;
-  lenient: boolean;
-}
-
-export interface IdentifiedLine {
-  line: string;
-  /** Trimmed, and with invisible characters spelled out. */
+export interface IdRow {
+  /** From 1. */
+  line: number;
+  /** "none" is a line that holds nothing like an id. */
+  state: "id" | "bad" | "none";
+  input: string;
+  /** The input with invisible characters spelled out. */
   text: string;
-  /** Missing when the line is not an id. */
+  /** Whether it is only a part of its line. */
+  within?: boolean;
   kind?: string;
+  layout?: string;
+  confidence?: string;
   time?: string;
 }
 
-export interface Field {
-  name: string;
-  role: string;
-  value: string;
-  /** Both are 0 for what is no part of 128 bits. */
-  first_bit: number;
-  bits: number;
-  /** Where its own characters stand in the id's text. */
-  offset: number;
-  text: string;
-}
-
-export interface Inspection {
-  kind: string;
-  confidence: string;
-  title: string;
-  text: string;
-  uuid: string | null;
-  time: string | null;
-  unix_ms: number | null;
-  fields: Field[];
-  forms: Record<string, string>;
-  layouts: Record<string, string>;
-  reveals_text: string[];
-  readings: { explanation: string }[];
-  notes: string[];
-}
-
+/** `at` is empty when the text ends too soon. */
 export interface Fault {
-  /** `at` is empty when the text ends too soon. */
-  place?: { column: number; before: string; at: string; after: string };
-  /** The ids that stand somewhere in the text. */
-  within: string[];
+  column: number;
+  before: string;
+  at: string;
+  after: string;
 }
 
 export interface Index {
@@ -97,59 +84,44 @@ export interface Index {
   appended: number;
   refused: number;
   in_order: boolean;
-}
-
-export interface CollisionRequest {
-  kind: string;
-  length: number;
-  symbols: number;
-  per_second: number;
-  seconds: number;
-  /** The seconds after which the curve has a point. */
-  times: number[];
+  /** These apply when it is not in order. */
+  cause: string;
+  fixes: string[];
 }
 
 export interface Odds {
   bits: string;
   per_millisecond: boolean;
+  per_second: number;
+  seconds: number;
+  duration: string;
   count: string;
   probability: number;
   chance: string;
+  alphabet: string;
   /** The least length of a Nano ID that keeps the chance within one in a million. */
-  safe_length: number;
+  safe_length: number | null;
   milestones: { chance: string; count: string; time: string }[];
+  methods: { name: string; used_by: string; bits: string; chance: string }[];
+  /** The chance after each of the request's `times`, in seconds. */
   curve: number[];
+  v4_curve: number[];
 }
 
-export interface AdvisedColumn {
-  name: string;
-  recipes: { language: string; code: string; note: string }[];
-}
-
-export type Scheme = Record<
-  "name" | "size" | "text_length" | "order" | "case" | "url_safe" | "leaks",
-  string
->;
-
-export interface Advice {
-  title: string;
-  reason: string;
-  runner_up: string;
-  definition: string;
-  columns: AdvisedColumn[];
-  traps: string[];
-  caution: string;
-  schemes: Scheme[];
-}
+type With<Field> = Record<string, string | Field>;
 
 export interface Operations {
   "page/catalog": { request: object; reply: Catalog };
-  "page/generate": { request: GenerateRequest; reply: Generated | Refusal };
-  "page/identify": { request: ReadOptions & { lines: string[] }; reply: IdentifiedLine[] };
-  inspect: { request: ReadOptions & { input: string }; reply: Inspection | Refusal };
-  "page/fault": { request: { input: string; offset: number | null }; reply: Fault };
+  "page/generate": { request: Typed; reply: Generated | Refusal };
+  "page/identify": { request: With<string[]>; reply: { rows: IdRow[] } | Refusal };
+  "page/fault": { request: { input: string; offset: number }; reply: Fault };
   "page/day": { request: { kind: string }; reply: { ids: string[] } | Refusal };
-  "page/index": { request: { storage: string; ids: string[] }; reply: Index };
-  "page/odds_curve": { request: CollisionRequest; reply: Odds };
-  advise: { request: Record<string, boolean | string>; reply: Advice };
+  "page/index": { request: { kind: string; storage: string; ids: string[] }; reply: Index };
+  "page/odds_curve": { request: With<number[]>; reply: Odds | Refusal };
+  inspect: { request: Typed; reply: Inspection | Refusal };
+  advise: { request: With<boolean>; reply: Advice };
+}
+
+export function isRefusal(reply: object): reply is Refusal {
+  return "error" in reply;
 }

@@ -47,7 +47,7 @@ file(CREATE_LINK "${fmt_folder}" "${PROJECT_BINARY_DIR}/include/fmt" SYMBOLIC)
 
 sources_in(operations src/api apps/web/module)
 list(FILTER operations EXCLUDE REGEX "/src/api/tables/")
-add_executable(operations.wasm operations.cpp no_tables.cpp ${operations}
+add_executable(operations.wasm answer.cpp no_tables.cpp ${operations}
   "${root}/apps/common/magnitudes.cpp")
 target_include_directories(operations.wasm SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/include")
 target_compile_definitions(operations.wasm PRIVATE

@@ -4,6 +4,7 @@
 #include "platform/crypto.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <string>
 
 // ../src/instance.ts defines these, and imports.txt lists them for the linker.
@@ -42,7 +43,7 @@ void wipe(void* secret, std::size_t size) noexcept {
 
 std::optional<BlockCipher> BlockCipher::make(const Key256& key) noexcept {
   BlockCipher made;
-  made.state_.reset(new State{key});
+  made.state_.reset(std::make_unique<State>(State{key}).release());
   return made;
 }
 

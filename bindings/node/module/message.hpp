@@ -5,7 +5,12 @@
 
 #include <string>
 
+// The linter reads these files as code for its own machine.
+#ifdef __wasm__
 #define IDMILL_WASM_EXPORT(name) [[clang::export_name(#name)]] auto name
+#else
+#define IDMILL_WASM_EXPORT(name) auto name
+#endif
 
 namespace idmill::wasm {
 

@@ -96,4 +96,6 @@ export interface Advice extends Reply {
   traps: string[];
   caution: string;
   schemes: Scheme[];
+  /** Another table for the same needs, with another key. */
+  alternative: { reason: string; definition: string; key: AdvisedColumn } | null;
 }

@@ -1,4 +1,5 @@
-import { Controls } from "../controls";
+import { keepInAddress } from "../address";
+import { Controls, optionsOf } from "../controls";
 import type { Core } from "../core";
 import { card, definitions, el, fill, table, tableRow, withAttributes } from "../dom";
 import { copyButton, showCommand } from "../export";
@@ -15,16 +16,36 @@ const SCHEME_COLUMNS: [keyof Scheme, string][] = [
 ];
 
 function question({ flag, text }: { flag: string; text: string }): HTMLElement {
-  const box = withAttributes(el("input"), { type: "checkbox", name: "flag", value: flag });
+  const box = withAttributes(el("input"), { type: "checkbox", name: "need", value: flag.slice(2) });
   return el("label.check", box, text);
 }
 
-function recipes({ name, recipes: list }: AdvisedColumn): HTMLElement {
+function recipes({ name, recipes: list }: AdvisedColumn, title = `Making ${name}`): HTMLElement {
   const rows = definitions(
-    list.map(({ language, code, note }) => [language, el("code", code), el("small", note)]),
+    list.map(({ language, code, note }) => [
+      language,
+      ...(code ? [el("code", code), copyButton(code, `the ${language} recipe`)] : []),
+      el("small", note),
+    ]),
   );
   rows.classList.add("recipes");
-  return card(`Making ${name}`, rows);
+  return card(title, rows);
+}
+
+function alternativeOf({ alternative }: Advice): HTMLElement[] {
+  if (!alternative) {
+    return [];
+  }
+  const { reason, definition, key } = alternative;
+  const listing = el(
+    "div.listing",
+    el("pre", definition),
+    copyButton(definition, "the other table"),
+  );
+  return [
+    card("Another way", el("p", reason), listing),
+    recipes(key, `Making ${key.name} that way`),
+  ];
 }
 
 function schemes({ schemes: list, title }: Advice): HTMLElement {
@@ -50,7 +71,8 @@ function showAdvice(advice: Advice): void {
     copyButton(advice.definition, "the table"),
   );
   fill("choose-traps", ...advice.traps.map((trap) => el("li", trap)));
-  fill("choose-recipes", ...advice.columns.map(recipes));
+  fill("choose-recipes", ...advice.columns.map((column) => recipes(column)));
+  fill("choose-alternative", ...alternativeOf(advice));
   fill("choose-schemes", schemes(advice));
   fill("choose-caution", advice.caution);
 }
@@ -58,12 +80,18 @@ function showAdvice(advice: Advice): void {
 export function startChoose(core: Core): void {
   const controls = new Controls("choose-form");
   fill("choose-questions", ...core.catalog.questions.map(question));
-  fill("choose-engine", ...core.catalog.engines.map(({ name, title }) => new Option(title, name)));
-  controls.watch(() => {
-    const flags = controls.all("flag");
+  fill("choose-engine", ...optionsOf(core.catalog.engines));
+  keepInAddress("choose", controls, () => {
+    const needs = controls.all("need");
     const engine = controls.text("engine");
-    const answers = flags.map((flag) => [flag.slice(2).replaceAll("-", "_"), true] as const);
+    const answers = needs.map((need) => [need.replaceAll("-", "_"), true] as const);
     showAdvice(core.ask("advise", { ...Object.fromEntries(answers), engine }));
-    showCommand("choose-command", ["advise", ...flags, "--engine", engine]);
+    showCommand("choose-command", [
+      "advise",
+      ...needs.map((need) => `--${need}`),
+      "--engine",
+      engine,
+    ]);
+    return true;
   });
 }

@@ -1,45 +1,36 @@
-import { Controls } from "../controls";
+import { keepInAddress } from "../address";
+import { Controls, optionsOf, setOptions } from "../controls";
 import type { Core } from "../core";
-import { byId, el, fill, grouped, show, table, tableRow } from "../dom";
-import { showCommand } from "../export";
+import { byId, counted, el, fill, sentence, show, table, tableRow } from "../dom";
+import { optionWords, showCommand } from "../export";
 import { type Axis, dots, line, plot, type Point } from "../plot";
-import type { CollisionRequest, Odds } from "../protocol";
+import { isRefusal, type Odds, type Typed } from "../protocol";
 
-/** A position of a slider: its number, how it reads, and how the command line spells it. */
-interface Step {
-  value: number;
-  label: string;
-  argument: string;
-}
+/** A position of a slider: the text that it types, and that text's value. */
+type Step = readonly [text: string, value: number];
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
 const YEAR = 365.2425 * DAY;
 
-const RATES: Step[] = [
-  ...[1, 10, 100, 1000].map((n) => ({
-    value: n / HOUR,
-    label: `${grouped(n)} an hour`,
-    argument: `${n}/h`,
-  })),
-  ...[1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9].map((n) => ({
-    value: n,
-    label: `${grouped(n)} a second`,
-    argument: `${n}/s`,
-  })),
-];
+const WHOLE_NUMBERS = Array.from({ length: 65 }, (_, n): Step => [String(n), n]);
 
-const DURATIONS: Step[] = [
-  { value: HOUR, label: "1 hour", argument: "1h" },
-  { value: DAY, label: "1 day", argument: "1d" },
-  { value: 30 * DAY, label: "30 days", argument: "30d" },
-  { value: YEAR, label: "1 year", argument: "1y" },
-  { value: 10 * YEAR, label: "10 years", argument: "10y" },
-  { value: 100 * YEAR, label: "100 years", argument: "100y" },
-];
-
-/** In this order the first 10, 16, 36 and 62 are the alphabets that people use. */
-const SYMBOLS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-";
+const STEPS = {
+  length: WHOLE_NUMBERS,
+  symbols: WHOLE_NUMBERS,
+  rate: [
+    ...[1, 10, 100, 1000].map((n): Step => [`${n}/h`, n / HOUR]),
+    ...[1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9].map((n): Step => [`${n}/s`, n]),
+  ],
+  duration: [
+    ["1 hour", HOUR],
+    ["1 day", DAY],
+    ["30 days", 30 * DAY],
+    ["1 year", YEAR],
+    ["10 years", 10 * YEAR],
+    ["100 years", 100 * YEAR],
+  ],
+} satisfies Record<string, Step[]>;
 
 const VERDICTS = [
   { below: 1e-6, style: "good", text: "Less than one in a million" },
@@ -61,7 +52,7 @@ const TIME_AXIS: Axis = {
     [xOf(1), "1 s"],
     [xOf(HOUR), "1 h"],
     [xOf(YEAR), "1 y"],
-    [xOf(1e3 * YEAR), "1,000 y"],
+    [xOf(1e3 * YEAR), "1e3 y"],
     [xOf(1e6 * YEAR), "1e6 y"],
     [xOf(1e9 * YEAR), "1e9 y"],
   ],
@@ -74,88 +65,113 @@ const CHANCE_AXIS: Axis = {
   ]),
 };
 
-function isOnPlot([, y]: Point): boolean {
-  return y >= 0;
+function isOnPlot([x, y]: Point): boolean {
+  return x >= 0 && x <= 1 && y >= 0;
 }
 
-function curve(style: string, odds: Odds): SVGElement {
-  return line(style, odds.curve.map((p, i): Point => [i / CURVE_STEPS, yOf(p)]).filter(isOnPlot));
+function curve(style: string, chances: number[]): SVGElement {
+  return line(style, chances.map((p, i): Point => [i / CURVE_STEPS, yOf(p)]).filter(isOnPlot));
 }
 
-function labelSlider(name: string, text: string): void {
-  byId(`collision-${name}`, HTMLInputElement).ariaValueText = text;
-  fill(`collision-${name}-value`, text);
-}
-
-function readSlider(controls: Controls, name: string, steps: Step[]): Step {
-  const step = steps[Number(controls.text(name))];
-  if (!step) {
-    throw new Error(`the ${name} slider has too many positions`);
+function connectSliders(): void {
+  for (const [name, steps] of Object.entries(STEPS)) {
+    const slider = byId(`collision-${name}-slider`, HTMLInputElement);
+    slider.addEventListener("input", () => {
+      byId(`collision-${name}`, HTMLInputElement).value = steps[slider.valueAsNumber]?.[0] ?? "";
+    });
   }
-  labelSlider(name, step.label);
-  return step;
 }
 
-function headline(odds: Odds, duration: Step): HTMLElement[] {
+/** Moves a slider to the step that is nearest to what was typed. */
+function placeSlider(name: keyof typeof STEPS, value: number): void {
+  const distances = STEPS[name].map(([, step]) => Math.abs(Math.log(step / value)));
+  const slider = byId(`collision-${name}-slider`, HTMLInputElement);
+  slider.value = String(distances.indexOf(Math.min(...distances)));
+  slider.ariaValueText = byId(`collision-${name}`, HTMLInputElement).value;
+}
+
+function headline(odds: Odds, method: string | undefined): HTMLElement[] {
   const verdicts = VERDICTS.filter(({ below }) => odds.probability < below).slice(0, 1);
+  const ids = `${counted(odds.count, "id")}, of ${counted(odds.bits, "random bit")}`;
+  const madeBy = method ? `, by the method ${method}` : "";
   return [
     ...verdicts.map(({ style, text }) => el(`p.badge.${style}`, text)),
     el("p.figure", odds.chance),
-    el(
-      "p",
-      `is the chance of any collision in ${duration.label}: ${odds.count} ids, of ${odds.bits} random bits.`,
-    ),
+    el("p", `is the chance of any collision in ${odds.duration}: ${ids}${madeBy}.`),
   ];
 }
 
-function showOdds(core: Core, request: CollisionRequest, duration: Step): void {
-  const odds = core.ask("page/odds_curve", request);
-  const here: Point = [xOf(request.seconds), yOf(odds.probability)];
+function methodTable({ methods }: Odds, chosen: string | undefined): HTMLElement {
+  const rows = methods.map(({ name, used_by, bits, chance }) => {
+    const row = tableRow([name, chance, bits, used_by]);
+    row.ariaCurrent = name === chosen ? "true" : null;
+    return row;
+  });
+  return table("The methods", ["Method", "Chance", "Random bits", "Used by"], rows);
+}
+
+function showOdds(odds: Odds, { method }: Typed): void {
+  const here: Point = [xOf(odds.seconds), yOf(odds.probability)];
   const marks = [
-    curve("curve reference", core.ask("page/odds_curve", { ...request, kind: "v4" })),
-    curve("curve", odds),
+    curve("curve reference", odds.v4_curve),
+    curve("curve", odds.curve),
     dots("marker", [here].filter(isOnPlot)),
   ];
+  const label = "The chance of a collision as time passes, on logarithmic scales";
   const rows = odds.milestones.map(({ chance, time, count }) => tableRow([chance, time, count]));
-  fill("collision-answer", ...headline(odds, duration));
-  fill(
-    "collision-plot",
-    plot(
-      "The chance of a collision as time passes, on logarithmic scales",
-      TIME_AXIS,
-      CHANCE_AXIS,
-      marks,
-    ),
-  );
+  fill("collision-answer", ...headline(odds, method));
+  fill("collision-plot", plot(label, TIME_AXIS, CHANCE_AXIS, marks));
   fill("collision-milestones", table("When the risk is reached", ["Chance", "After", "Ids"], rows));
+  fill("collision-methods", methodTable(odds, method));
+  fill("collision-alphabet", odds.alphabet);
   fill("collision-safe-length", String(odds.safe_length));
+  show("collision-methods-card", odds.methods.length > 0);
   show("collision-per-millisecond", odds.per_millisecond);
+  placeSlider("rate", odds.per_second);
+  placeSlider("duration", odds.seconds);
+}
+
+function readRequest(controls: Controls): Typed {
+  const kind = controls.text("kind");
+  show("collision-shape", kind === "nanoid");
+  show("collision-method-field", kind === "v7");
+  const own = { nanoid: ["length", "symbols"], v7: ["method"] }[kind] ?? [];
+  const names = ["kind", ...own, "rate", "duration"];
+  return Object.fromEntries(names.map((name) => [name, controls.text(name).trim()]));
 }
 
 export function startCollision(core: Core): void {
   const controls = new Controls("collision-form");
-  controls.watch(() => {
-    const kind = controls.text("kind");
-    const length = Number(controls.text("length"));
-    const symbols = Number(controls.text("symbols"));
-    const alphabet = SYMBOLS.slice(0, symbols);
-    const rate = readSlider(controls, "rate", RATES);
-    const duration = readSlider(controls, "duration", DURATIONS);
-    labelSlider("length", `${length} characters`);
-    labelSlider("symbols", `${symbols} symbols`);
-    fill("collision-alphabet", alphabet);
-    show("collision-shape", kind === "nanoid");
-    show("collision-advice", kind === "nanoid");
-    showOdds(
-      core,
-      { kind, length, symbols, per_second: rate.value, seconds: duration.value, times: TIMES },
-      duration,
-    );
+  // The worst comes first, so that the first answer is true of any generator.
+  const methods = core.catalog.methods
+    .toSorted((a, b) => a.bits - b.bits)
+    .map(({ name, used_by }) => ({ name, title: used_by ? `${name}: ${used_by}` : name }));
+  setOptions("collision-method", optionsOf(methods));
+  connectSliders();
+  keepInAddress("collision", controls, () => {
+    const request = readRequest(controls);
+    const odds = core.ask("page/odds_curve", { ...request, times: TIMES });
+    const refused = isRefusal(odds);
+    controls.blame(refused ? (odds.field ?? "") : "");
+    fill("collision-error", refused ? sentence(odds.reason) : "");
+    show("collision-result", !refused);
+    show("collision-command", !refused);
+    show("collision-advice", !refused && odds.safe_length !== null);
+    if (refused) {
+      return false;
+    }
+    showOdds(odds, request);
+    const { symbols, rate = "", duration = "", ...shape } = request;
+    if (symbols) {
+      placeSlider("length", Number(shape.length));
+      placeSlider("symbols", odds.alphabet.length);
+    }
+    const isUsual = !symbols || odds.alphabet.length === core.catalog.alphabet.length;
+    const alphabet = isUsual ? {} : { alphabet: odds.alphabet };
     showCommand("collision-command", [
-      ...["collision", "--kind", kind],
-      ...(kind === "nanoid" ? ["--length", String(length)] : []),
-      ...(kind === "nanoid" && alphabet !== SYMBOLS ? ["--alphabet", alphabet] : []),
-      ...["--rate", rate.argument, "--duration", duration.argument],
+      "collision",
+      ...optionWords({ ...shape, ...alphabet, rate, duration }),
     ]);
+    return true;
   });
 }

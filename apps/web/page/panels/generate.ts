@@ -1,40 +1,70 @@
 import { bitMap, facts, largeId, paintedId } from "../anatomy";
-import { Controls, setOptions } from "../controls";
+import { Controls, optionsOf, setOptions } from "../controls";
 import type { Core } from "../core";
-import { byId, card, definitions, el, fill, grouped, sentence, show } from "../dom";
-import { copy, download, showCommand } from "../export";
-import type { Generated, GenerateRequest } from "../protocol";
+import {
+  byId,
+  card,
+  counted,
+  definitions,
+  el,
+  fill,
+  grouped,
+  sentence,
+  show,
+  withAttributes,
+} from "../dom";
+import { copy, download, optionWords, showCommand } from "../export";
+import { type Generated, isRefusal, type Kind, type Typed } from "../protocol";
 
 /** Laying out every line of the largest batch would take the browser seconds. */
 const MOST_CHARACTERS_SHOWN = 50_000;
 const MOST_LINES_SHOWN = 1000;
 
-function readRequest(controls: Controls): GenerateRequest {
-  return {
-    kind: controls.text("kind"),
-    count: Number(controls.text("count")),
-    form: controls.text("form"),
-    prefix: controls.text("prefix"),
-    length: Number(controls.text("length")),
-    alphabet: controls.text("alphabet"),
+/** Shows the fields that the chosen kind has, and returns what they hold. */
+function readOptions(controls: Controls, kind: Kind | undefined): Typed {
+  const applies = {
+    to: kind?.has_forms,
+    prefix: kind?.has_forms && (controls.text("to") || kind.name) === "typeid",
+    flavor: kind?.has_node,
+    node: kind?.has_node,
+    length: kind?.name === "nanoid",
+    alphabet: kind?.name === "nanoid",
   };
+  const options: Typed = {};
+  for (const [name, does] of Object.entries(applies)) {
+    show(`generate-${name}-field`, does === true);
+    const text = controls.text(name);
+    // An empty form or prefix is a choice. Any other empty field is the library's to refuse.
+    if (does && (text !== "" || (name !== "to" && name !== "prefix"))) {
+      options[name] = name === "alphabet" || name === "prefix" ? text : text.trim();
+    }
+  }
+  return options;
 }
 
-function takesPrefix({ kind, form }: GenerateRequest): boolean {
-  return kind !== "nanoid" && (form || kind) === "typeid";
+function commandFor(kind: string, count: number, options: Typed, usualAlphabet: string): string[] {
+  const stated = Object.entries(options).filter(([, text]) => text !== usualAlphabet);
+  const counting = count > 1 ? ["-n", String(count)] : [];
+  return ["new", kind, ...counting, ...optionWords(Object.fromEntries(stated))];
 }
 
-function commandFor(request: GenerateRequest, usualAlphabet: string): string[] {
-  const { kind, count, form, prefix, length, alphabet } = request;
-  const isNanoid = kind === "nanoid";
-  return [
-    ...["new", kind],
-    ...(count > 1 ? ["-n", String(count)] : []),
-    ...(!isNanoid && form ? ["--to", form] : []),
-    ...(takesPrefix(request) && prefix ? ["--prefix", prefix] : []),
-    ...(isNanoid ? ["--length", String(length)] : []),
-    ...(isNanoid && alphabet !== usualAlphabet ? [`--alphabet=${alphabet}`] : []),
-  ];
+function warningsOf(generated: Generated): HTMLElement[] {
+  const repeats = "repeats" in generated ? generated.repeats : 0;
+  const found = `This batch has ${counted(repeats, "duplicate")}.`;
+  return [...(repeats > 0 ? [found] : []), ...(generated.warnings ?? []).map(sentence)].map(
+    (text) => el("p.note.warning", text),
+  );
+}
+
+/** Adds the kinds that the HTML does not name. */
+function offerKinds(kinds: Kind[]): void {
+  const choices = byId("generate-kinds", HTMLFieldSetElement);
+  for (const { name, title, made } of kinds) {
+    if (made && !choices.querySelector(`[value="${name}"]`)) {
+      const radio = withAttributes(el("input"), { type: "radio", name: "kind", value: name });
+      choices.append(el("label", radio, title));
+    }
+  }
 }
 
 function showList(lines: string, count: number): void {
@@ -49,7 +79,7 @@ function showList(lines: string, count: number): void {
   );
 }
 
-function showFirst(core: Core, generated: Generated, id: string): void {
+function showFirst(core: Core, generated: Generated, id: string, reading: Typed): void {
   fill("generate-id", largeId(id));
   if ("bits" in generated) {
     const rows = definitions([
@@ -61,13 +91,8 @@ function showFirst(core: Core, generated: Generated, id: string): void {
     fill("generate-anatomy", card("What it says", rows, hint));
     return;
   }
-  const reply = core.ask("inspect", {
-    input: generated.first,
-    from: null,
-    from_layout: "rfc",
-    lenient: false,
-  });
-  if ("error" in reply) {
+  const reply = core.ask("inspect", { input: generated.first, ...reading });
+  if (isRefusal(reply)) {
     throw new Error(reply.reason);
   }
   if (reply.text === id) {
@@ -80,47 +105,61 @@ function showFirst(core: Core, generated: Generated, id: string): void {
   );
 }
 
-export function startGenerate(core: Core, inspect: (text: string, form: string) => void): void {
+export function startGenerate(core: Core, inspect: (text: string, as: string) => void): void {
+  const { kinds, forms, flavors, alphabet } = core.catalog;
   const controls = new Controls("generate-form");
-  setOptions("generate-to", core.catalog.forms);
-  byId("generate-alphabet", HTMLInputElement).value = core.catalog.alphabet;
-  let lines = "";
-  const firstId = (): string => lines.slice(0, lines.indexOf("\n"));
+  offerKinds(kinds);
+  setOptions("generate-to", optionsOf(forms));
+  setOptions("generate-flavor", optionsOf(flavors));
+  byId("generate-alphabet", HTMLInputElement).value = alphabet;
+  let made = { lines: "", count: 0 };
+  let options: Typed = {};
+  const firstId = (): string => made.lines.slice(0, made.lines.indexOf("\n"));
 
   const update = (): void => {
-    const request = readRequest(controls);
-    show("generate-inspect", request.kind !== "nanoid");
-    show("generate-to-field", request.kind !== "nanoid");
-    show("generate-prefix-field", takesPrefix(request));
-    show("generate-length-field", request.kind === "nanoid");
-    show("generate-alphabet-field", request.kind === "nanoid");
-    const reply = core.ask("page/generate", request);
-    const refused = "error" in reply;
+    const kind = controls.text("kind");
+    options = readOptions(
+      controls,
+      kinds.find(({ name }) => name === kind),
+    );
+    show("generate-inspect", kind !== "nanoid");
+    const count = controls.text("count").trim();
+    const reply = core.ask("page/generate", { kind, count, ...options });
+    const refused = isRefusal(reply);
     controls.blame(refused ? (reply.field ?? "") : "");
     fill("generate-error", refused ? sentence(reply.reason) : "");
     show("generate-result", !refused);
     show("generate-details", !refused);
     if (!refused) {
-      lines = reply.lines;
-      showFirst(core, reply, firstId());
-      show("generate-batch", request.count > 1);
-      fill("generate-copy", request.count > 1 ? "Copy all" : "Copy");
-      showList(lines, request.count);
-      showCommand("generate-command", commandFor(request, core.catalog.alphabet));
+      made = reply;
+      showFirst(core, reply, firstId(), {
+        kind,
+        ...(options.flavor ? { flavor: options.flavor } : {}),
+      });
+      fill("generate-warnings", ...warningsOf(reply));
+      show("generate-batch", reply.count > 1);
+      fill("generate-copy", reply.count > 1 ? "Copy all" : "Copy");
+      showList(reply.lines, reply.count);
+      showCommand("generate-command", commandFor(kind, reply.count, options, alphabet));
     }
   };
+
+  // A form suits the kind that it was chosen for: a ULID must not come out as a UUID unasked.
+  byId("generate-kinds", HTMLFieldSetElement).addEventListener("input", () => {
+    byId("generate-to", HTMLSelectElement).value = "";
+  });
 
   const actions: Record<string, () => void> = {
     again: update,
     copy: () => {
-      const { count } = readRequest(controls);
-      void (count === 1 ? copy(firstId(), "the id") : copy(lines, `${grouped(count)} ids`));
+      const { lines, count } = made;
+      void (count === 1 ? copy(firstId(), "the id") : copy(lines, counted(count, "id")));
     },
     download: () => {
-      download(`${controls.text("kind")}.txt`, lines);
+      download(`${controls.text("kind")}.txt`, made.lines);
     },
     inspect: () => {
-      inspect(firstId(), controls.text("form"));
+      inspect(firstId(), options.to ?? options.flavor ?? "");
     },
   };
   for (const [name, action] of Object.entries(actions)) {

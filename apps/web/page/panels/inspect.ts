@@ -1,5 +1,5 @@
-import { bitMap, facts, largeId, paintedId, titleOf } from "../anatomy";
-import { Controls, setOptions } from "../controls";
+import { bitMap, facts, largeId, madeAt, paintedId, titleOf } from "../anatomy";
+import { Controls, optionsOf, setOptions } from "../controls";
 import type { Core } from "../core";
 import {
   button,
@@ -11,34 +11,48 @@ import {
   grouped,
   sentence,
   show,
-  table,
-  tableRow,
   withAttributes,
 } from "../dom";
-import { copyButton, showCommand } from "../export";
-import type { Fault, IdentifiedLine, Inspection, ReadOptions } from "../protocol";
+import { copyButton, optionWords, showCommand } from "../export";
+import {
+  type Catalog,
+  type IdRow,
+  type Inspection,
+  isRefusal,
+  type Refusal,
+  type Typed,
+} from "../protocol";
+import { rowList, tally } from "./inspect-rows";
 
 const MOST_CHARACTERS = 100_000;
-const MOST_LINES = 500;
-const BY_SHAPE: ReadOptions = { from: null, from_layout: "rfc", lenient: false };
+const MOST_CHARACTERS_READ_AT_ONCE = 1000;
 
-function readOptions(controls: Controls): ReadOptions {
+/** The choices of "Read as", under the field of the request that each sets. */
+function readingChoices({ forms, kinds, flavors }: Catalog) {
+  return [
+    { field: "from", label: "128 bits, written as", options: optionsOf(forms) },
+    {
+      field: "kind",
+      label: "Another kind",
+      options: optionsOf(kinds.filter((kind) => !kind.has_forms)),
+    },
+    { field: "flavor", label: "A Snowflake of", options: optionsOf(flavors) },
+  ];
+}
+
+function readOptions(controls: Controls): Typed {
+  const [option] = byId("inspect-from", HTMLSelectElement).selectedOptions;
+  const field = option?.parentElement?.dataset.field;
   return {
-    from: controls.text("form") || null,
-    from_layout: controls.text("layout"),
-    lenient: controls.text("lenient") !== "",
+    ...(field ? { [field]: controls.text("as") } : {}),
+    ...controls.typed("from_layout"),
+    ...(controls.text("lenient") ? { lenient: "true" } : {}),
   };
 }
 
-function commandFor(text: string, { from, from_layout, lenient }: ReadOptions): string[] {
-  return [
-    "inspect",
-    ...(from ? ["--from", from] : []),
-    ...(from_layout === "rfc" ? [] : ["--from-layout", from_layout]),
-    ...(lenient ? ["--lenient"] : []),
-    ...(text.startsWith("-") ? ["--"] : []),
-    text,
-  ];
+function commandFor(text: string, { lenient, ...options }: Typed): string[] {
+  const flags = [...(lenient ? ["--lenient"] : []), ...(text.startsWith("-") ? ["--"] : [])];
+  return ["inspect", ...optionWords(options), ...flags, text];
 }
 
 function spellings(title: string, noun: string, texts: Record<string, string>): HTMLElement[] {
@@ -59,6 +73,7 @@ function inspectionView(inspection: Inspection): HTMLElement[] {
       "section.card.stage",
       el("h2.caption", titleOf(inspection)),
       largeId(...paintedId(inspection)),
+      ...madeAt(inspection),
       ...bitMap(inspection),
     ),
     el(
@@ -73,7 +88,8 @@ function inspectionView(inspection: Inspection): HTMLElement[] {
   ];
 }
 
-function faultView(reason: string, { place }: Fault): HTMLElement {
+function faultView(core: Core, input: string, { reason, offset }: Refusal): HTMLElement {
+  const place = offset === null ? null : core.ask("page/fault", { input, offset });
   return el(
     "section.card.stage.fault",
     el("h2.caption", place ? `Not an id, at character ${place.column}` : "Not an id"),
@@ -82,99 +98,119 @@ function faultView(reason: string, { place }: Fault): HTMLElement {
   );
 }
 
-function idsWithin(ids: string[], choose: (id: string) => void): HTMLElement[] {
-  const choices = ids.map((id) =>
-    button(
-      "button.small",
-      () => {
-        choose(id);
-      },
-      el("code", id),
-    ),
-  );
-  return ids.length === 0 ? [] : [card("Ids in this line", el("div.actions", ...choices))];
-}
-
-function lineTable(lines: IdentifiedLine[], choose: (line: IdentifiedLine) => void): HTMLElement {
-  const rows = lines.slice(0, MOST_LINES).map((line, i) => {
-    const pick = (): void => {
-      for (const other of rows) {
-        other.ariaCurrent = other === row ? "true" : null;
-      }
-      choose(line);
-    };
-    const row: HTMLElement = tableRow([
-      button("button.link", pick, el("code", line.text)),
-      line.kind ?? el("span.error", "not an id"),
-      el("code", line.time ?? ""),
-    ]);
-    return i === 0 ? withAttributes(row, { "aria-current": "true" }) : row;
-  });
-  const bad = lines.filter((line) => line.kind === undefined).length;
-  const cut = lines.length > MOST_LINES ? ` The first ${MOST_LINES} are listed.` : "";
-  const title = `${grouped(lines.length)} lines, ${bad === 0 ? "all ids" : `${grouped(bad)} bad`}.`;
-  return card(title + cut, table("The pasted lines", ["Id", "Kind", "Time"], rows));
-}
-
-/** Returns the ids that stand within `line`, if it is not one itself. */
-function showInspection(core: Core, line: string, trimmed: string, options: ReadOptions): string[] {
-  const reply = core.ask("inspect", { ...options, input: line });
-  showCommand("inspect-command", commandFor(trimmed, options));
-  show("inspect-command", !("error" in reply));
-  if ("error" in reply) {
-    const fault = core.ask("page/fault", { input: line, offset: reply.offset });
-    fill("inspect-result", faultView(reply.reason, fault));
-    fill("inspect-status", `Not an id: ${reply.reason}`);
-    return fault.within;
+/** Returns the answer in a line. */
+function showRow(core: Core, row: IdRow, options: Typed): string {
+  show("inspect-command", row.state === "id");
+  if (row.state === "none") {
+    const hint =
+      "Inside other text, only ids that can be told by their look are found. Paste any other alone.";
+    fill(
+      "inspect-result",
+      card("No id in this line", el("p", el("code", row.text)), el("p.hint", hint)),
+    );
+    return "No id in this line.";
   }
-  fill("inspect-result", ...inspectionView(reply));
-  fill("inspect-status", titleOf(reply));
-  return [];
+  const reply = core.ask("inspect", { ...options, input: row.input });
+  if (isRefusal(reply)) {
+    fill("inspect-result", faultView(core, row.input, reply));
+    return `${row.within ? "The line holds a mistyped id" : "Not an id"}: ${reply.reason}.`;
+  }
+  const leading = reply.likely ?? reply;
+  fill("inspect-result", ...inspectionView(leading));
+  showCommand("inspect-command", commandFor(row.input, options));
+  const made = leading.time === null ? "" : `, made ${leading.time}`;
+  return `${row.within ? "In this line: " : ""}${titleOf(leading)}${made}`;
 }
 
-/** Returns a function that opens this panel on an id. */
-export function startInspect(core: Core): (text: string, form: string) => void {
+/** Says which settings override the automatic reading, as they outlast the id they were set for. */
+function announce(options: Typed, reset: () => void): void {
+  const as = byId("inspect-from", HTMLSelectElement).selectedOptions[0];
+  const parts = [
+    ...(as?.value ? [`“Read as” is set to ${as.text}`] : []),
+    ...(options.from_layout ? [`“Byte layout” is set to ${options.from_layout}`] : []),
+  ];
+  show("inspect-forced", parts.length > 0);
+  fill(
+    "inspect-forced",
+    el("span", `${parts.join(", and ")}, for every id that you paste.`),
+    button("button.small", reset, "Back to automatic"),
+  );
+}
+
+/** Returns a function that opens this panel on an id, to be read as that form, kind or flavor. */
+export function startInspect(core: Core): (text: string, as: string) => void {
   const controls = new Controls("inspect-form");
   const input = byId("inspect-text", HTMLTextAreaElement);
-  setOptions("inspect-from", core.catalog.forms);
-  setOptions("inspect-layout", core.catalog.layouts);
-
-  const showLine = ({ line, text }: IdentifiedLine): void => {
-    const within = showInspection(core, line, text, readOptions(controls));
-    fill("inspect-within", ...idsWithin(within, (id) => showInspection(core, id, id, BY_SHAPE)));
-  };
+  const readAs = byId("inspect-from", HTMLSelectElement);
+  setOptions(
+    "inspect-from",
+    readingChoices(core.catalog).map(({ field, label, options }) =>
+      withAttributes(el("optgroup", ...options), { label, "data-field": field }),
+    ),
+  );
+  setOptions("inspect-layout", optionsOf(core.catalog.layouts));
+  /** Whether the page chose "Read as", for one id, and not the user. */
+  let isLent = false;
 
   const update = (): void => {
+    const options = readOptions(controls);
     const tooLong = input.value.length > MOST_CHARACTERS;
-    const pasted = tooLong
-      ? []
-      : input.value.split("\n").map((line) => line.replace(/^\uFEFF/, ""));
-    const lines = core.ask("page/identify", { ...readOptions(controls), lines: pasted });
+    const lines = tooLong ? [] : input.value.split("\n");
+    const reply = core.ask("page/identify", { ...options, lines });
+    const rows = isRefusal(reply) ? [] : reply.rows;
     const limit = `The page reads up to ${grouped(MOST_CHARACTERS)} characters. For more, use idmill scan.`;
-    fill("inspect-error", tooLong ? limit : "");
-    fill("inspect-lines", ...(lines.length > 1 ? [lineTable(lines, showLine)] : []));
-    show("inspect-empty", lines.length === 0 && !tooLong);
-    show("inspect-output", lines.length > 0);
-    if (lines[0]) {
-      showLine(lines[0]);
-    }
+    const clash = isRefusal(reply)
+      ? "Only ids of 128 bits have a byte layout or a lenient reading."
+      : "";
+    fill("inspect-error", tooLong ? limit : clash);
+    announce(options, () => {
+      enter(input.value, "");
+      input.focus();
+    });
+    const first =
+      rows.find(({ state }) => state === "bad") ??
+      rows.find(({ state }) => state === "id") ??
+      rows[0];
+    const answer = first ? showRow(core, first, options) : "";
+    const list =
+      first && rows.length > 1 ? [rowList(rows, first, (row) => showRow(core, row, options))] : [];
+    fill("inspect-status", list.length > 0 ? tally(rows) : answer);
+    fill("inspect-lines", ...list);
+    show("inspect-empty", input.value.trim() === "");
+    show("inspect-output", rows.length > 0);
   };
 
-  const enter = (text: string, form: string): void => {
+  const enter = (text: string, as: string): void => {
     controls.form.reset();
     input.value = text;
-    byId("inspect-from", HTMLSelectElement).value = form;
+    readAs.value = as;
+    isLent = as !== "";
     update();
   };
 
-  for (const example of controls.form.querySelectorAll("button")) {
+  for (const example of controls.form.querySelectorAll<HTMLButtonElement>(".examples button")) {
     example.addEventListener("click", () => {
       enter(example.value, "");
     });
   }
-  controls.watch(update);
-  return (text, form) => {
-    enter(text, form);
+  controls.form.addEventListener("input", ({ target }) => {
+    if (isLent && target === input) {
+      readAs.value = "";
+    }
+    isLent &&= target !== input && target !== readAs;
+  });
+  // Text that is inserted, not pasted, can come as an event for each of its lines.
+  let pending: number | undefined;
+  controls.watch(() => {
+    clearTimeout(pending);
+    if (input.value.length > MOST_CHARACTERS_READ_AT_ONCE) {
+      pending = setTimeout(update);
+    } else {
+      update();
+    }
+  });
+  return (text, as) => {
+    enter(text, as);
     show("inspect-panel", true);
     input.focus();
     location.hash = "inspect";

@@ -1,11 +1,12 @@
+import { keepInAddress } from "../address";
 import { Controls } from "../controls";
 import type { Core } from "../core";
 import { button, byId, el, fill, grouped, show, table, tableRow, withAttributes } from "../dom";
 import { download, showCommand } from "../export";
 import { type Axis, canvas, dots, plot, type Point } from "../plot";
-import type { Index, Storage } from "../protocol";
+import { type Index, isRefusal, type Storage } from "../protocol";
 
-const ENTRIES_LISTED = 9;
+const ENTRIES_LISTED = 5;
 
 const TIME_AXIS: Axis = {
   title: "Time of creation",
@@ -46,18 +47,28 @@ function describe(index: Index, storage: Storage): string {
   return `${index.in_order ? "A diagonal" : "A cloud"} in ${titleOf(storage)}`;
 }
 
-function verdict({ rows, appended, refused, in_order }: Index): HTMLElement[] {
-  const parts = [
-    in_order ? el("p.badge.good", "In order") : el("p.badge.bad", "Scattered"),
-    el("p.figure", `${grouped(appended)} of ${grouped(rows.length)}`),
-    el(
-      "p",
-      "inserts went to the end of the index. ",
-      in_order
-        ? "Only its last pages need to be in memory, however large the table grows."
-        : "The others went in between, so a large table keeps reading and splitting old pages.",
-    ),
-  ];
+function verdict({ rows, appended, refused, in_order, cause, fixes }: Index): HTMLElement[] {
+  const parts = in_order
+    ? [
+        el("p.badge.good", "In order"),
+        el("p.figure", `All ${grouped(rows.length)}`),
+        el(
+          "p",
+          "inserts went to the end of the index. Only its last pages need to be in memory, however large the table grows.",
+        ),
+      ]
+    : [
+        el("p.badge.bad", "Scattered"),
+        el("p.figure", `${grouped(rows.length - appended)} of ${grouped(rows.length)}`),
+        el(
+          "p",
+          "inserts went between older rows, so a large table keeps reading and splitting old pages.",
+        ),
+        el("h2", "Why"),
+        el("p", cause),
+        el("h2", fixes.length === 1 ? "The fix" : "The fixes"),
+        el("ul.traps", ...fixes.map((fix) => el("li", fix))),
+      ];
   if (refused > 0) {
     parts.push(el("p.note", `This type refuses ${grouped(refused)} of the ids. Use BINARY(16).`));
   }
@@ -72,6 +83,18 @@ function firstEntries(day: Day, { rows }: Index): HTMLElement {
   return table("The first entries of the index", ["Id", "Made at"], entries);
 }
 
+/** A column for each order: the chosen one, or else one of its engine, or else the first. */
+function onePerOrder(storages: Storage[], chosen: Storage): Storage[] {
+  const preferred = [
+    chosen,
+    ...storages.filter(({ engine }) => engine === chosen.engine),
+    ...storages,
+  ];
+  return [...new Set(storages.map(({ order }) => order))].flatMap(
+    (order) => preferred.find((storage) => storage.order === order) ?? [],
+  );
+}
+
 export function startOrder(core: Core): void {
   const { storages } = core.catalog;
   const controls = new Controls("order-form");
@@ -80,13 +103,13 @@ export function startOrder(core: Core): void {
   let day: Day = { kind: "", ids: [] };
 
   const indexIn = (storage: Storage): Index =>
-    core.ask("page/index", { ids: day.ids, storage: storage.name });
+    core.ask("page/index", { ...day, storage: storage.name });
 
   const thumbnail = (storage: Storage, chosen: Storage): HTMLElement => {
     const index = indexIn(storage);
     const choose = (): void => {
       select.value = storage.name;
-      update();
+      changed();
       byId(`order-${storage.order}`, HTMLElement).focus();
     };
     const picture = canvas(index.in_order ? "A diagonal in" : "A cloud in", [scatter(index)]);
@@ -104,34 +127,32 @@ export function startOrder(core: Core): void {
     return day.kind === "nanoid" ? storages.find(isItsText) : chosen;
   };
 
-  const update = (): void => {
+  const update = (): boolean => {
     const kind = controls.text("kind");
     const made = kind === day.kind ? day : core.ask("page/day", { kind });
-    if ("error" in made) {
+    if (isRefusal(made)) {
       throw new Error(made.reason);
     }
     day = { kind, ids: made.ids };
     const storage = chosenStorage();
     if (!storage) {
-      return;
+      return false;
     }
     const index = indexIn(storage);
     fill("order-title", titleOf(storage));
     fill("order-plot", plot(describe(index, storage), TIME_AXIS, INDEX_AXIS, [scatter(index)]));
     fill("order-verdict", ...verdict(index));
     fill("order-entries", firstEntries(day, index));
-    const onePerOrder = storages.filter(
-      (each) => each === storages.find(({ order }) => order === each.order),
-    );
-    fill("order-others", ...onePerOrder.map((each) => thumbnail(each, storage)));
-    showCommand("order-command", ["sort", "--order", storage.order]);
+    fill("order-others", ...onePerOrder(storages, storage).map((each) => thumbnail(each, storage)));
+    showCommand("order-command", ["new", kind, "-n", "20"], ["sort", "--order", storage.order]);
     show("order-command", kind !== "nanoid");
     show("order-comparison", kind !== "nanoid");
     show("order-text-only", kind === "nanoid");
+    return true;
   };
 
   byId("order-download", HTMLButtonElement).addEventListener("click", () => {
     download(`${day.kind}-day.txt`, `${day.ids.join("\n")}\n`);
   });
-  controls.watch(update);
+  const changed = keepInAddress("order", controls, update);
 }

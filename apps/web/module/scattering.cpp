@@ -1,0 +1,64 @@
+#include "scattering.hpp"
+
+#include <string_view>
+
+#include "families/family.hpp"
+#include "storage/engines.hpp"
+
+namespace idmill::web {
+namespace {
+
+std::string_view where_time_is(Kind kind) {
+  if (kind == Kind::v1) {
+    return "A v1 starts with the lowest bits of its time, which wrap every seven minutes.";
+  }
+  return kind == Kind::sqlserver ? "A SQL Server v7 has its time in its last six bytes."
+                                 : "This id has its time in its first six bytes.";
+}
+
+std::string_view how_it_compares(Order order) {
+  switch (order) {
+    case Order::sqlserver:
+      return "SQL Server's uniqueidentifier compares the last six bytes first.";
+    case Order::mysql_swap:
+      return "The swap flag of UUID_TO_BIN, which is meant for v1, moves bytes 6 and 7 to the "
+             "front.";
+    case Order::mariadb:
+      return "MariaDB's UUID type compares the last group first in any value that looks like a "
+             "version 1 to 5.";
+    default:
+      return "This column compares bytes from the first.";
+  }
+}
+
+}  // namespace
+
+Scattering explain_scattering(Kind kind, Storage storage) {
+  const detail::EngineFacts& engine = detail::facts_of(engine_of(storage));
+  const bool has_time = detail::family_of(kind).made_from == detail::MadeFrom::time;
+  Scattering scattering{has_time ? std::string(how_it_compares(order_of(storage))) + " " +
+                                       std::string(where_time_is(kind))
+                                 : "The id is random, so no column can sort it by time."};
+  const std::string binary(detail::facts_of(engine.binary).type);
+  if (detail::keeps_time_order(engine.binary, kind)) {
+    scattering.fixes.push_back("Keep the ids, and store them in " + binary +
+                               ", with the bytes in the order of the text.");
+  }
+  if (order_of(storage) == Order::sqlserver) {
+    scattering.fixes.emplace_back(
+        "Keep the column, and make SQL Server v7s: idmill new sqlserver, or Uuid7.NewSqlServer() "
+        "in .NET.");
+    scattering.fixes.emplace_back(
+        "Cluster the table on another column, and keep this one in a non-clustered index, which "
+        "still scatters but is smaller.");
+  } else if (detail::keeps_time_order(storage, Kind::v7)) {
+    scattering.fixes.emplace_back(
+        "Keep the column, and make UUIDv7s. They show when they were made.");
+  } else if (scattering.fixes.empty()) {
+    scattering.fixes.push_back("Make UUIDv7s, and store them in " + binary +
+                               ", with the bytes in the order of the text.");
+  }
+  return scattering;
+}
+
+}  // namespace idmill::web

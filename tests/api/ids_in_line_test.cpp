@@ -1,0 +1,74 @@
+#include "api/ids_in_line.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+namespace idmill::api {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+constexpr const char* good_v7 = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f";
+
+std::vector<std::string> held_by(const std::string& line) {
+  return ids_in_line(line, std::chrono::sys_days(std::chrono::year(2026) / 6 / 1));
+}
+
+void expect_seen_in_any_line(const std::string& id) {
+  for (const std::string& line :
+       {"\"" + id + "\",", "id=" + id, "  \"id\": \"" + id + "\",", "GET /é/" + id + "?a=1 200",
+        "12:00:01 [" + id + "] done", "7," + id + ",Ann"}) {
+    EXPECT_THAT(held_by(line), ElementsAre(id)) << line;
+  }
+}
+
+TEST(IdsInLine, SeesEachKind) {
+  for (const char* id :
+       {good_v7, "01ARZ3NDEKTSV4RRFFQ69G5FAV", "user_01h455vb4pex5vsknk084sn02q",
+        "0ujtsYcgvSTl8PAuAdqWYSMnLOv", "507f1f77bcf86cd799439011", "V1StGXR8_Z5jdHi6B-myT",
+        "175928847299117063", "bcb49701150c147d85e82ee52786eb94"}) {
+    expect_seen_in_any_line(id);
+  }
+}
+
+TEST(IdsInLine, SeesAMistypedIdWhole) {
+  for (const char* id :
+       {"017f22e2-79bO-7cc3-98c4-dc0c0c07398f", "O17f22e2-79b0-7cc3-98c4-dc0c0c07398g",
+        "017f22e2-79b0–7cc3-98c4-dc0c0c07398f", "017f22e2-79b0-7c.3-98c4-dc0c0c07398f",
+        "017f22e2-79b0-7cc3-98c4-dc0c0c07398", "17f22e2-79b0-7cc3-98c4-dc0c0c07398f",
+        "017f22e2-79b07cc3-98c4-dc0c0c07398f", "017f22e2-79b0-7cc3-98c4-dc0c0c07398ff",
+        "01ARZ3NDEKTSV4RRFFQ69G5FAU", "O1ARZ3NDEKTSV4RRFFQ69G5FAV", "01ARZ3NDEKTSV4RRFFQ69G5FA",
+        "user_01h455vb4pex5vsknk084sn0uq"}) {
+    expect_seen_in_any_line(id);
+  }
+}
+
+TEST(IdsInLine, KeepsTheOrderOfTheLine) {
+  const std::string bad = "017f22e2-79bO-7cc3-98c4-dc0c0c07398f";
+  EXPECT_THAT(held_by("req-" + bad + " then req-" + good_v7 + " " + bad),
+              ElementsAre(bad, good_v7, bad));
+}
+
+TEST(IdsInLine, TakesAnyValueThatStandsAlone) {
+  EXPECT_THAT(held_by("id=1042"), ElementsAre("1042"));
+  EXPECT_THAT(held_by("\"919108f752d143209bacf847db4148a8\","),
+              ElementsAre("919108f752d143209bacf847db4148a8"));
+  EXPECT_THAT(held_by("AX8i4nmwfMOYxNwMDAc5jw=="), ElementsAre("AX8i4nmwfMOYxNwMDAc5jw=="));
+  EXPECT_THAT(held_by("1 042"), ElementsAre("1 042"));
+}
+
+TEST(IdsInLine, FindsNoneInProse) {
+  for (const char* line : {"", "id=", "7,Ann", "12:00|steps|total=25233979",
+                           "2026-06-01T12:00:00Z GET /orders/42 200 1780315200123",
+                           "at AbstractBeanFactory12 in my-long-and-hyphenated-deployment-name"}) {
+    EXPECT_THAT(held_by(line), IsEmpty()) << line;
+  }
+}
+
+}  // namespace
+}  // namespace idmill::api
