@@ -61,10 +61,14 @@ void flush_output() { write_all({pending_output.data(), std::exchange(pending_si
 
 void hide_passwords_of(std::span<char*> arguments) { program_arguments = arguments; }
 
+std::string without_passwords(std::string_view message) {
+  const std::vector<std::string_view> arguments(program_arguments.begin(), program_arguments.end());
+  return detail::without_passwords(message, arguments);
+}
+
 void report(std::string_view message) {
   flush_output();
-  const std::vector<std::string_view> arguments(program_arguments.begin(), program_arguments.end());
-  const std::string safe = detail::without_passwords(std::string(message), arguments);
+  const std::string safe = without_passwords(message);
   message = safe;
   std::string shown = "idmill: ";
   while (!message.empty()) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
 
 namespace idmill::app {
@@ -23,6 +24,9 @@ void flush_output();
 
 /// The program's arguments, which must last. `report` shows no password that stands in them.
 void hide_passwords_of(std::span<char*> arguments);
+
+/// `message` with *** for each password, for a failure that is not told through `report`.
+std::string without_passwords(std::string_view message);
 
 /// Prints "idmill: MESSAGE" on standard error. Control characters but line feeds are escaped.
 void report(std::string_view message);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/command.hpp"
+#include "common/json.hpp"
 #include "common/output.hpp"
 #include "common/terminal.hpp"
 #include "common/values.hpp"
@@ -140,7 +141,7 @@ int run_migrate(const Arguments& arguments) {
     }
   } catch (const migrate::Refusal& refusal) {
     if (arguments.has("--json")) {
-      write_line(refusal.json());
+      write_line(json_without_passwords(refusal.json()));
       flush_output();
     }
     throw;

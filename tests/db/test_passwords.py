@@ -1,5 +1,7 @@
 """No message shows a password, wherever a slip put it."""
 
+import json
+
 import pytest
 
 from db.blocks import DRIVER
@@ -25,9 +27,11 @@ def test_a_faulty_url(idmill, server):
         *(f"{server.url}&{parameter}{mark}password={SECRET}" for mark in ["?", ";", " ", "%26"]
           for parameter in [mode, "dbname=shop", "user=me"]),
     ]:
-        result = idmill.run("db", "audit", url)
-        assert_hidden(result)
-        assert server.password not in result.stderr
+        for command in [["audit"], ["audit", "--json"], ["lab", "--json"],
+                        ["migrate", "status", "--json", "--table", "t"]]:
+            result = idmill.run("db", *command, url)
+            assert_hidden(result)
+            assert server.password not in result.stdout + result.stderr
         message = DRIVER("counter", url, "ids", 10)
         assert message.startswith("error") and "hunt" not in message.lower(), url
 
@@ -50,6 +54,17 @@ def test_a_url_in_the_wrong_place(idmill, postgresql, tmp_path, slip):
         ["db", "lab", "--html", slip + "/"], ["db", "lab", f"--svg={slip}/"],
     ]:
         assert_hidden(idmill.run(*arguments, cwd=tmp_path))
+
+
+@pytest.mark.parametrize("slip", [f"postgresql://me:{SECRET}@db/shop", f"password={SECRET}",
+                                  f'mysql://me:{SECRET}"\\{SECRET}@db/shop'])
+@pytest.mark.parametrize("place", [["--table"], ["--all", "--schema"], ["--table", "t", "--column"],
+                                   ["--table", "t", "--created-at"]])
+def test_a_refusal_in_json(idmill, postgresql, slip, place):
+    postgresql.execute("CREATE TABLE t (id int PRIMARY KEY)")
+    result = idmill.run("db", "migrate", "plan", postgresql.url, "--json", *place, slip)
+    assert_hidden(result)
+    assert "***" in json.dumps(json.loads(result.stdout)["refusal"])
 
 
 @pytest.mark.parametrize("slip", [[f"-p{SECRET}"], ["-p", SECRET], [f"--password={SECRET}"],
