@@ -13,6 +13,12 @@ function(idmill_configure target)
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endfunction()
 
+# For code that spends its time waiting for a database. A release's full optimisation would only
+# make it larger, and slower to compile.
+function(idmill_optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
 # Compiles a text file into a target. `#include "embedded/NAME.hpp"` then gives its content as the
 # std::string_view `idmill::embedded::NAME`, where NAME is the file's name with `_` for `.` and `-`.
 function(idmill_embed target)

@@ -1,6 +1,7 @@
 idmill_add_commands(idmill_db_commands db_commands lab audit migrate)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 target_sources(idmill_db_commands PRIVATE ${support})
+idmill_optimise_lightly(idmill_db_commands)
 target_link_libraries(idmill_db_commands PUBLIC idmill::db)
 
 add_executable(idmill_db_cli main.cpp)

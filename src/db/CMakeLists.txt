@@ -8,6 +8,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(idmill_db ${sources})
 add_library(idmill::db ALIAS idmill_db)
 idmill_configure(idmill_db)
+idmill_optimise_lightly(idmill_db)
 file(GLOB_RECURSE texts CONFIGURE_DEPENDS *.sql *.html *.css)
 idmill_embed(idmill_db ${texts})
 # Header-only libraries are needed for this build alone, so the installed package omits them.
