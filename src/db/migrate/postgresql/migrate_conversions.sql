@@ -61,7 +61,7 @@ END
 -- name: convert_trigger
 -- Naming the columns stops anyone from dropping one. It fires for a logical subscriber's writes too.
 CREATE TRIGGER {convert_trigger} BEFORE INSERT OR UPDATE ON {child} FOR EACH ROW
-WHEN (num_nonnulls(NEW.{old}, NEW.{twin}) > 0)
+WHEN ({has_either})
 EXECUTE FUNCTION {convert}();
 ALTER TABLE {child} ENABLE ALWAYS TRIGGER {convert_trigger}
 

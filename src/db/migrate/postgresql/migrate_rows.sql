@@ -118,10 +118,13 @@ JOIN (VALUES
 ORDER BY verdict
 
 -- name: trigger_proof
-WITH {tree}
-SELECT DISTINCT format('trigger %I on %s is missing or disabled', name, {name}), true
-FROM tree, unnest(ARRAY[{triggers}]) AS name
-WHERE NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = relid AND tgname = name AND tgenabled IN ('O', 'A'))
+-- In tgtype, 12 is INSERT or DELETE. A trigger for UPDATE alone shares its function with such a one.
+WITH {tree}, enabled AS (SELECT t.* FROM tree JOIN pg_trigger t ON tgrelid = relid AND tgenabled IN ('O', 'A'))
+SELECT DISTINCT format('trigger %I on %s%s is missing or disabled', name, {name},
+  CASE WHEN t.oid IS NOT NULL THEN ' has a partner for INSERT that' END), true
+FROM tree CROSS JOIN unnest(ARRAY[{triggers}]) AS name
+LEFT JOIN enabled t ON t.tgrelid = relid AND t.tgname = name
+WHERE NOT EXISTS (SELECT FROM enabled WHERE tgrelid = relid AND tgfoid = t.tgfoid AND tgtype & 12 <> 0)
 
 -- name: has_other_types
 SELECT EXISTS (

@@ -2,6 +2,9 @@
 --
 -- Triggers fire in the order of their names. "~" sorts after the user's triggers, so ours see the
 -- final row, and "IDMILL" sorts before "RI_", so ours mend a link before its foreign key checks it.
+--
+-- The server parses a WHEN again for every statement, at a cost that can pass that of the function.
+-- So INSERT has triggers of its own, whose conditions are as short as can be.
 
 -- name: function
 CREATE OR REPLACE FUNCTION {function}() RETURNS trigger
@@ -28,7 +31,7 @@ coalesce(current_setting('idmill.backfill', true), '') = ''
 floor(extract(epoch FROM {time}) * 1000)::bigint
 
 -- name: time_fits
-extract(epoch FROM {time}) BETWEEN 0 AND 281474976710.655999
+{time} BETWEEN timestamptz '1970-01-01 00:00Z' AND timestamptz '10889-08-02 05:31:50.655999Z'
 
 -- name: placeholder
 -- Stands in a NOT NULL integer until the parent of its twin arrives. It is the same for the same
@@ -52,10 +55,16 @@ BEGIN
   RETURN NEW;
 END
 
+-- name: names_time
+(NEW.{created_at} IS NULL) IS NOT UNKNOWN
+
 -- name: mint_trigger
 -- Naming the columns stops anyone from dropping one that the function reads.
-CREATE TRIGGER {mint_trigger} BEFORE INSERT OR UPDATE ON {parent} FOR EACH ROW
-WHEN ({not_backfilling} AND num_nulls({columns}) >= 0)
+CREATE TRIGGER {mint_insert_trigger} BEFORE INSERT ON {parent} FOR EACH ROW
+WHEN (NEW.{id} IS NULL{and_names_time})
+EXECUTE FUNCTION {mint}();
+CREATE TRIGGER {mint_trigger} BEFORE UPDATE ON {parent} FOR EACH ROW
+WHEN ({not_backfilling} AND (NEW.{id} IS NULL) IS NOT UNKNOWN{and_names_time})
 EXECUTE FUNCTION {mint}()
 
 -- name: other_types
@@ -81,6 +90,14 @@ EXECUTE FUNCTION {mint}()
 DECLARE
   parent_id uuid;
 BEGIN{other_types}{defaulted}
+  -- The usual case, in the fewest steps.
+  IF NEW.{twin} IS NULL AND TG_OP = 'INSERT' THEN
+    SELECT p.{id} INTO NEW.{twin} FROM {parent} p WHERE p.{key} = NEW.{old} FOR KEY SHARE;
+    IF FOUND THEN
+      RETURN NEW;
+    END IF;
+  END IF;
+
   -- Of a pair that an UPDATE half changes, the changed half counts.
   IF TG_OP = 'UPDATE' THEN
     IF NEW.{old} IS DISTINCT FROM OLD.{old}{or_retyped} THEN
@@ -114,7 +131,8 @@ BEGIN{other_types}{defaulted}
   END IF;
 
   -- The parent may yet arrive. This turns on the AFTER triggers for the rest of the transaction.
-  PERFORM set_config('idmill.unsettled', 'on', true);
+  -- Those of state format 1 share the second setting.
+  PERFORM set_config({link_setting}, 'on', true), set_config('idmill.unsettled', 'on', true);
   RETURN NEW;
 END
 
@@ -158,17 +176,26 @@ BEGIN
   RETURN NULL;
 END
 
+-- name: has_either
+-- Naming the pair makes DROP COLUMN CASCADE take the trigger too, which would fail without it.
+(NEW.{old} IS NOT NULL OR NEW.{twin} IS NOT NULL)
+
 -- name: unsettled
--- Naming the pair makes DROP COLUMN CASCADE take these triggers too, which would fail without it.
-current_setting('idmill.unsettled', true) = 'on' AND num_nonnulls(NEW.{old}, NEW.{twin}) > 0
+-- Each link has a setting of its own, so one whose column was dropped leaves no trigger that fires.
+current_setting({link_setting}, true) = 'on'
 
 -- name: link_triggers
-CREATE TRIGGER {sync_trigger} BEFORE INSERT OR UPDATE ON {child} FOR EACH ROW
-WHEN ({not_backfilling} AND num_nonnulls(NEW.{old}, NEW.{twin}) > 0)
+CREATE TRIGGER {sync_insert_trigger} BEFORE INSERT ON {child} FOR EACH ROW WHEN ({has_either})
+EXECUTE FUNCTION {sync}();
+CREATE TRIGGER {sync_trigger} BEFORE UPDATE ON {child} FOR EACH ROW
+WHEN ({not_backfilling} AND {has_either})
 EXECUTE FUNCTION {sync}();
 CREATE CONSTRAINT TRIGGER {early_trigger} AFTER INSERT OR UPDATE ON {child} {timing}
 FOR EACH ROW WHEN ({unsettled})
-EXECUTE FUNCTION {settle}({early_chance});
+EXECUTE FUNCTION {settle}({early_chance})
+
+-- name: late_link_trigger
+-- For a foreign key that a transaction may defer by name, which does not defer the early trigger.
 CREATE CONSTRAINT TRIGGER {late_trigger} AFTER INSERT OR UPDATE ON {child} DEFERRABLE INITIALLY DEFERRED
 FOR EACH ROW WHEN ({unsettled})
 EXECUTE FUNCTION {settle}('last')

@@ -38,8 +38,10 @@ std::string link_trigger(const std::string& prefix, const Link& link) {
 }
 
 std::string mint_trigger(const Parent& parent) { return fit("~idmill 1 " + parent.id); }
+std::string mint_insert_trigger(const Parent& parent) { return fit("~idmill 1+ " + parent.id); }
 std::string relink_trigger(const Parent& parent) { return fit("IDMILL 1 " + parent.id); }
 std::string sync_trigger(const Link& link) { return link_trigger("~idmill 2 ", link); }
+std::string sync_insert_trigger(const Link& link) { return link_trigger("~idmill 2+ ", link); }
 std::string early_trigger(const Link& link) { return link_trigger("IDMILL 2 ", link); }
 std::string late_trigger(const Link& link) { return link_trigger("~idmill 3 ", link); }
 std::string convert_trigger(const Conversion& each) { return fit("~idmill 5 " + each.column); }
@@ -103,7 +105,9 @@ std::string uuid_foreign_key_name(const TableName& table, const Strings& twins,
              (distinction.empty() ? "" : "_" + digest(distinction)) + "_fkey");
 }
 
-std::map<TableName, Strings> own_triggers(const State& state) {
+bool has_late_trigger(const Link& link) { return link.timing == Timing::deferrable; }
+
+std::map<TableName, Strings> needed_triggers(const State& state) {
   std::map<TableName, Strings> triggers;
   for (const Parent& parent : state.parents) {
     triggers[parent.table].push_back(mint_trigger(parent));
@@ -111,11 +115,25 @@ std::map<TableName, Strings> own_triggers(const State& state) {
       triggers[parent.table].push_back(relink_trigger(parent));
     }
     for (const Link& link : parent.links) {
-      append(triggers[link.table], {sync_trigger(link), early_trigger(link), late_trigger(link)});
+      append(triggers[link.table], {sync_trigger(link), early_trigger(link)});
+      if (has_late_trigger(link)) {
+        triggers[link.table].push_back(late_trigger(link));
+      }
     }
   }
   for (const Conversion& conversion : state.conversions) {
     triggers[conversion.table].push_back(convert_trigger(conversion));
+  }
+  return triggers;
+}
+
+std::map<TableName, Strings> own_triggers(const State& state) {
+  std::map<TableName, Strings> triggers = needed_triggers(state);
+  for (const Parent& parent : state.parents) {
+    triggers[parent.table].push_back(mint_insert_trigger(parent));
+    for (const Link& link : parent.links) {
+      append(triggers[link.table], {sync_insert_trigger(link), late_trigger(link)});
+    }
   }
   return triggers;
 }
@@ -135,6 +153,7 @@ Words words_of(const Parent& parent) {
           {"relink", quote(own_object(parent.table, "_relink"))},
           {"remember", quote(own_object(parent.table, "_remember"))},
           {"mint_trigger", quote(mint_trigger(parent))},
+          {"mint_insert_trigger", quote(mint_insert_trigger(parent))},
           {"relink_trigger", quote(relink_trigger(parent))},
           {"remember_trigger", quote(fit("~idmill 4 " + parent.id))}};
 }
@@ -151,6 +170,8 @@ Words words_of(const Parent& parent, const Link& link) {
                                   {"sync", quote(own_object(parent.table, "_sync_" + tag))},
                                   {"settle", quote(own_object(parent.table, "_settle_" + tag))},
                                   {"sync_trigger", quote(sync_trigger(link))},
+                                  {"sync_insert_trigger", quote(sync_insert_trigger(link))},
+                                  {"link_setting", literal("idmill.wait_" + tag)},
                                   {"early_trigger", quote(early_trigger(link))},
                                   {"late_trigger", quote(late_trigger(link))}};
 }

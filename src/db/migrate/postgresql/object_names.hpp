@@ -34,7 +34,10 @@ std::string uuid_key_name(const Parent& parent);
 std::string uuid_foreign_key_name(const TableName& table, const Strings& twins,
                                   std::string_view distinction);
 
-/// The triggers that stay from `expand` on, by the table that they are on.
+bool has_late_trigger(const Link& link);
+/// The triggers that stay from `expand` on in every state format, by the table that they are on.
+std::map<TableName, Strings> needed_triggers(const State& state);
+/// The same, and those that only some formats have.
 std::map<TableName, Strings> own_triggers(const State& state);
 
 /// The tables, columns, functions and triggers, quoted, as the .sql files call them.

@@ -184,21 +184,24 @@ std::string convert_function(const Draft& draft, const Conversion& conversion) {
 }
 
 Strings create_mint_trigger(const Draft& draft, const Parent& parent) {
-  std::string columns = "NEW." + quote(parent.id);
-  if (draft.state.kind == Target::v7 && !parent.created_at.empty()) {
-    columns += ", NEW." + quote(parent.created_at);
-  }
+  const bool dated = draft.state.kind == Target::v7 && !parent.created_at.empty();
+  const std::string time =
+      dated ? " AND " + statement("names_time", {{"created_at", quote(parent.created_at)}}) : "";
   return {mint_function(draft, parent),
-          statement("mint_trigger", words_of(parent) + Words{{"columns", columns}})};
+          statement("mint_trigger", words_of(parent) + Words{{"and_names_time", time}})};
 }
 
 Strings create_link_triggers(const Draft& draft, const Parent& parent, const Link& link) {
-  const Words words{{"timing", timing_clause(link.timing)},
-                    {"early_chance", link.timing == Timing::immediate ? "'last'" : "'first'"}};
+  Words words = words_of(parent, link) +
+                Words{{"timing", timing_clause(link.timing)},
+                      {"early_chance", has_late_trigger(link) ? "'first'" : "'last'"}};
   Strings statements = link_functions(draft, parent, link);
   for (const TableName& table : draft.catalog.trigger_holders(link.table)) {
-    statements.push_back(statement(
-        "link_triggers", words_of(parent, link) + words + Words{{"child", quote(table)}}));
+    words["child"] = quote(table);
+    statements.push_back(statement("link_triggers", words));
+    if (has_late_trigger(link)) {
+      statements.push_back(statement("late_link_trigger", words));
+    }
   }
   return statements;
 }

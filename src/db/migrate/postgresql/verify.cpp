@@ -76,7 +76,7 @@ void prove(Draft& draft) {
   if (state.stage >= Stage::switched) {
     append(proof.faults, missing_twin_keys(draft.catalog, state));
   }
-  for (const auto& [table, triggers] : own_triggers(state)) {
+  for (const auto& [table, triggers] : needed_triggers(state)) {
     proof.queries.push_back(statement("trigger_proof", {{"relation", literal(table)},
                                                         {"name", literal(shown(table))},
                                                         {"triggers", literals(triggers)}}));
