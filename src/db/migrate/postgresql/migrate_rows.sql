@@ -10,16 +10,19 @@
 -- index entries. Four ranges take turns, so that no transaction still needs the rows in that room.
 SELECT min(page), max(page) + 1, slice, sum(pending), sum(sum(pending)) OVER ()
 FROM (
-  SELECT page, slice, count(*) AS pending,
-    floor((sum(count(*)) OVER (ORDER BY page) - 1) / (3.8 * {batch_size}))::bigint AS span
-  FROM (SELECT (c.ctid::text::point)[0]::bigint AS page, {slice} AS slice
+  SELECT ('x' || encode(block, 'hex'))::bit(32)::bigint AS page, slice, count(*) AS pending,
+    floor((sum(count(*)) OVER (ORDER BY block) - 1) / (3.8 * {batch_size}))::bigint AS span
+  FROM (SELECT substr(tidsend(c.ctid), 1, 4) AS block, {slice} AS slice
         FROM ONLY {leaf} c WHERE {unfilled}) found
-  GROUP BY page, slice) pages
+  GROUP BY block, slice) pages
 GROUP BY span, page / 1024, slice
 ORDER BY span / 4, slice, 1
 
 -- name: batch_settings
+-- A batch that a crash loses is written again, and any commit that relies on it flushes it first.
+-- A synchronous replica still sets the pace.
 SET LOCAL idmill.backfill = {tag};
+SELECT set_config('synchronous_commit', 'off', true) WHERE current_setting('synchronous_standby_names') = '';
 SET LOCAL enable_seqscan = off
 
 -- name: in_batch
@@ -53,12 +56,14 @@ INSERT INTO {order}
 SELECT key, (lpad(to_hex(millisecond), 12, '0') || '7' || lpad(to_hex(place >> 22), 3, '0')
   || to_hex(8388608 | (place & 4194303)) || right(gen_random_uuid()::text, 10))::uuid
 FROM (
-  SELECT key, millisecond, count(*) OVER tied AS ties, row_number() OVER so_far
-    + floor(sum(gap) OVER so_far / (sum(gap) OVER tied + 1) * (2 ^ 34 - 1 - count(*) OVER tied))::bigint AS place
-  FROM (SELECT c.{key} AS key, {millisecond} AS millisecond, -ln(1 - random()) AS gap
-        FROM {parent} c WHERE c.{id} IS NULL) unfilled
+  SELECT key, millisecond, row_number() OVER so_far
+    + floor(sum(gap) OVER so_far / (sum(gap) OVER tied + 1) * (2 ^ 34 - 1 - ties))::bigint AS place
+  FROM (
+    SELECT *, -ln(1 - random()) AS gap
+    FROM (SELECT c.{key} AS key, {millisecond} AS millisecond, count(*) OVER (PARTITION BY {millisecond}) AS ties
+          FROM {parent} c WHERE c.{id} IS NULL) unfilled
+    WHERE ties > 1) sharing
   WINDOW tied AS (PARTITION BY millisecond), so_far AS (tied ORDER BY key ROWS UNBOUNDED PRECEDING)) placed
-WHERE ties > 1
 
 -- name: unmapped
 NOT EXISTS (SELECT FROM {map} m WHERE m.{key} = c.{key})
