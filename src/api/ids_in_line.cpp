@@ -5,6 +5,7 @@
 
 #include "analysis/inspect/readings.hpp"
 #include "api/find.hpp"
+#include "api/values.hpp"
 #include "core/utf8.hpp"
 #include "idmill/alphabet.hpp"
 #include "idmill/detail/scalar_text.hpp"
@@ -45,10 +46,24 @@ std::size_t size_of_misspelt_uuid(std::string_view text) {
   return wrong > 0 ? size : 0;
 }
 
-/// A UUID with a character too few or too many, or a ULID or TypeID with any slip.
+/// Four groups of a UUID, and a last one of any length.
+bool is_cut_uuid(std::string_view word) {
+  constexpr std::size_t four_groups = 23;
+  for (std::size_t i = 0; i < word.size(); ++i) {
+    if (detail::is_hyphen_position(i) ? word[i] != '-' : detail::hex_value(word[i]) < 0) {
+      return false;
+    }
+  }
+  return word.size() >= four_groups;
+}
+
+/// A UUID that is cut, or has a character too few or too many, or a ULID or TypeID with any slip.
 bool is_mistyped(std::string_view word) {
   const detail::SymbolCounts counts = detail::count_symbols(word);
   const auto hyphens = std::ranges::count(word, '-');
+  if (is_cut_uuid(word)) {
+    return true;
+  }
   if (hyphens >= 3) {
     return hyphens <= 5 && is_within(counts.hex, detail::hex_text_size, 2) &&
            is_within(detail::count_code_points(word), Uuid::text_size, 2);
@@ -112,18 +127,33 @@ void add_overlooked(std::string_view text, Timestamp now, Texts& ids) {
   add_words(text, now, ids);
 }
 
-/// X, of `"X",`, `key=X` or `"key": "X"`.
-std::string_view sole_value(std::string_view line) {
+struct Entry {
+  std::string_view key;
+  std::string_view value;
+};
+
+/// A quote may have no partner: trimming `"key": "X"` takes its first and last.
+std::string_view unquoted(std::string_view text) {
+  text = detail::trim_id(text);
+  text.remove_prefix(text.starts_with('"') ? 1 : 0);
+  text.remove_suffix(text.ends_with('"') ? 1 : 0);
+  return text;
+}
+
+/// Reads `"X",`, `key=X` or `"key": "X"`. Any other line is all value.
+Entry sole_entry(std::string_view line) {
   line = line.substr(0, line.find_last_not_of(",; ") + 1);
   const std::size_t mark = std::min(line.find('='), line.find(": "));
+  const std::string_view key = unquoted(line.substr(0, mark));
   const auto is_in_key = [](char c) { return detail::is_url_symbol(c) || c == '.'; };
-  if (mark != std::string_view::npos &&
-      std::ranges::all_of(detail::trim_id(line.substr(0, mark)), is_in_key)) {
-    const std::string_view value = detail::trim_id(line.substr(mark + 1));
+  if (mark != std::string_view::npos && std::ranges::all_of(key, is_in_key)) {
+    const std::string_view value = unquoted(line.substr(mark + 1));
     // The padding of base64 is no such mark.
-    line = value.find_first_not_of('=') == std::string_view::npos ? line : value;
+    if (value.find_first_not_of('=') != std::string_view::npos) {
+      return {key, value};
+    }
   }
-  return detail::trim_id(line);
+  return {{}, detail::trim_id(line)};
 }
 
 bool is_one_word(std::string_view text) {
@@ -132,11 +162,24 @@ bool is_one_word(std::string_view text) {
   return may_be_base64 || text.find_first_of(" \t\"=/|,;") == std::string_view::npos;
 }
 
+/// Keeps the other lines of a JSON object, and a column's heading, from being called bad ids.
+bool is_meant_as_id(const Entry& entry, Timestamp now) {
+  const Result<Identity> identity = identify(entry.value, now);
+  const std::string key = lowered(entry.key);
+  if (!key.empty() && !key.ends_with("id") && !key.ends_with("key")) {
+    return identity && identity->decoded;
+  }
+  constexpr std::size_t longest_word = 16;
+  const detail::SymbolCounts counts = detail::count_symbols(entry.value);
+  return (identity || counts.digits > 0 || counts.upper + counts.lower > longest_word) &&
+         (is_one_word(entry.value) || detail::number_fault(entry.value));
+}
+
 }  // namespace
 
 std::vector<std::string> ids_in_line(std::string_view line, Timestamp now) {
   line = detail::trim_id(line);
-  const std::string_view value = sole_value(line);
+  const Entry entry = sole_entry(line);
   FindRequest request{.now = now};
   request.options.other_kinds = OtherKinds{now};
   Texts ids;
@@ -144,8 +187,8 @@ std::vector<std::string> ids_in_line(std::string_view line, Timestamp now) {
   std::size_t done = 0;
   while (const auto found = find_id(line, done, request.options)) {
     // One stray letter beside an id is a slip, and no word that the id is glued to.
-    if (found->embedded && value.size() == found->text.size() + 1) {
-      return {std::string(value)};
+    if (found->embedded && entry.value.size() == found->text.size() + 1) {
+      return {std::string(entry.value)};
     }
     const auto start = static_cast<std::size_t>(found->text.data() - line.data());
     add_overlooked(line.substr(done, start - done), now, ids);
@@ -155,10 +198,27 @@ std::vector<std::string> ids_in_line(std::string_view line, Timestamp now) {
     done = start + found->text.size();
   }
   add_overlooked(line.substr(done), now, ids);
-  if (ids.empty() && !value.empty() && (is_one_word(value) || detail::number_fault(value))) {
-    ids.emplace_back(value);
+  if (ids.empty() && is_meant_as_id(entry, now)) {
+    ids.emplace_back(entry.value);
   }
   return ids;
+}
+
+std::vector<PastedId> identify_line(std::string_view line, Timestamp now,
+                                    const InspectOptions& options) {
+  const PastedId whole{std::string(detail::trim_id(line)),
+                       identify(detail::trim_id(line), now, options)};
+  if (whole.identity) {
+    return {whole};
+  }
+  std::vector<PastedId> held;
+  for (const std::string& text : ids_in_line(line, now)) {
+    held.push_back({text, identify(text, now, options)});
+  }
+  if (held.empty() && (options.decode.form || options.kind)) {
+    held.push_back(whole);
+  }
+  return held;
 }
 
 }  // namespace idmill::api

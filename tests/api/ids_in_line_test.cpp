@@ -43,7 +43,8 @@ TEST(IdsInLine, SeesAMistypedIdWhole) {
         "017f22e2-79b0-7cc3-98c4-dc0c0c07398", "17f22e2-79b0-7cc3-98c4-dc0c0c07398f",
         "017f22e2-79b07cc3-98c4-dc0c0c07398f", "017f22e2-79b0-7cc3-98c4-dc0c0c07398ff",
         "01ARZ3NDEKTSV4RRFFQ69G5FAU", "O1ARZ3NDEKTSV4RRFFQ69G5FAV", "01ARZ3NDEKTSV4RRFFQ69G5FA",
-        "user_01h455vb4pex5vsknk084sn0uq"}) {
+        "user_01h455vb4pex5vsknk084sn0uq", "017f22e2-79b0-7cc3-98c4-dc0c",
+        "017f22e2-79b0-7cc3-98c4"}) {
     expect_seen_in_any_line(id);
   }
 }
@@ -68,6 +69,30 @@ TEST(IdsInLine, FindsNoneInProse) {
                            "at AbstractBeanFactory12 in my-long-and-hyphenated-deployment-name"}) {
     EXPECT_THAT(held_by(line), IsEmpty()) << line;
   }
+}
+
+TEST(IdsInLine, FindsNoneInHeadingsAndTheOtherLinesOfJson) {
+  for (const char* line :
+       {"{", "},", "order_id", "----------", R"("name": "Ann",)", R"("price": 12.5,)",
+        R"("count": 3,)", R"("valid": true,)", R"("parent_id": null)", R"("red",)",
+        R"("created": "2025-06-28T04:11:52Z",)", "level=info"}) {
+    EXPECT_THAT(held_by(line), IsEmpty()) << line;
+  }
+  EXPECT_THAT(held_by(R"("orderId": 1042,)"), ElementsAre("1042"));
+  EXPECT_THAT(held_by(R"(  "id": "1042")"), ElementsAre("1042"));
+  EXPECT_THAT(held_by("owner=919108f752d143209bacf847db4148a8"),
+              ElementsAre("919108f752d143209bacf847db4148a8"));
+}
+
+TEST(IdentifyLine, BlamesProseOnlyWhenAFormIsNamed) {
+  const Timestamp now = std::chrono::sys_days(std::chrono::year(2026) / 6 / 1);
+  EXPECT_THAT(identify_line("the end", now, {}), IsEmpty());
+  InspectOptions as_base58;
+  as_base58.decode.form = Form::base58;
+  const std::vector<PastedId> meant = identify_line(" the end ", now, as_base58);
+  ASSERT_EQ(meant.size(), 1U);
+  EXPECT_EQ(meant[0].text, "the end");
+  EXPECT_FALSE(meant[0].identity);
 }
 
 }  // namespace

@@ -32,6 +32,18 @@ test("the advice is the command line's", async ({ page }) => {
   }
 });
 
+test("where the advice has another way, it is shown with its table", async ({ page }) => {
+  const panel = await open(page, "choose");
+  const other = panel.locator("#choose-alternative");
+  await expect(other).toBeHidden();
+  await panel.getByLabel("in URLs").check();
+  await panel.getByLabel("Database", { exact: true }).selectOption("sqlserver");
+  const { alternative } = json(await commandOf(panel));
+  await expect(other).toContainText(alternative.reason);
+  const copy = other.getByRole("button", { name: "Copy the other table" });
+  expect(await copied(copy)).toBe(alternative.definition);
+});
+
 test("the table definition and each recipe can be copied", async ({ page }) => {
   const panel = await open(page, "choose");
   const copy = panel.getByRole("button", { name: "Copy the table" });

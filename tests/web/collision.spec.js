@@ -89,10 +89,9 @@ test("a v7 starts at its worst method, and shows each as the command line does",
   const { methods } = json("idmill collision --kind v7 --rate 1000/s --duration 10y");
   expect(await cellsIn(panel.locator("#collision-methods"))).toEqual(
     methods.map((each) => [
-      each.name,
+      `${each.name} ${each.used_by}`,
       each.probability.toExponential(1),
       `${each.bits}`,
-      each.used_by,
     ]),
   );
   const worst = Math.max(...methods.map(({ probability }) => probability));

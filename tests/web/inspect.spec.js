@@ -137,12 +137,12 @@ test("spaces, quotes, blank lines and a byte-order mark make no difference", asy
 
 test("several lines are listed as by --brief, and each can be opened", async ({ page }) => {
   const panel = await open(page, "inspect");
-  await paste(panel, [...IDS, "end!", "the end"].join("\n"));
+  await paste(panel, [...IDS, "end1!", "the end"].join("\n"));
   const brief = output("idmill inspect --brief", IDS).map((line) => line.split("\t"));
   const cells = await cellsIn(panel);
   expect(cells.map(([, id, kind, time]) => [id, kind.replace("likely ", ""), time])).toEqual([
     ...brief,
-    ["end!", "not an id", ""],
+    ["end1!", "not an id", ""],
     ["the end", "no id", ""],
   ]);
   await expect(status(panel)).toHaveText(
@@ -164,6 +164,16 @@ test("the ids that a line holds are shown, and no character is blamed", async ({
   await expect(status(panel)).toHaveText("3 lines: 4 ids.");
   await panel.getByRole("button", { name: IDS[6] }).click();
   expect((await expectTheCommandsAnswer(panel)).input).toBe(IDS[6]);
+});
+
+test("an indented JSON object opens at its id, and its other lines are not bad", async ({
+  page,
+}) => {
+  const panel = await open(page, "inspect");
+  const order = { name: "Ann", id: V7, price: 12.5, paid: true, at: "2022-02-22T19:22:22Z" };
+  await paste(panel, JSON.stringify(order, null, 2));
+  await expect(status(panel)).toHaveText("7 lines: 1 id, 6 lines with no id.");
+  await expect(panel.locator(".card:not(.fault) > .id")).toHaveText(V7);
 });
 
 test("a typo inside a line is marked, and prose is not", async ({ page }) => {
@@ -214,6 +224,14 @@ test("a bad line past the 500th is named, listed and opened", async ({ page }) =
   expect(await cellsIn(panel)).toEqual([["731", bad, "not an id", ""]]);
 });
 
+test("an id and a bad one are listed after 600 lines with neither", async ({ page }) => {
+  const panel = await open(page, "inspect");
+  const bad = V7.replace("b0", "bO");
+  await paste(panel, [...Array(600).fill("GET / 200"), `GET /${V7} 200`, bad].join("\n"));
+  await expect(panel.locator("tbody tr")).toHaveCount(502);
+  expect((await cellsIn(panel)).slice(-2).map(([, id]) => id)).toEqual([V7, bad]);
+});
+
 testAlone("the time is above the fold, on a desktop and on a phone", async ({ page }) => {
   const panel = await open(page, "inspect");
   await paste(panel, V7);
@@ -233,8 +251,8 @@ test("pasted text stays text", async ({ page }) => {
   await paste(panel, `${markup}\n${markup}`);
   await expect(panel.locator("#inspect-result code")).toHaveText(markup);
   expect((await cellsIn(panel))[1][1]).toBe(markup);
-  await paste(panel, "<b>&amp<img>");
-  await expect(panel.locator(".fault .id")).toHaveText("<b>&amp<img>");
+  await paste(panel, "<b>&#38<img>");
+  await expect(panel.locator(".fault .id")).toHaveText("<b>&#38<img>");
   await expect(panel.locator("img, b")).toHaveCount(0);
 });
 

@@ -86,9 +86,7 @@ Json method_choices_json() {
 Result<Json> answer_catalog(Fields& /*fields*/) {
   Json questions = Json::array();
   for (const Question& question : advice_questions()) {
-    questions.push_back({{"flag", question.flag},
-
-                         {"text", question.text}});
+    questions.push_back({{"flag", question.flag}, {"text", question.text}});
   }
   return Json{{"kinds", kinds_json()},
               {"flavors", flavors_json()},

@@ -63,18 +63,13 @@ Result<Json> answer_identify(Fields& fields) {
     if (text.empty()) {
       continue;
     }
-    if (const Result<Identity> whole = identify(text, now, options)) {
-      rows.push_back(id_row_json(number, text, whole));
-      continue;
+    const std::vector<api::PastedId> ids = api::identify_line(text, now, options);
+    for (const api::PastedId& id : ids) {
+      rows.push_back(id_row_json(number, id.text, id.identity));
+      rows.back()["within"] = id.text != text;
     }
-    const std::vector<std::string> ids = api::ids_in_line(text, now);
-    for (const std::string& id : ids) {
-      rows.push_back(id_row_json(number, id, identify(id, now, options)));
-      rows.back()["within"] = id != text;
-    }
-    // Under a named form or kind, the line was meant as one.
     if (ids.empty()) {
-      rows.push_back(row_json(number, text, options.decode.form || options.kind ? "bad" : "none"));
+      rows.push_back(row_json(number, text, "none"));
     }
   }
   return Json{{"rows", std::move(rows)}};

@@ -44,5 +44,6 @@ export function showCommand(id: string, ...commands: string[][]): void {
   const command = commands
     .map((words) => ["idmill", ...words].map(shellWord).join(" "))
     .join(" | ");
-  fill(id, el("span", "In a terminal"), el("code", command), copyButton(command, "the command"));
+  const words = command.split(/( )/).map((word) => (word === " " ? word : el("span.word", word)));
+  fill(id, el("span", "In a terminal"), el("code", ...words), copyButton(command, "the command"));
 }

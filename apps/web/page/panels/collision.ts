@@ -103,11 +103,11 @@ function headline(odds: Odds, method: string | undefined): HTMLElement[] {
 
 function methodTable({ methods }: Odds, chosen: string | undefined): HTMLElement {
   const rows = methods.map(({ name, used_by, bits, chance }) => {
-    const row = tableRow([name, chance, bits, used_by]);
+    const row = tableRow([el("span", name, " ", el("small", used_by)), chance, bits]);
     row.ariaCurrent = name === chosen ? "true" : null;
     return row;
   });
-  return table("The methods", ["Method", "Chance", "Random bits", "Used by"], rows);
+  return table("The methods", ["Method", "Chance", "Random bits"], rows);
 }
 
 function showOdds(odds: Odds, { method }: Typed): void {

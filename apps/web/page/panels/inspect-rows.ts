@@ -47,7 +47,8 @@ export function rowList(rows: IdRow[], first: IdRow, choose: (row: IdRow) => voi
     return element;
   };
 
-  const faults = rows.filter((row) => row.state !== "id");
+  const having = (state: IdRow["state"]): IdRow[] => rows.filter((row) => row.state === state);
+  const faults = having("bad");
   const filter = button("button.small", () => {
     onlyFaults = !onlyFaults;
     draw();
@@ -58,17 +59,15 @@ export function rowList(rows: IdRow[], first: IdRow, choose: (row: IdRow) => voi
       limit += ROWS_AT_ONCE;
       draw();
     },
-    `List ${ROWS_AT_ONCE} more`,
+    "List more",
   );
   const heading = el("h2");
   const holder = el("div");
 
   const draw = (): void => {
-    // A fault is listed however far down it is.
-    const listed = new Set([
-      ...(onlyFaults ? [] : rows.slice(0, limit)),
-      ...faults.slice(0, limit),
-    ]);
+    // The first of each state are listed, however far down they are.
+    const groups = onlyFaults ? [faults] : [faults, having("id"), having("none")];
+    const listed = new Set(groups.flatMap((group) => group.slice(0, limit)));
     const total = onlyFaults ? faults.length : rows.length;
     heading.textContent = `${grouped(listed.size)} of ${grouped(rows.length)} listed`;
     filter.textContent = onlyFaults ? "List all lines" : "List only the bad lines";

@@ -5,6 +5,7 @@ import {
   button,
   byId,
   card,
+  type Content,
   definitions,
   el,
   fill,
@@ -99,27 +100,27 @@ function faultView(core: Core, input: string, { reason, offset }: Refusal): HTML
 }
 
 /** Returns the answer in a line. */
-function showRow(core: Core, row: IdRow, options: Typed): string {
+function showRow(core: Core, row: IdRow, options: Typed): Content[] {
   show("inspect-command", row.state === "id");
   if (row.state === "none") {
     const hint =
-      "Inside other text, only ids that can be told by their look are found. Paste any other alone.";
+      "Only ids that can be told by their look are found. Paste any other alone, or name its kind under “Read as”.";
     fill(
       "inspect-result",
       card("No id in this line", el("p", el("code", row.text)), el("p.hint", hint)),
     );
-    return "No id in this line.";
+    return ["No id in this line."];
   }
   const reply = core.ask("inspect", { ...options, input: row.input });
   if (isRefusal(reply)) {
     fill("inspect-result", faultView(core, row.input, reply));
-    return `${row.within ? "The line holds a mistyped id" : "Not an id"}: ${reply.reason}.`;
+    return [`${row.within ? "The line holds a mistyped id" : "Not an id"}: ${reply.reason}.`];
   }
   const leading = reply.likely ?? reply;
   fill("inspect-result", ...inspectionView(leading));
   showCommand("inspect-command", commandFor(row.input, options));
-  const made = leading.time === null ? "" : `, made ${leading.time}`;
-  return `${row.within ? "In this line: " : ""}${titleOf(leading)}${made}`;
+  const made = leading.time === null ? [] : [", made ", el("span.word", leading.time)];
+  return [`${row.within ? "In this line: " : ""}${titleOf(leading)}`, ...made];
 }
 
 /** Says which settings override the automatic reading, as they outlast the id they were set for. */
@@ -171,10 +172,10 @@ export function startInspect(core: Core): (text: string, as: string) => void {
       rows.find(({ state }) => state === "bad") ??
       rows.find(({ state }) => state === "id") ??
       rows[0];
-    const answer = first ? showRow(core, first, options) : "";
+    const answer = first ? showRow(core, first, options) : [];
     const list =
       first && rows.length > 1 ? [rowList(rows, first, (row) => showRow(core, row, options))] : [];
-    fill("inspect-status", list.length > 0 ? tally(rows) : answer);
+    fill("inspect-status", ...(list.length > 0 ? [tally(rows)] : answer));
     fill("inspect-lines", ...list);
     show("inspect-empty", input.value.trim() === "");
     show("inspect-output", rows.length > 0);

@@ -1,11 +1,14 @@
-#include "scattering.hpp"
+#include "api/index_order.hpp"
 
+#include <iterator>
+#include <map>
 #include <string_view>
 
 #include "families/family.hpp"
+#include "idmill/form.hpp"
 #include "storage/engines.hpp"
 
-namespace idmill::web {
+namespace idmill::api {
 namespace {
 
 std::string_view where_time_is(Kind kind) {
@@ -32,6 +35,25 @@ std::string_view how_it_compares(Order order) {
 }
 
 }  // namespace
+
+Placement place_in_index(std::span<const std::string> ids, Order order) {
+  Placement placement;
+  std::map<std::string, std::size_t> index;
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    const Result<Decoded> decoded = decode(ids[row]);
+    if (decoded && order == Order::mariadb && mariadb_fate(decoded->id) == MariadbFate::refused) {
+      continue;
+    }
+    const auto [entry, is_new] = index.emplace(
+        decoded ? encode(Uuid(sort_key(decoded->id, order)), Form::hex) : ids[row], row);
+    placement.appended += is_new && std::next(entry) == index.end() ? 1U : 0U;
+  }
+  for (const auto& [key, row] : index) {
+    placement.rows.push_back(row);
+  }
+  placement.refused = ids.size() - index.size();
+  return placement;
+}
 
 Scattering explain_scattering(Kind kind, Storage storage) {
   const detail::EngineFacts& engine = detail::facts_of(engine_of(storage));
@@ -61,4 +83,4 @@ Scattering explain_scattering(Kind kind, Storage storage) {
   return scattering;
 }
 
-}  // namespace idmill::web
+}  // namespace idmill::api
