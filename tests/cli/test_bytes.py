@@ -26,8 +26,9 @@ def test_a_path_may_hold_any_character(idmill, tmp_path):
 
 def test_streams_carry_every_byte_unchanged(idmill):
     noise = bytes(range(256)) + b"\r\n\x1a\n"
-    assert idmill("convert", "--in-text", "--to", "ulid",
-                  input=noise + UUID.encode() + noise) == noise + ULID.encode() + noise
+    result = idmill.run("convert", "--in-text", "--to", "ulid", input=noise + UUID.encode() + noise)
+    assert result.stdout == noise + ULID.encode() + noise
+    assert result.returncode == 1 and b"binary data" in result.stderr
 
 
 @pytest.mark.parametrize("encoding, text", [

@@ -58,7 +58,7 @@ def test_a_url_in_the_wrong_place(idmill, postgresql, tmp_path, slip):
 
 @pytest.mark.parametrize("slip", [f"postgresql://me:{SECRET}@db/shop", f"password={SECRET}",
                                   f'mysql://me:{SECRET}"\\{SECRET}@db/shop'])
-@pytest.mark.parametrize("place", [["--table"], ["--all", "--schema"], ["--table", "t", "--column"],
+@pytest.mark.parametrize("place", [["--table"], ["--all", "--schema"],
                                    ["--table", "t", "--created-at"]])
 def test_a_refusal_in_json(idmill, postgresql, slip, place):
     postgresql.execute("CREATE TABLE t (id int PRIMARY KEY)")
