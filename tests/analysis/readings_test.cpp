@@ -35,6 +35,13 @@ TEST(Readings, LeadWithAV7InAnyLayout) {
   }
 }
 
+TEST(Readings, PreferARecentV7InTheBytesOfDotnetToAPlausibleV6) {
+  const Uuid id = "0181df1d-778c-7666-aff2-f712666cb95f"_uuid;
+  const Uuid stored = *apply_layout(id, Layout::dotnet);
+  EXPECT_EQ(likeliest(encode(stored, Form::hex)).text, id.to_string());
+  EXPECT_EQ(likeliest(stored.to_string()).identity.kind, Kind::v6);
+}
+
 TEST(Readings, KeepWhatTheBitsSayAsWritten) {
   const Inspection inspection = likeliest("e2227f01b079c37c98c4dc0c0c07398f");
   EXPECT_THAT(inspection.title, HasSubstr(".NET"));

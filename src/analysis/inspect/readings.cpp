@@ -37,7 +37,8 @@ class LayoutJudge {
 
   /// A version and a plausible time together are rare enough by chance to settle it.
   bool is_settled() const {
-    return is_plausible(decoded_.id.timestamp()) || decoded_.form == Form::type_id;
+    return (is_plausible(decoded_.id.timestamp()) && !is_rather_dotnet_v7()) ||
+           decoded_.form == Form::type_id;
   }
 
   /// Without its explanation.
@@ -78,6 +79,16 @@ class LayoutJudge {
   bool is_bytes() const {
     return decoded_.form == Form::hex || decoded_.form == Form::base64 ||
            decoded_.form == Form::base64url;
+  }
+
+  /// One v7 in 500, in the bytes of .NET, passes for a v1 or v6. The reverse is far rarer.
+  bool is_rather_dotnet_v7() const {
+    if (!is_bytes() || marked_ == Kind::v7) {
+      return false;
+    }
+    const Uuid undone = *undo_layout(decoded_.id, Layout::dotnet);
+    return marked_kind(undone) == Kind::v7 && is_plausible(undone.timestamp()) &&
+           undone.timestamp() >= first_year_of_v7;
   }
 
   /// It has a version with no time that could be wrong.
