@@ -69,7 +69,7 @@ def examples(tmp_path_factory):
     (folder / "examples.cpp").write_text(source)
     Program("g++")("-std=c++20", "-I", ROOT / "include", "examples.cpp",
                    BUILD / "src/db/libidmill_db.a", BUILD / "src/libidmill.a",
-                   "-lcrypto", "-lsqlite3", "-lpq", "-lmariadb", cwd=folder)
+                   "-lssl", "-lcrypto", "-lsqlite3", "-lpq", "-lmariadb", cwd=folder)
     return Program(folder / "a.out")
 
 

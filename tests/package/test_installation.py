@@ -65,6 +65,9 @@ def test_pkg_config(idmill, prefix, example):
                        "-o", name, cwd=example)
         assert_example_works(example / name, idmill)
         assert ("libidmill.so.0" in needed_libraries(example / name)) == (name == "idmill-shared")
+    # Every object of the archive, so that each client library must be named.
+    Program("g++")("example.o", "-Wl,--whole-archive", folder.parent / "libidmill_db.a",
+                   "-Wl,--no-whole-archive", *flags("--libs", "idmill-db"), cwd=example)
 
 
 def test_fetch_content_builds_the_library_alone(idmill, example, tmp_path):
