@@ -34,7 +34,7 @@ struct Premise {
   std::string answer;
 };
 
-/// Quick statements, tried until their locks come within the lock timeout.
+/// Statements that hold their locks briefly, tried until those come within the lock timeout.
 struct Change {
   Locks locks;
   Strings statements;
@@ -42,6 +42,8 @@ struct Change {
   bool transactional = true;
   /// Checked under the locks.
   std::optional<Premise> premise;
+  /// An online ALTER TABLE of MySQL: it locks at its start and its end, and works between.
+  bool slow = false;
 };
 
 /// Slow statements that block no reader or writer, each outside any transaction.
@@ -56,7 +58,8 @@ struct Fill {
   TableName table;
   /// An estimate, for the time left.
   double rows = 0;
-  /// Gives each batch: where it starts and ends, its rows, and the rows of all batches.
+  /// PostgreSQL: gives each batch's start and end, its rows, and the rows of all batches. MySQL:
+  /// finds the rows to write.
   std::string batches;
   /// Writes one, whose bounds the server provides.
   Strings batch;
@@ -64,6 +67,10 @@ struct Fill {
   std::string vacuum;
   /// "Filled 12 rows of …" ends with this. Empty to say nothing.
   std::string subject;
+  /// MySQL: batches are ranges of these columns, in the rows of this FROM clause. A range's
+  /// condition replaces a mark in `batches` and in `batch`.
+  std::string source;
+  Strings cursor;
 };
 
 /// Waits until the transactions that are open now have ended.

@@ -42,7 +42,8 @@ class Server {
   /// What `try_change` waits for, for people.
   virtual std::string describe_holders(const Locks& locks) = 0;
 
-  virtual void for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) = 0;
+  /// Makes a pass. True if that is sure to have left no row; otherwise another pass looks.
+  virtual bool for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) = 0;
   /// Returns the rows written: none if it met a lock.
   virtual std::int64_t write_batch(const Fill& fill, const Batch& batch) = 0;
   /// From an id of each open transaction to a name for people. `at_work` leaves out those that have
@@ -55,7 +56,8 @@ class Server {
   virtual Strings store(const State& state) = 0;
   /// Keeps other runs from this table until the session ends. False while another has it.
   virtual bool take_turn(const TableName& table) = 0;
-  /// An index build can lose one to other slow work on its table. The step then starts again.
+  /// An index build can lose one to other slow work on its table, and statements that do not commit
+  /// together can meet a lock halfway. The step then starts again.
   virtual bool lost_deadlock(const DatabaseError& error) const = 0;
 };
 
@@ -118,5 +120,6 @@ struct Driver {
 
 /// Connects. Unless `read_only`, it refuses a connection whose session is shared.
 Driver open_postgresql(const Url& url, bool read_only, const Options& options);
+Driver open_mysql(const Url& url, bool read_only, const Options& options, const Listener& listener);
 
 }  // namespace idmill::db::migrate

@@ -69,7 +69,8 @@ void Executor::carry_out(const Action& action) {
   }
   try {
     if (!done) {
-      if (const auto* online = std::get_if<Online>(&action.work); online && online->announced) {
+      const auto* online = std::get_if<Online>(&action.work);
+      if ((online && online->announced) || (change && change->slow)) {
         listener_.note("working: " + action.purpose);
       }
       perform(action.work);
@@ -94,6 +95,9 @@ void Executor::perform(const Work& work) {
 }
 
 void Executor::perform(const Change& change) {
+  if (change.slow) {
+    pace(0);
+  }
   Wait wait(listener_, options_);
   for (unsigned attempt = 0; !change.statements.empty(); ++attempt) {
     const auto start = Clock::now();
@@ -139,6 +143,9 @@ void Executor::perform(const Fill& fill) {
   std::optional<Wait> stuck;
   for (Pass pass = run_pass(fill); pass.found > 0; pass = run_pass(fill)) {
     written += pass.written;
+    if (pass.left_none) {
+      break;
+    }
     if (pass.written > 0 || !stuck) {
       stuck.emplace(listener_, options_);
     }
@@ -159,7 +166,7 @@ Executor::Pass Executor::run_pass(const Fill& fill) {
   double visited = 0;
   std::int64_t vacuumed = 0;
   listener_.progress({.table = shown(fill.table)});
-  server_.for_each_batch(fill, [&](const Batch& batch) {
+  pass.left_none = server_.for_each_batch(fill, [&](const Batch& batch) {
     pass.found = batch.rows_in_pass;
     pass.written += write_batch(fill, batch);
     visited += static_cast<double>(batch.rows);

@@ -52,6 +52,7 @@ class Executor {
   struct Pass {
     std::int64_t found = 0;
     std::int64_t written = 0;
+    bool left_none = false;
   };
 
   void carry_out(const Action& action);

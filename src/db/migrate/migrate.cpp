@@ -78,6 +78,10 @@ class Attempt {
              "cannot roll back: `contract` has dropped the " +
                  std::string(migration_.state.converts() ? "old columns" : "integers"));
     }
+    if (migration_.state.irreversible) {
+      refuse(Code::wrong_stage, "cannot roll back: `contract` has begun to drop the integers. " +
+                                    what_next(migration_.state));
+    }
     take(Step::rollback);
   }
 

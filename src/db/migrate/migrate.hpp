@@ -51,6 +51,9 @@ struct Options {
   std::int64_t batch_size = 2000;
   std::optional<double> rows_per_second;
   std::optional<Seconds> max_lag;
+  /// MySQL: the URLs of the replicas that --max-lag watches, in place of those that the server
+  /// lists.
+  std::vector<std::string> replicas;
   Seconds lock_timeout{0.2};
   /// How long to keep trying for a lock or a lost connection.
   Seconds give_up_after{600};

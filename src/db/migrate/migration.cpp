@@ -118,6 +118,9 @@ std::string title_of(const Migration& migration) {
 }
 
 std::string what_next(const State& state) {
+  if (state.irreversible && state.stage == Stage::contracting) {
+    return "Run `contract --yes` again to finish it.";
+  }
   if (state.converts() && state.stage == Stage::verified) {
     return "Run `switch`, which gives the columns their new type.";
   }

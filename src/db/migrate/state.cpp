@@ -44,7 +44,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnName, table, column)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(State, stage, kind, chosen, keep_names, parents, conversions,
                                    unrelated, search_path, undated_time, guard_triggers,
                                    uuid_writes, swapped, former_definitions, published,
-                                   unfinished_keys, unfilled_views)
+                                   unfinished_keys, unfilled_views, irreversible, replaced_names)
 
 namespace {
 

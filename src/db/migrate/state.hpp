@@ -141,6 +141,10 @@ struct State {
   std::vector<SavedKey> unfinished_keys;
   /// Materialized views that were made again, and are still empty.
   TableNames unfilled_views;
+  /// MySQL: `contract` has begun to drop what `rollback` would need.
+  bool irreversible = false;
+  /// MySQL: the indexes and foreign keys that it drops, whose names their copies then take.
+  Strings replaced_names;
 
   bool converts() const { return kind == Target::bigint || kind == Target::uuid; }
   bool lacks_twins() const;

@@ -14,26 +14,27 @@ Strings names_of(const std::vector<const Column*>& columns) {
 
 }  // namespace
 
-Catalog::Catalog(Session& open) : session(open), schema(schema::read_schema(open.connection())) {}
+Catalog::Catalog(Session& open)
+    : LiveSchema(open.connection(), open.options(), {}), session(open) {}
 
 Catalog::Catalog(Session& open, const TableNames& tables)
-    : session(open),
-      schema(schema::read_schema(open.connection(), {.tables = tables, .definitions = true})) {}
+    : LiveSchema(open.connection(), open.options(), {.tables = tables, .definitions = true}),
+      session(open) {}
 
-const Table& Catalog::table(const TableName& name) const {
-  const Table* found = schema.find(name);
-  if (!found) {
-    refuse(Code::not_found, "there is no table " + shown(name));
-  }
-  return *found;
+bool Catalog::has_types_beyond(const Link& link, const Strings& types) const {
+  const Words words{{"child", quote(link.table)},
+                    {"old", quote(link.column)},
+                    {"type", quote(link.type_column)},
+                    {"followed_types", literals(types)}};
+  return session.scan(statement("has_other_types", words)).at(0).at(0).boolean();
 }
 
-const Column& Catalog::column(const TableName& name, const std::string& column_name) const {
-  const Column* found = table(name).find(column_name);
-  if (!found) {
-    refuse(Code::not_found, "there is no column " + shown(name, column_name));
-  }
-  return *found;
+TableName Catalog::table_named(const std::string& spelling) const {
+  return find_table(session, spelling);
+}
+
+Strings Catalog::parts_of(const std::string& spelling) const {
+  return name_parts(session, spelling);
 }
 
 TableNames Catalog::leaves(const TableName& name) const {
@@ -52,14 +53,6 @@ TableNames Catalog::key_holders(const TableName& name) const {
 
 TableNames Catalog::trigger_holders(const TableName& name) const {
   return table(name).partitioned ? TableNames{name} : leaves(name);
-}
-
-TableName Catalog::root(const TableName& name) const {
-  const Table* top = schema.find(name);
-  while (top && !top->above.empty()) {
-    top = top->above[0];
-  }
-  return top ? top->table_name() : name;
 }
 
 double Catalog::estimated_rows(const TableName& name) const {
@@ -147,27 +140,14 @@ Strings name_parts(Session& session, const std::string& spelling) {
   }
 }
 
-std::string column_name(Session& session, const Table& table, const std::string& spelling) {
+std::string Catalog::column_named(const Table& table, const std::string& spelling) const {
   const Strings parts = name_parts(session, spelling);
   const bool as_sql =
       parts.size() == 1 && (table.find(parts[0]) != nullptr || table.find(spelling) == nullptr);
   return as_sql ? parts[0] : spelling;
 }
 
-ColumnName find_column(const Catalog& catalog, const std::string& option,
-                       const std::string& spelling) {
-  Strings parts = name_parts(catalog.session, spelling);
-  if (parts.size() < 2) {
-    refuse(Code::bad_option, option + " takes TABLE.COLUMN, not " + spelling);
-  }
-  const std::string column = parts.back();
-  parts.pop_back();
-  const Strings spelled = each(parts, [](const std::string& part) { return shown(part); });
-  const TableName table = catalog.root(find_table(catalog.session, join(spelled, ".")));
-  return {table, catalog.column(table, column).name};
-}
-
-std::string zone_name(Session& session, const std::string& spelling) {
+std::string Catalog::zone_named(const std::string& spelling) const {
   const Value name = session.read_value("time_zone", {spelling});
   if (name.is_null()) {
     refuse(Code::bad_option, "--time-zone: the server has no zone named " + spelling +

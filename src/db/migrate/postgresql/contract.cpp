@@ -1,33 +1,22 @@
-#include "db/migrate/postgresql/loose_links.hpp"
+#include "db/migrate/loose_links.hpp"
 #include "db/migrate/postgresql/next_views.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/replacement.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/migrate/postgresql/steps.hpp"
 #include "db/migrate/postgresql/triggers.hpp"
+#include "db/migrate/stored_options.hpp"
 
 namespace idmill::db::migrate::postgresql {
 namespace {
 
 void require_consent(Draft& draft, const Columns& dropped) {
-  const State& state = draft.state;
+  Session& session = draft.session;
   // `plan` has looked already, and this look reads more rows.
-  const Strings loose =
-      draft.session.read_only() ? Strings() : find_loose_links(draft.session, state, true).likely;
-  draft.add("check that no likely link is left behind",
-            Proof{Code::unfollowed_links,
-                  "cannot contract while these seem to refer to the old keys. Dismiss each with "
-                  "--unrelated, or follow it with " +
-                      std::string(state.converts() ? "`rollback`, then `run --references`"
-                                                   : "`run --references`"),
-                  loose});
-  const Strings names =
-      each(dropped, [](const ColumnName& name) { return shown(name.table, name.column); });
-  draft.add("check that --yes was given",
-            Proof{Code::not_confirmed,
-                  "contract cannot be rolled back. Confirm with --yes that nothing reads or writes "
-                  "these",
-                  draft.session.options().confirmed ? Strings() : names});
+  const Strings loose = session.read_only()
+                            ? Strings()
+                            : find_loose_links(Catalog(session), draft.state, true).likely;
+  append(draft.plan.actions, consent_to_contract(draft.state, session.options(), loose, dropped));
 }
 
 /// The trigger records what is written from now on, and the batches copy what is there.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "db/migrate/facts.hpp"
 #include "db/migrate/postgresql/guards.hpp"
-#include "db/migrate/postgresql/loose_links.hpp"
 #include "db/migrate/postgresql/next_views.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/replacement.hpp"
@@ -71,33 +71,6 @@ std::string rows_in(const Catalog& catalog, const TableName& table) {
   }
   return count_of(catalog.session.scan("SELECT count(*) FROM " + quote(table)).at(0)[0].integer(),
                   "row");
-}
-
-std::string describe_ids(const State& state, const Parent& parent) {
-  const std::string kept = parent.adopted ? "Existing ids are kept. " : "";
-  if (state.kind == Target::v4) {
-    return kept + "Each new id is a random v4, which carries no time.";
-  }
-  if (parent.created_at.empty()) {
-    return kept +
-           "With no --created-at column, old rows carry the time of expand, in the order of their "
-           "integers, and new rows the time of their insert.";
-  }
-  return kept + "Each v7 carries the millisecond of " + shown(parent.created_at) +
-         (parent.time_zone.empty() ? "" : ", read in the zone " + parent.time_zone) +
-         ". Where that is NULL, it carries the time of expand, or of a later insert. Old rows of "
-         "one millisecond keep the order of their integers.";
-}
-
-/// Tables whose ids are made alike share a sentence.
-Strings describe_ids(const State& state) {
-  std::map<std::string, TableNames> alike;
-  for (const Parent& parent : state.parents) {
-    alike[describe_ids(state, parent)].push_back(parent.table);
-  }
-  return each(alike, [&](const auto& entry) {
-    return (alike.size() > 1 ? shown(entry.second) + ": " : "") + entry.first;
-  });
 }
 
 /// A subscriber that is not prepared stops applying changes.
@@ -211,49 +184,14 @@ Strings warnings(const Catalog& catalog, const State& state, const Replacement& 
   return list;
 }
 
-/// Its name now, which the user may have changed after `contract`.
-std::string describe_key(const Catalog& catalog, const TableName& name) {
-  const Table* table = catalog.schema.find(name);
-  const auto key = table ? table->primary_key() : std::vector<const Column*>();
-  return key.size() != 1 ? "The table " + shown(name) + " or its key has gone."
-                         : "The primary key of " + shown(name) + " is " + shown(key[0]->name) +
-                               ", of type " + key[0]->type + ".";
-}
-
-/// `cleanup` leaves no record, but it leaves the maps.
-Strings finished_without_record(Session& session, const TableNames& named) {
-  const Catalog catalog(session);
-  Strings facts;
-  for (const TableName& name : named) {
-    const Table* table = catalog.schema.find(name);
-    const bool mapped = std::ranges::any_of(catalog.schema.tables, [&](const auto& entry) {
-      const Table& map = entry.second;
-      return is_map(map) && map_table({name, map.columns.front().name}) == entry.first;
-    });
-    if (mapped && table != nullptr && table->primary_key().size() == 1 &&
-        table->primary_key()[0]->holds == schema::Holds::uuid) {
-      append(facts,
-             {"The migration of " + shown(name) + " is complete.", describe_key(catalog, name)});
-    }
-  }
-  return facts;
-}
-
 }  // namespace
 
 Findings findings(Session& session, const State& state) {
   const Catalog catalog(session, state.tables());
   const Replacement replacement(catalog, state);
-  const LooseLinks loose = find_loose_links(session, state, false);
   Findings found{.inventory = inventory(catalog, state, replacement),
-                 .likely_links = loose.likely,
                  .warnings = warnings(catalog, state, replacement)};
-  append(found.warnings, loose.possible);
-  if (!loose.likely.empty()) {
-    found.obstacles.emplace_back(
-        "contract will refuse until each likely link is followed with --references, or dismissed "
-        "with --unrelated TABLE.COLUMN");
-  }
+  add_loose_links(found, Catalog(session), state);
   for (const std::string& obstacle : state.swapped ? Strings() : replacement.obstacles()) {
     found.obstacles.push_back((state.converts() ? "switch" : "contract") +
                               (" will refuse while " + obstacle));
@@ -274,20 +212,12 @@ Risks risks(Step step, const State& state) {
 
 Strings facts(Session& session, const State& state, const TableNames& named) {
   if (state.stage == Stage::absent) {
-    return finished_without_record(session, named);
+    return finished_without_record(Catalog(session), named);
   }
   TableNames tables = state.tables();
   append(tables, state.chosen);
   const Catalog catalog(session, tables);
-  Strings list =
-      each(state.chosen, [&](const TableName& table) { return describe_key(catalog, table); });
-  if (state.stage == Stage::contracted) {
-    for (const Parent& parent : state.parents) {
-      list.push_back(shown(map_table(parent)) + " has each integer's UUID.");
-    }
-  } else {
-    append(list, describe_ids(state));
-  }
+  Strings list = describe_keys(catalog, state);
   if (!state.published.empty()) {
     list.push_back("The UUID build needs search_path = " + next_path(state) + ".");
   }

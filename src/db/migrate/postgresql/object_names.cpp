@@ -1,36 +1,9 @@
 #include "db/migrate/postgresql/object_names.hpp"
 
-#include <cctype>
-
 #include "db/migrate/postgresql/sql.hpp"
-#include "idmill/name_based.hpp"
 
 namespace idmill::db::migrate::postgresql {
 namespace {
-
-constexpr std::size_t longest_name = 63;
-
-std::string digest(std::string_view text) {
-  return uuid8_sha256(Uuid(), text).to_string().substr(24);
-}
-
-/// The server would cut a long name short, and so could make two names one.
-std::string fit(std::string stem, const std::string& suffix = {}) {
-  if (stem.size() + suffix.size() <= longest_name) {
-    return stem + suffix;
-  }
-  const std::string ending = "_" + digest(stem) + suffix;
-  std::size_t size = longest_name - ending.size();
-  while ((static_cast<unsigned char>(stem[size]) & 0xc0U) == 0x80) {
-    --size;
-  }
-  stem.resize(size);
-  return stem + ending;
-}
-
-TableName own_object(const TableName& table, const std::string& suffix) {
-  return {table.schema, fit("idmill_migrate_" + table.name, suffix)};
-}
 
 /// The links of a polymorphic column share one twin.
 std::string link_trigger(const std::string& prefix, const Link& link) {
@@ -47,36 +20,6 @@ std::string late_trigger(const Link& link) { return link_trigger("~idmill 3 ", l
 std::string convert_trigger(const Conversion& each) { return fit("~idmill 5 " + each.column); }
 
 }  // namespace
-
-std::string twin_name(std::string_view column, std::string_view key, std::string_view id) {
-  std::string stem(column);
-  std::string ending(id);
-  if (stem.size() > 2 && stem.ends_with("Id")) {
-    ending[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(ending[0])));
-    return fit(stem.substr(0, stem.size() - 2) + ending);
-  }
-  for (const std::string& suffix : {std::string("_id"), "_" + std::string(key)}) {
-    if (stem.size() > suffix.size() && stem.ends_with(suffix)) {
-      stem.resize(stem.size() - suffix.size());
-      break;
-    }
-  }
-  return fit(ending.starts_with(stem + "_") ? ending : stem + "_" + ending);
-}
-
-std::string temporary_name(std::string_view column, int attempt) {
-  return fit("idmill_" + std::string(column), attempt > 1 ? "_" + std::to_string(attempt) : "");
-}
-
-TableName state_table(const TableName& first) { return own_object(first, ""); }
-
-TableName map_table(const Parent& parent) {
-  return {parent.table.schema, fit(parent.table.name + "_" + parent.key, "_map")};
-}
-
-TableName order_table(const Parent& parent) {
-  return own_object(parent.table, "_order_" + digest(parent.id));
-}
 
 TableName next_view(const TableName& table) {
   return {table.schema == "public" ? "idmill_next" : fit("idmill_next_" + table.schema),
@@ -139,9 +82,7 @@ std::map<TableName, Strings> own_triggers(const State& state) {
 }
 
 Words words_of(const Parent& parent) {
-  // The map outlasts a temporary name.
-  const bool temporary = parent.id.starts_with(temporary_name("uid", 1)) && parent.key != "uid";
-  return {{"map_id", quote(temporary ? "uid" : parent.id)},
+  return {{"map_id", quote(map_id(parent))},
           {"parent", quote(parent.table)},
           {"key", quote(parent.key)},
           {"id", quote(parent.id)},

@@ -6,19 +6,10 @@
 #include <string>
 #include <string_view>
 
-#include "db/migrate/state.hpp"
+#include "db/migrate/names.hpp"
 
 namespace idmill::db::migrate::postgresql {
 
-/// order_id gives order_uid, "orderId" gives "orderUid", and buyer gives buyer_uid.
-std::string twin_name(std::string_view column, std::string_view key, std::string_view id);
-/// For a twin whose name no application needs. `attempt` counts from 1.
-std::string temporary_name(std::string_view column, int attempt);
-
-TableName state_table(const TableName& first);
-TableName map_table(const Parent& parent);
-/// Holds the ids of the rows that share a millisecond, during the backfill.
-TableName order_table(const Parent& parent);
 /// The view that shows a table or view in its final shape.
 TableName next_view(const TableName& table);
 

@@ -5,28 +5,17 @@
 #include <algorithm>
 
 #include "db/migrate/postgresql/guards.hpp"
-#include "db/migrate/postgresql/loose_links.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/migrate/postgresql/triggers.hpp"
+#include "db/migrate/stored_options.hpp"
 
 namespace idmill::db::migrate::postgresql {
 namespace {
 
 State read_state(Session& session, const TableName& table) {
-  const Rows rows = session.connection().query("SELECT format, state FROM " + quote(table) +
-                                               " ORDER BY format DESC");
-  if (rows.empty()) {
-    refuse(Code::bad_state,
-           shown(table) + " is empty: restore the migration's state from a dump of its data");
-  }
-  State state = decode(rows[0][0].integer(), rows[0][1].text());
-  if (state_table(state.chosen[0]) != table) {
-    refuse(Code::bad_state, shown(table) + " describes " + shown(state.chosen[0]) +
-                                ", which is not beside it: undo its renaming, or drop " +
-                                shown(table));
-  }
-  return state;
+  return state_in(table, session.connection().query("SELECT format, state FROM " + quote(table) +
+                                                    " ORDER BY format DESC"));
 }
 
 void require_trust(Session& session, const TableName& table, const TableNames& described) {
@@ -36,77 +25,6 @@ void require_trust(Session& session, const TableName& table, const TableNames& d
       refuse(Code::bad_state, shown(table) + " does not belong to the owner of " + shown(each) +
                                   ". If that has changed, hand it over too, with the functions " +
                                   "named idmill_migrate_…, as REASSIGN OWNED does");
-    }
-  }
-}
-
-void compare_parents(const Catalog& catalog, const State& state, Strings& differences) {
-  Session& session = catalog.session;
-  const Options& options = session.options();
-  const auto compare = [&](const std::string& option, const std::string& given,
-                           const std::string& stored) {
-    if (given != stored) {
-      add_once(differences,
-               option + " is " + given + ", but was " + (stored.empty() ? "not given" : stored));
-    }
-  };
-  for (const Parent& parent : state.parents) {
-    const Table& table = catalog.table(parent.table);
-    if (options.column) {
-      compare("--column", column_name(session, table, *options.column), parent.id);
-    }
-    const std::string time =
-        options.created_at ? column_name(session, table, *options.created_at) : "";
-    if (options.created_at && (table.find(time) || !parent.created_at.empty())) {
-      compare("--created-at", time, parent.created_at);
-    }
-    if (options.time_zone && !parent.time_zone.empty()) {
-      compare("--time-zone", zone_name(session, *options.time_zone), parent.time_zone);
-    }
-    if (options.adopt && !parent.adopted) {
-      add_once(differences, std::string("--adopt was not given"));
-    }
-  }
-  if (options.kind) {
-    compare("--kind", std::string(name_of(*options.kind)), std::string(name_of(state.kind)));
-  }
-}
-
-void require_same_options(const Catalog& catalog, const State& state, Step step) {
-  Session& session = catalog.session;
-  const Options& options = session.options();
-  Strings differences;
-  compare_parents(catalog, state, differences);
-  if (options.keep_names && !state.keep_names) {
-    differences.emplace_back("--keep-names was not given");
-  }
-  const bool takes_links =
-      (step == Step::plan || step == Step::expand || step == Step::run) && !state.past_expanding();
-  if (!takes_links && state.stage != Stage::contracted && !options.references.empty()) {
-    const Catalog whole(session);
-    for (const std::string& spelling : options.references) {
-      const ColumnName link = find_column(whole, "--references", link_spelling(spelling));
-      if (!state.twins_in(link.table).contains(link.column) &&
-          whole.column(link.table, link.column).type != name_of(state.kind)) {
-        differences.push_back("--references " + spelling +
-                              " was not given; `expand` can add it before " +
-                              (state.converts() ? "`switch`" : "`contract`"));
-      }
-    }
-  }
-  refuse_if_any(Code::other_options,
-                "the migration of " + shown(state.chosen) + " began with other options",
-                differences);
-}
-
-void require_ids(const Catalog& catalog, const State& state) {
-  const std::string record = shown(state_table(state.chosen[0]));
-  for (const Parent& parent : state.parents) {
-    if (parent.expanded && !catalog.schema.find(parent.table, parent.id)) {
-      refuse(Code::bad_state,
-             fill("{record} describes {id}, which is not there: undo its renaming or, if the table "
-                  "was made anew, drop {record}",
-                  {{"record", record}, {"id", shown(parent.table, parent.id)}}));
     }
   }
 }
@@ -167,18 +85,6 @@ void forget_dropped_links(Draft& draft) {
   }
 }
 
-/// False if none is new.
-bool dismiss_unrelated(Session& session, State& state) {
-  const std::size_t before = state.unrelated.size();
-  if (!session.options().unrelated.empty()) {
-    const Catalog whole(session);
-    for (const std::string& spelling : session.options().unrelated) {
-      add_once(state.unrelated, find_column(whole, "--unrelated", spelling));
-    }
-  }
-  return state.unrelated.size() > before;
-}
-
 /// An earlier release left the state and the map as open as default privileges made them.
 void close_own_tables(Draft& draft) {
   TableNames tables{state_table(draft.state.chosen[0])};
@@ -220,24 +126,25 @@ std::vector<State> stored_states(Session& session, const TableNames& named) {
 }
 
 Plan reconcile(Session& session, State& state, Step step) {
+  const Catalog whole(session);
   if (state.stage == Stage::absent) {
-    dismiss_unrelated(session, state);
+    dismiss_unrelated(whole, state);
     return {};
   }
-  const Catalog catalog(session, state.tables());
-  require_same_options(catalog, state, step);
+  require_same_options(whole, state, step);
   if (state.stage == Stage::contracted) {
     return {};
   }
   if (state.stage != Stage::rolling_back) {
-    require_ids(catalog, state);
+    require_ids(whole, state);
   }
   if (step == Step::status) {
     return {};
   }
+  const Catalog catalog(session, state.tables());
   Draft draft(catalog, state);
   forget_dropped_links(draft);
-  if (dismiss_unrelated(session, state)) {
+  if (dismiss_unrelated(whole, state)) {
     draft.commit("record the unrelated columns", {}, {});
   }
   close_own_tables(draft);

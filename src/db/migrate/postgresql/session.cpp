@@ -166,7 +166,7 @@ std::string Session::describe_holders(const Locks& locks) {
   return "a lock on " + (held.empty() ? shown(locks.tables) : join(held, ", "));
 }
 
-void Session::for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) {
+bool Session::for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) {
   // The server keeps the list, not the client.
   scan("DECLARE batches CURSOR WITH HOLD FOR " + fill.batches);
   for (Rows rows; !(rows = connection_->query("FETCH 100 FROM batches")).empty();) {
@@ -175,6 +175,7 @@ void Session::for_each_batch(const Fill& fill, const std::function<void(const Ba
     }
   }
   connection_->execute("CLOSE batches");
+  return false;
 }
 
 std::int64_t Session::write_batch(const Fill& fill, const Batch& batch) {

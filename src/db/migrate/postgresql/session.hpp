@@ -37,7 +37,7 @@ class Session final : public Server {
   void run(const std::string& sql) override;
   bool try_change(const Change& change, unsigned attempt) override;
   std::string describe_holders(const Locks& locks) override;
-  void for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) override;
+  bool for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) override;
   std::int64_t write_batch(const Fill& fill, const Batch& batch) override;
   Words open_transactions(bool at_work) override;
   Seconds replica_lag() override;

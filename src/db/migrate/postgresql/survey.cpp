@@ -1,365 +1,130 @@
 #include "db/migrate/postgresql/survey.hpp"
 
-#include <algorithm>
-
-#include "db/migrate/postgresql/loose_links.hpp"
 #include "db/migrate/postgresql/next_views.hpp"
+#include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/migrate/postgresql/steps.hpp"
 #include "db/migrate/postgresql/triggers.hpp"
+#include "db/migrate/survey_columns.hpp"
 
 namespace idmill::db::migrate::postgresql {
 namespace {
 
-/// One column of a foreign key, and the column that it refers to.
-struct Edge {
-  ColumnName child;
-  ColumnName target;
-  Timing timing = Timing::immediate;
-};
-
-bool has_twin(const State& state, const ColumnName& name) {
-  return state.twins_in(name.table).contains(name.column);
-}
-
-/// A key of the new type has no twin, and its links may still need one.
-bool passes_keys_on(const Catalog& catalog, const State& state, const Column& column) {
-  const TableName table = catalog.root(column.table->table_name());
-  return has_twin(state, {table, column.name}) ||
-         (state.converts() && column.primary != 0 && contains(state.chosen, table));
-}
-
-/// The foreign keys that refer to a column of the migration. A twin of a partitioned table can have
-/// no unique index before `contract`, so a key to one is left as an obstacle.
-std::vector<Edge> edges_into(const Catalog& catalog, const State& state) {
-  std::vector<Edge> edges;
-  for (const schema::ForeignKey& key : catalog.schema.foreign_keys) {
-    for (std::size_t i = 0; i < key.columns.size(); ++i) {
-      const Column* child = key.columns[i];
-      const Column* target = key.parent_columns[i];
-      if (child && target && passes_keys_on(catalog, state, *target) &&
-          (state.converts() ? child->type != name_of(state.kind)
-                            : target->table->above.empty() && !target->table->partitioned)) {
-        edges.push_back({{catalog.root(key.table->table_name()), child->name},
-                         {catalog.root(key.parent), target->name},
-                         key.timing});
-      }
-    }
-  }
-  return edges;
-}
-
-/// The parent whose keys a column holds, and the link if it is not the key itself.
-std::pair<Parent*, const Link*> origin_of(State& state, const ColumnName& name) {
-  for (Parent& parent : state.parents) {
-    if (parent.table == name.table && parent.key == name.column) {
-      return {&parent, nullptr};
-    }
-    for (const Link& link : parent.links) {
-      if (link.table == name.table && link.column == name.column) {
-        return {&parent, &link};
-      }
-    }
-  }
-  return {nullptr, nullptr};
-}
-
-class Survey {
+class PostgresqlSurveyor final : public Surveyor {
  public:
-  Survey(Session& session, State& state, const std::vector<State>& others)
-      : session_(session), catalog_(session), state_(state), others_(others) {}
+  explicit PostgresqlSurveyor(const Catalog& catalog)
+      : catalog_(catalog), session_(catalog.session) {}
 
-  void begin(TableNames pending) {
-    const Options& options = session_.options();
-    state_.keep_names = options.keep_names || state_.converts();
-    state_.search_path = session_.user_path();
-    if (state_.kind == Target::v7) {
-      state_.undated_time = session_.read_value("last_millisecond").integer();
-    }
-    require_time_column(pending);
-    const std::string headline = "cannot migrate " + shown(pending);
-    Strings reasons;
-    while (!pending.empty()) {
-      // A key that is also a link comes after the key that it refers to.
-      auto next = std::ranges::find_if(
-          pending, [&](const TableName& table) { return !refers_to_any(table, pending); });
-      const TableName table = next == pending.end() ? pending[0] : *next;
-      std::erase(pending, table);
-      append(reasons, choose(table));
-    }
-    refuse_if_any(Code::unsupported_schema, headline, reasons);
+  Strings check_chosen(const TableName& table) const override {
+    return session_.read_list("table_refusals", {quote(table)});
   }
 
-  /// Adds the links that the state lacks.
-  void complete() {
-    Strings reasons;
-    for (const Reference& reference : read_references(catalog_, state_)) {
-      append(reasons, add_reference(reference));
+  Strings check_key(const Column& key) const override {
+    return session_.read_list("key_refusals", {key.table->sql});
+  }
+
+  Strings check_table(const State& state, const TableName& table) const override {
+    Strings reasons = backfill_refusals(session_, table);
+    if (state.keep_names && !state.converts() && state.published.empty()) {
+      append(reasons, view_refusals(session_, table));
     }
-    append(reasons, follow_keys());
-    append(reasons, check_new_tables());
-    refuse_if_any(Code::unsupported_schema, "cannot migrate " + shown(state_.chosen), reasons);
-    const std::string owner = catalog_.owner(state_);
-    for (const TableName& table : state_.chosen) {
+    return reasons;
+  }
+
+  Strings check_rights(const State& state) const override {
+    const std::string owner = catalog_.owner(state);
+    Strings reasons;
+    for (const TableName& table : state.chosen) {
       for (const std::string& why : session_.read_list("owner_refusals", {quote(table), owner})) {
         add_once(reasons, why);
       }
     }
-    refuse_if_any(Code::unsupported_schema, "cannot migrate " + shown(state_.chosen), reasons);
-    for (Parent& parent : state_.parents) {
-      for (Link& link : parent.links) {
-        link.keeps_integer = !link.type_column.empty() && has_other_types(session_, state_, link);
+    return reasons;
+  }
+
+  Strings check_adopted(const Parent& parent) const override {
+    return rows_at_fault(parent, session_.scan(statement("repeated_ids", words_of(parent))).at(0),
+                         shown(parent.table, parent.id) + " has repeated values");
+  }
+
+  Strings read_time(Parent& parent, const Column& time) const override {
+    if (time.base_type == "timestamp" || time.base_type == "date") {
+      parent.time_zone = required_zone(catalog_, time);
+    } else if (time.base_type != "timestamptz") {
+      return {shown(parent.table, time.name) + " is " + time.type + ", not a timestamp or a date"};
+    }
+    const Words words{
+        {"time", creation_time(parent, "c")},
+        {"without_id", parent.adopted ? "c." + quote(parent.id) + " IS NULL" : "true"}};
+    return times_at_fault(
+        parent, session_.scan(statement("times_out_of_range", words_of(parent) + words)).at(0));
+  }
+
+  Strings add_conversion(State& state, const Column& column) const override {
+    const std::string twin = free_name(state, *column.table, column.name);
+    Conversion& conversion = state.conversions.emplace_back(Conversion{
+        column.table->table_name(), column.name, twin, column.type, column.default_value});
+    const std::string name = shown(conversion.table, column.name);
+    if (column.generated) {
+      return {name + " is generated"};
+    }
+    if (state.kind == Target::bigint) {
+      for (const schema::Counter& counter : catalog_.schema.counters) {
+        if (counter.column == &column) {
+          conversion.sequence_type =
+              session_.read_value("sequence_type", {counter.sequence}).text();
+        }
       }
+      return is_plain_integer(column) ? Strings() : Strings{not_an_integer(column)};
     }
-  }
-
-  std::vector<PassedOver> passed_over;
-
- private:
-  void require_time_column(const TableNames& tables) const {
-    const auto& spelling = session_.options().created_at;
-    const auto has_it = [&](const TableName& name) {
-      const Table* table = catalog_.schema.find(name);
-      return table != nullptr &&
-             table->find(column_name(session_, *table, spelling.value_or(""))) != nullptr;
-    };
-    if (spelling && !tables.empty() && std::ranges::none_of(tables, has_it)) {
-      refuse(Code::not_found, tables.size() == 1
-                                  ? "there is no column " + shown(tables[0], *spelling)
-                                  : "none of the tables has a column " + *spelling);
+    if (column.holds != schema::Holds::text) {
+      return {name + " is " + column.type + ", not text"};
     }
-  }
-
-  const Column* key_of(const TableName& name) const {
-    const Table* table = catalog_.schema.find(name);
-    return table && table->primary_key().size() == 1 ? table->primary_key()[0] : nullptr;
-  }
-
-  bool refers_to_any(const TableName& name, const TableNames& tables) const {
-    const Column* key = key_of(name);
-    return key != nullptr && std::ranges::any_of(key->parents, [&](const Column* target) {
-             return target->table != key->table && contains(tables, target->table->table_name());
-           });
-  }
-
-  /// Why the table can have no migration of its own; empty if it can.
-  std::string unfit(const TableName& name) const {
-    if (const Strings reasons = session_.read_list("table_refusals", {quote(name)});
-        !reasons.empty()) {
-      return join(reasons, "; ");
+    // An empty link is spelled as the column before it, which is its key or another link.
+    const Rows first = session_.scan(
+        statement("spelling", {{"child", column.table->sql}, {"value", "c." + column.sql}}));
+    const Words by_length{{"26", "ulid"}, {"32", "hex"}};
+    const auto guess = by_length.find(std::to_string(column.max_length));
+    conversion.spelling = guess == by_length.end() ? "uuid" : guess->second;
+    if (!first.empty()) {
+      conversion.spelling = first[0][0].text();
+    } else if (!column.parents.empty() && state.conversions.size() > 1) {
+      conversion.spelling = std::prev(state.conversions.end(), 2)->spelling;
     }
-    const Table& table = catalog_.table(name);
-    const Column* key = key_of(name);
-    if (!key) {
-      return table.primary_key().empty()
-                 ? "it has no primary key"
-                 : "its primary key is composite: " +
-                       join(each(table.primary_key(), &Column::name), ", ") +
-                       (table.foreign_keys.empty() ? "" : " (its links change with their parents)");
-    }
-    if (table.partitioned) {
-      return "it is partitioned, so no index can make a new column unique";
-    }
-    if (!table.below.empty()) {
-      return "other tables inherit from it, and keys do not span inheritance";
-    }
-    if (session_.options().all && (table.from_extension || is_map(table))) {
-      return table.from_extension ? "it belongs to an extension" : "it is a map of old keys";
-    }
-    const bool fits = state_.kind == Target::uuid ? key->holds == schema::Holds::text
-                                                  : !largest_of(key->type).empty();
-    if (!fits && !is_finished(*key)) {
-      return "its primary key is " + key->type + ", not " +
-             (state_.kind == Target::uuid ? "text" : "smallint, integer or bigint");
-    }
-    if (session_.options().all && !state_.converts() && !key->parents.empty() && fits) {
-      return "its key is a link to " + shown(key->parents[0]->table->table_name()) +
-             ", which is not being migrated";
-    }
-    return join(session_.read_list("key_refusals", {quote(name)}), "; ");
-  }
-
-  bool is_finished(const Column& key) const {
-    return key.type == (state_.kind == Target::bigint ? "bigint" : "uuid");
-  }
-
-  /// Under --all, a table that cannot be migrated is passed over, and is no reason to refuse.
-  Strings choose(const TableName& table) {
-    const Column* key = key_of(table);
-    if (key != nullptr && has_twin(state_, {table, key->name})) {
-      state_.chosen.push_back(table);
-      return {};
-    }
-    const State before = state_;
-    const TableNames checked_before = checked_;
-    const std::string why = unfit(table);
-    Strings reasons = why.empty() ? add_table(*key) : Strings{why};
-    const bool idle = reasons.empty() && is_finished(*key) &&
-                      state_.conversions.size() == before.conversions.size();
-    if (!idle && reasons.empty()) {
-      return {};
-    }
-    state_ = before;
-    checked_ = checked_before;
-    if (idle || session_.options().all) {
-      passed_over.push_back({table, idle ? already(*key) : join(reasons, "; ")});
-      return {};
-    }
-    if (!why.empty() && session_.options().tables.size() > 1) {
-      reasons[0].insert(0, shown(table) + ": ");
+    Strings reasons;
+    for (const std::string& query : value_proofs(catalog_, state, conversion)) {
+      append(reasons, each(session_.scan(query), [](const Row& row) { return row[0].text(); }));
     }
     return reasons;
   }
 
-  std::string already(const Column& key) const {
-    std::string reason = "its primary key is " + key.type + " already";
+  std::string remark_on_finished(const Column& key) const override {
+    std::string remark;
     for (const schema::Counter& counter : catalog_.schema.counters) {
       if (counter.column == &key &&
           session_.read_value("sequence_type", {counter.sequence}).text() != "bigint") {
-        reason += "; widen its sequence with ALTER SEQUENCE " + counter.sequence + " AS bigint";
+        remark += "; widen its sequence with ALTER SEQUENCE " + counter.sequence + " AS bigint";
       }
     }
-    return reason;
+    return remark;
   }
 
-  Strings add_table(const Column& key) {
-    state_.chosen.push_back(key.table->table_name());
-    Strings reasons;
-    if (!is_finished(key)) {
-      reasons = state_.converts() ? add_conversion(catalog_, state_, key)
-                                  : add_parent(catalog_, state_, key);
-    }
-    append(reasons, follow_keys());
-    append(reasons, check_new_tables());
-    return reasons;
-  }
-
-  Strings follow(const Edge& edge) {
-    if (!catalog_.schema.find(edge.child.table, edge.child.column)) {
-      return {"a table below " + shown(edge.child.table) + " has the link " +
-              shown(edge.child.column) + " of its own, and not by inheritance"};
-    }
-    if (state_.converts()) {
-      return add_conversion(catalog_, state_, catalog_.column(edge.child.table, edge.child.column));
-    }
-    // A link to a link may be written as early as that one.
-    const auto [parent, through] = origin_of(state_, edge.target);
-    const bool late = through != nullptr && through->timing != Timing::immediate;
-    return add_link(catalog_, state_, *parent,
-                    {.table = edge.child.table,
-                     .column = edge.child.column,
-                     .timing = late ? Timing::deferred : edge.timing});
-  }
-
-  /// Follows foreign keys from the keys to their links, and on from those.
-  Strings follow_keys() {
-    Strings reasons;
-    for (bool grew = true; std::exchange(grew, false);) {
-      for (const Edge& edge : edges_into(catalog_, state_)) {
-        if (!has_twin(state_, edge.child)) {
-          for (const std::string& reason : follow(edge)) {
-            add_once(reasons, reason);
-          }
-          grew = grew || has_twin(state_, edge.child);
-        } else if (origin_of(state_, edge.child).first != origin_of(state_, edge.target).first) {
-          add_once(reasons, shown(edge.child.table, edge.child.column) +
-                                " holds the keys of two tables, whose UUIDs would differ");
-        }
-      }
-    }
-    return reasons;
-  }
-
-  Strings add_reference(const Reference& reference) {
-    const ColumnName& name = reference.link;
-    const Column& column = catalog_.column(name.table, name.column);
-    if (state_.converts()) {
-      return has_twin(state_, name) || is_finished(column)
-                 ? Strings()
-                 : add_conversion(catalog_, state_, column);
-    }
-    Parent* parent =
-        origin_of(state_, {reference.parent, old_key(catalog_, state_, reference.parent)->name})
-            .first;
-    const auto [owner, link] = origin_of(state_, name);
-    if (owner && !link) {
-      return {shown(name.table, name.column) + " is the key itself"};
-    }
-    const bool known = std::ranges::any_of(parent->links, [&](const Link& other) {
-      return other.table == name.table && other.column == name.column &&
-             other.type_value == reference.type_value;
-    });
-    if (!known && link &&
-        (link->type_value.empty() || reference.type_value.empty() ||
-         follows_type(name, reference.type_value))) {
-      return {shown(name.table, name.column) + " is a link to " + shown(owner->table) + " already"};
-    }
-    return known ? Strings()
-                 : add_link(catalog_, state_, *parent,
-                            {.table = name.table,
-                             .column = name.column,
-                             .type_column = reference.type_column,
-                             .type_value = reference.type_value});
-  }
-
-  bool follows_type(const ColumnName& name, const std::string& type) const {
-    return std::ranges::any_of(state_.parents, [&](const Parent& parent) {
-      return std::ranges::any_of(parent.links, [&](const Link& link) {
-        return link.table == name.table && link.column == name.column && link.type_value == type;
-      });
-    });
-  }
-
-  Strings check_new_tables() {
-    Strings reasons;
-    for (const TableName& table : state_.tables()) {
-      if (contains(checked_, table)) {
-        continue;
-      }
-      checked_.push_back(table);
-      append(reasons, backfill_refusals(session_, table));
-      if (state_.keep_names && !state_.converts() && state_.published.empty()) {
-        append(reasons, view_refusals(session_, table));
-      }
-      // Each would copy, rename or publish columns that the other is changing.
-      for (const State& other : others_) {
-        if (other.stage != Stage::contracted && (other.keep_names || state_.keep_names) &&
-            contains(other.tables(), table)) {
-          reasons.push_back(shown(table) + " is part of the migration of " + shown(other.chosen) +
-                            ": finish that, or roll it back and migrate the tables together");
-        }
-      }
-    }
-    return reasons;
-  }
-
+ private:
+  const Catalog& catalog_;
   Session& session_;
-  const Catalog catalog_;
-  State& state_;
-  const std::vector<State>& others_;
-  TableNames checked_;
 };
 
 }  // namespace
 
-std::vector<ColumnName> unfollowed_keys(const Catalog& catalog, const State& state) {
-  std::vector<ColumnName> columns;
-  for (const Edge& edge : edges_into(catalog, state)) {
-    if (!has_twin(state, edge.child)) {
-      add_once(columns, edge.child);
-    }
-  }
-  return columns;
-}
-
 std::vector<PassedOver> survey(Session& session, State& state, const TableNames& named,
                                const std::vector<State>& others) {
-  Survey survey(session, state, others);
   if (state.stage == Stage::absent) {
-    survey.begin(named);
+    state.search_path = session.user_path();
+    state.undated_time =
+        state.kind == Target::v7 ? session.read_value("last_millisecond").integer() : 0;
   }
-  survey.complete();
-  return survey.passed_over;
+  const Catalog catalog(session);
+  return migrate::survey(catalog, PostgresqlSurveyor(catalog), state, named, others);
 }
 
 }  // namespace idmill::db::migrate::postgresql

@@ -10,17 +10,6 @@
 namespace idmill::db::migrate::postgresql {
 namespace {
 
-Strings new_links(const Catalog& catalog, const State& state) {
-  Strings faults;
-  for (const ColumnName& link : unfollowed_keys(catalog, state)) {
-    const std::string cure =
-        state.converts() ? "give it the new type" : "make it refer to the UUID";
-    faults.push_back(shown(link.table, link.column) + " has a new foreign key and no twin: " +
-                     (state.past_expanding() ? cure : "run `expand` and `backfill` again"));
-  }
-  return faults;
-}
-
 const schema::ForeignKey* key_named(const Catalog& catalog, const SavedKey& key) {
   const auto& keys = catalog.table(key.table).foreign_keys;
   const auto found = std::ranges::find(keys, key.name, &schema::ForeignKey::name);
@@ -72,7 +61,7 @@ void prove_parent(const Catalog& catalog, const Parent& parent, Proof& proof) {
 void prove(Draft& draft) {
   const State& state = draft.state;
   Proof proof{.headline = "verification of " + shown(state.chosen) + " failed",
-              .faults = new_links(draft.catalog, state)};
+              .faults = unfollowed_keys(draft.catalog, state)};
   if (state.stage >= Stage::switched) {
     append(proof.faults, missing_twin_keys(draft.catalog, state));
   }

@@ -1,12 +1,14 @@
-#include "db/migrate/postgresql/loose_links.hpp"
+#include "db/migrate/loose_links.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
-#include "db/migrate/postgresql/sql.hpp"
-#include "db/migrate/postgresql/triggers.hpp"
+#include "db/migrate/names.hpp"
+#include "db/migrate/refusal.hpp"
 #include "db/schema/links.hpp"
 
-namespace idmill::db::migrate::postgresql {
+namespace idmill::db::migrate {
 namespace {
 
 /// The end of the text when the character stands only within quoted names.
@@ -14,12 +16,12 @@ std::size_t find_unquoted(std::string_view text, char wanted) {
   bool quoted = false;
   std::size_t place = 0;
   for (; place < text.size() && (quoted || text[place] != wanted); ++place) {
-    quoted = quoted != (text[place] == '"');
+    quoted = quoted != (text[place] == '"' || text[place] == '`');
   }
   return place;
 }
 
-schema::Links search(const Catalog& catalog, const State& state, bool thorough) {
+schema::Links search(const LiveSchema& catalog, const State& state, bool thorough) {
   std::vector<const Column*> keys;
   for (const TableName& table : state.chosen) {
     if (const Column* key = old_key(catalog, state, table)) {
@@ -30,7 +32,7 @@ schema::Links search(const Catalog& catalog, const State& state, bool thorough) 
   const schema::Attempt attempt = [&](const Place& place, const std::function<void()>& read) {
     return schema::try_reading(unread, place, read);
   };
-  return schema::find_links(catalog.session.connection(), catalog.schema, keys, attempt,
+  return schema::find_links(catalog.connection, catalog.schema, keys, attempt,
                             thorough ? schema::Reading::thorough : schema::Reading::bounded);
 }
 
@@ -69,9 +71,9 @@ TableName only_parent(const State& state, const schema::Links& found, const Colu
   return parents[0];
 }
 
-Reference read_reference(const Catalog& catalog, const State& state, const schema::Links& found,
+Reference read_reference(const LiveSchema& catalog, const State& state, const schema::Links& found,
                          const std::string& spelling) {
-  Reference reference{.link = find_column(catalog, "--references", link_spelling(spelling))};
+  Reference reference{.link = catalog.find_column("--references", link_spelling(spelling))};
   const std::string target = spelling.substr(link_spelling(spelling).size());
   const std::size_t colon = find_unquoted(target, ':');
   const auto pair = std::ranges::find_if(found.polymorphic, [&](const auto& each) {
@@ -86,7 +88,7 @@ Reference read_reference(const Catalog& catalog, const State& state, const schem
            typed_options(*pair, state.chosen[0]));
   }
   reference.parent = target.empty() ? only_parent(state, found, reference.link, spelling)
-                                    : find_table(catalog.session, target.substr(1, colon - 1));
+                                    : catalog.table_named(target.substr(1, colon - 1));
   if (!contains(state.chosen, reference.parent)) {
     refuse(Code::bad_option,
            "--references " + spelling + ": " + shown(reference.parent) + " is not being migrated");
@@ -128,8 +130,8 @@ bool is_settled(const State& state, const Column& column) {
 
 /// `options` follow the column, unless it is text or an array, which can have no twin.
 std::string cure(const State& state, const Column& column, const std::string& options) {
-  const bool followable = state.kind == Target::uuid ? column.holds == schema::Holds::text
-                                                     : !largest_of(column.type).empty();
+  const bool followable =
+      state.kind == Target::uuid ? column.holds == schema::Holds::text : is_plain_integer(column);
   if (followable) {
     return options;
   }
@@ -138,7 +140,7 @@ std::string cure(const State& state, const Column& column, const std::string& op
          ", and give --unrelated " + shown(column.table->table_name(), column.name);
 }
 
-Strings loose_types(Session& session, const State& state, schema::PolymorphicPair pair) {
+Strings loose_types(const LiveSchema& catalog, const State& state, schema::PolymorphicPair pair) {
   const ColumnName column = name_of_column(*pair.id);
   const std::vector<const Link*> links = links_on(state, column);
   const std::string name = shown(column.table, column.column);
@@ -149,7 +151,7 @@ Strings loose_types(Session& session, const State& state, schema::PolymorphicPai
   });
   if (pair.targets.empty() && (pair.complete || !links.empty())) {
     const bool stranded = !links.empty() && !links[0]->type_column.empty() &&
-                          !links[0]->keeps_integer && has_other_types(session, state, *links[0]);
+                          !links[0]->keeps_integer && has_other_types(catalog, state, *links[0]);
     return stranded ? Strings{name + " has rows of a type that it did not have at `expand`"}
                     : Strings();
   }
@@ -162,7 +164,7 @@ Strings loose_types(Session& session, const State& state, schema::PolymorphicPai
 
 }  // namespace
 
-const Column* old_key(const Catalog& catalog, const State& state, const TableName& name) {
+const Column* old_key(const LiveSchema& catalog, const State& state, const TableName& name) {
   const auto parent = std::ranges::find(state.parents, name, &Parent::table);
   if (parent != state.parents.end()) {
     return catalog.schema.find(name, parent->key);
@@ -175,8 +177,8 @@ std::string link_spelling(const std::string& reference) {
   return reference.substr(0, find_unquoted(reference, '='));
 }
 
-std::vector<Reference> read_references(const Catalog& catalog, const State& state) {
-  const Strings& spellings = catalog.session.options().references;
+std::vector<Reference> read_references(const LiveSchema& catalog, const State& state) {
+  const Strings& spellings = catalog.options.references;
   std::vector<Reference> references;
   if (!spellings.empty() && !state.chosen.empty()) {
     const schema::Links found = search(catalog, state, false);
@@ -187,17 +189,12 @@ std::vector<Reference> read_references(const Catalog& catalog, const State& stat
   return references;
 }
 
-bool has_other_types(Session& session, const State& state, const Link& link) {
-  const Strings types = each(links_on(state, {link.table, link.column}), &Link::type_value);
-  const Words words{{"child", quote(link.table)},
-                    {"old", quote(link.column)},
-                    {"type", quote(link.type_column)},
-                    {"followed_types", literals(types)}};
-  return session.scan(statement("has_other_types", words)).at(0).at(0).boolean();
+bool has_other_types(const LiveSchema& catalog, const State& state, const Link& link) {
+  return catalog.has_types_beyond(
+      link, each(links_on(state, {link.table, link.column}), &Link::type_value));
 }
 
-LooseLinks find_loose_links(Session& session, const State& state, bool thorough) {
-  const Catalog catalog(session);
+LooseLinks find_loose_links(const LiveSchema& catalog, const State& state, bool thorough) {
   const schema::Links found = search(catalog, state, thorough);
   LooseLinks loose;
   for (const schema::LikelyLink& link : found.likely) {
@@ -207,36 +204,25 @@ LooseLinks find_loose_links(Session& session, const State& state, bool thorough)
     }
     const std::string name = shown(column.table, column.column);
     const std::string parent = shown(link.parent->table->table_name());
-    Words words{{"name", name},
-                {"parent", parent},
-                {"found", std::to_string(link.found)},
-                {"sampled", std::to_string(link.sampled)},
-                {"which", state.chosen.size() > 1 && !state.converts() ? "=" + parent : ""}};
-    words["cure"] = cure(state, *link.column, fill("--references {name}{which}", words));
+    const std::string which = state.chosen.size() > 1 && !state.converts() ? "=" + parent : "";
+    const std::string advice =
+        cure(state, *link.column, fmt::format("--references {}{}", name, which));
     if (link.sampled == 0) {
-      loose.possible.push_back(
-          fill("{name} is named like a link to {parent}, but no value of it was seen. If it is "
-               "one: {cure}",
-               words));
+      loose.possible.push_back(fmt::format(
+          "{} is named like a link to {}, but no value of it was seen. If it is one: {}", name,
+          parent, advice));
     } else {
       loose.likely.push_back(
-          fill("{name} is named like a link to {parent}, which has {found} of its {sampled} "
-               "sampled values: {cure}",
-               words));
+          fmt::format("{} is named like a link to {}, which has {} of its {} sampled values: {}",
+                      name, parent, link.found, link.sampled, advice));
     }
   }
   for (const schema::PolymorphicPair& pair : found.polymorphic) {
     if (!is_settled(state, *pair.id)) {
-      append(loose.likely, loose_types(session, state, pair));
+      append(loose.likely, loose_types(catalog, state, pair));
     }
   }
   return loose;
 }
 
-bool is_map(const Table& table) {
-  return table.columns.size() == 2 && table.columns.back().holds == schema::Holds::uuid &&
-         table.name.ends_with("_map") && table.columns.front().primary == 1 &&
-         table.columns.front().default_value.empty() && table.foreign_keys.empty();
-}
-
-}  // namespace idmill::db::migrate::postgresql
+}  // namespace idmill::db::migrate

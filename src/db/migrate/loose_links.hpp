@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "db/migrate/postgresql/catalog.hpp"
+#include "db/migrate/live_schema.hpp"
 
-namespace idmill::db::migrate::postgresql {
+namespace idmill::db::migrate {
 
 /// --references TABLE.COLUMN, TABLE.COLUMN=PARENT or TABLE.COLUMN=PARENT:TYPE.
 struct Reference {
@@ -19,15 +19,15 @@ struct Reference {
 };
 
 /// The key that a table had when the migration began. Null if it is not one column.
-const Column* old_key(const Catalog& catalog, const State& state, const TableName& name);
+const Column* old_key(const LiveSchema& catalog, const State& state, const TableName& name);
 
 /// `catalog` has every table. Refuses a polymorphic column that is given without its type.
-std::vector<Reference> read_references(const Catalog& catalog, const State& state);
+std::vector<Reference> read_references(const LiveSchema& catalog, const State& state);
 /// The TABLE.COLUMN of a --references.
 std::string link_spelling(const std::string& reference);
 
 /// Whether rows of a polymorphic link's column have a type that no link follows.
-bool has_other_types(Session& session, const State& state, const Link& link);
+bool has_other_types(const LiveSchema& catalog, const State& state, const Link& link);
 
 /// Sentences on the columns that are neither followed nor dismissed.
 struct LooseLinks {
@@ -37,10 +37,7 @@ struct LooseLinks {
   Strings possible;
 };
 
-/// `thorough` reads more rows.
-LooseLinks find_loose_links(Session& session, const State& state, bool thorough);
+/// `catalog` has every table. `thorough` reads more rows.
+LooseLinks find_loose_links(const LiveSchema& catalog, const State& state, bool thorough);
 
-/// One that `contract` made, in this migration or an earlier one.
-bool is_map(const Table& table);
-
-}  // namespace idmill::db::migrate::postgresql
+}  // namespace idmill::db::migrate
