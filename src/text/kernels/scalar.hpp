@@ -35,6 +35,14 @@ template <IdRoutines::Parse parse>
 inline std::size_t encode_each(const SymbolTable& table, const std::uint8_t* random,
                                std::size_t count, char* out) noexcept {
   const unsigned limit = table.limit;
+  // With no byte to drop, no store waits for the one before it.
+  if (limit == SymbolTable::byte_values) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) {
+      out[i] = table.symbols[random[i]];
+    }
+    return count;
+  }
   std::size_t written = 0;
 #pragma GCC unroll 8
   for (std::size_t i = 0; i < count; ++i) {
