@@ -83,7 +83,7 @@ for (const { ours, peer, make, target } of COMPARISONS) {
     `\`${ours}()\``,
     peer,
     ...[idmill[ours], make].map((each) => whole(looped.get(each))),
-    ratio.toFixed(1),
+    ratio.toFixed(ratio < 2 ? 2 : 1),
     target === undefined ? "" : `${target}${ratio < target ? ", missed" : ""}`,
     ...[idmill[ours], make].map((each) => (alone.has(each) ? whole(alone.get(each)) : "")),
   ];

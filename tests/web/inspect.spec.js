@@ -28,6 +28,9 @@ const IDS = [
   "0ujtsYcgvSTl8PAuAdqWYSMnLOv",
   "507f1f77bcf86cd799439011",
   "9m4e2mr0ui3e8a215n4g",
+  "cjld2cjxh0000qzrmn831i7rn",
+  "-JhLeOlGIEjaIOFHR0xd",
+  "0AWE5HZP3SKTK",
 ];
 
 const status = (panel) => panel.locator("#inspect-status");
@@ -82,6 +85,8 @@ test("the form, the layout and leniency change the reading", async ({ page }) =>
 
   await panel.getByLabel("In a ULID").uncheck();
   await paste(panel, "175928847299117063");
+  await panel.getByLabel("Read as").selectOption("Automatic");
+  await expect(status(panel)).toContainText("possibly a Snowflake");
   await panel.getByLabel("Read as").selectOption("discord");
   expect((await expectTheCommandsAnswer(panel)).time).toBe("2016-04-30T11:18:25.796Z");
 });
@@ -146,7 +151,7 @@ test("several lines are listed as by --brief, and each can be opened", async ({ 
     ["the end", "no id", ""],
   ]);
   await expect(status(panel)).toHaveText(
-    "16 lines: 14 ids, 1 bad (from line 15), 1 line with no id.",
+    "19 lines: 17 ids, 1 bad (from line 18), 1 line with no id.",
   );
   await panel.getByRole("button", { name: IDS[6] }).click();
   expect((await expectTheCommandsAnswer(panel)).input).toBe(IDS[6]);

@@ -120,7 +120,11 @@ function showRow(core: Core, row: IdRow, options: Typed): Content[] {
   fill("inspect-result", ...inspectionView(leading));
   showCommand("inspect-command", commandFor(row.input, options));
   const made = leading.time === null ? [] : [", made ", el("span.word", leading.time)];
-  return [`${row.within ? "In this line: " : ""}${titleOf(leading)}`, ...made];
+  const snowflake =
+    leading.time === null && leading.readings.some(({ flavor }) => flavor !== null)
+      ? ", and possibly a Snowflake. The times that it may hold are below."
+      : "";
+  return [`${row.within ? "In this line: " : ""}${titleOf(leading)}`, ...made, snowflake];
 }
 
 /** Says which settings override the automatic reading, as they outlast the id they were set for. */
