@@ -91,3 +91,51 @@ def test_a_link_can_join_after_switch(small, db, end):
         SELECT DISTINCT pg_typeof(id)::text, count(*) OVER () FROM orders o
         JOIN (TABLE notes UNION ALL TABLE refunds) c ON (order_id, c.name) = (o.id, o.name)
         """) == [("bigint" if end == ["rollback"] else "uuid", 40)]
+
+
+def test_following_one_type_does_not_strand_another_that_names_no_table(idmill, db):
+    db.execute(KITCHEN, "UPDATE attachments SET record_type = 'Cook' WHERE record_type = 'User'")
+    both = Migration(idmill, db, "--all", *RECIPES, table=None)
+    refusal = both.json("run", "--yes")["refusal"]
+    assert refusal["code"] == "unfollowed-links"
+    assert "--references 'public.attachments.record_id=TABLE:Cook'" in refusal["reasons"][0]
+    both("run", "--yes", "--references", "attachments.record_id=users:Cook")
+    assert db.value("SELECT count(*) FROM attachments a JOIN users u "
+                    "ON (u.uid, u.name) = (record_uid, a.name)") == 9
+
+
+def test_an_empty_polymorphic_link_is_not_taken_for_a_plain_one(idmill, db):
+    db.execute(KITCHEN, "DELETE FROM attachments",
+               "CREATE TABLE variant_records (id serial PRIMARY KEY)")
+    every = Migration(idmill, db, "--all", table=None)
+    assert "attachments.record_id is polymorphic, and has no rows" in every("plan")
+    assert "Follow it by type" in every.fails(
+        "expand", "--references", "attachments.record_id=variant_records")
+
+
+def test_a_key_that_is_a_link_without_a_foreign_key_takes_its_parents_ids(idmill, db):
+    db.execute("""
+        CREATE TABLE users (id serial PRIMARY KEY, name text);
+        CREATE TABLE profiles (user_id int PRIMARY KEY, name text);
+        CREATE TABLE avatars (id int PRIMARY KEY REFERENCES profiles, name text);
+        INSERT INTO users (name) SELECT 'u' || n FROM generate_series(1, 9) n;
+        INSERT INTO profiles TABLE users;
+        INSERT INTO avatars TABLE users""")
+    every = Migration(idmill, db, "--all", "--keep-names", table=None)
+    offer = every.json("plan")["likely_links"][0].split()[-2:]
+    assert offer == ["--references", "public.profiles.user_id=public.users"]
+    assert every.json("plan", *offer)["passed_over"] == []
+    every("run", "--yes", *offer)
+    assert db.rows("SELECT pg_typeof(id)::text, count(*) FROM users "
+                   "JOIN profiles p USING (name) JOIN avatars USING (id, name) "
+                   "WHERE user_id = id GROUP BY 1") == [("uuid", 9)]
+
+
+def test_all_passes_over_a_key_that_may_be_data(idmill, db):
+    db.execute("CREATE TABLE totals (year int PRIMARY KEY)",
+               'CREATE TABLE regions ("RegionID" int PRIMARY KEY)',
+               "CREATE TABLE shippers (id int PRIMARY KEY)",
+               "CREATE TABLE tickets (ticket int GENERATED ALWAYS AS IDENTITY PRIMARY KEY)")
+    [passed] = Migration(idmill, db, "--all", table=None).json("plan")["passed_over"]
+    assert passed["table"] == "public.totals" and "may be data" in passed["reason"]
+    assert Migration(idmill, db, table="totals").json("plan")["tables"] == ["public.totals"]

@@ -115,6 +115,11 @@ def test_rollback_names_what_was_built_on_the_uuids(small, db):
     ("DROP INDEX orders_uid_idmill_idx; UPDATE orders SET uid = (SELECT uid FROM orders LIMIT 1)",
      "repeated", 0),
     ("ALTER TABLE items DISABLE TRIGGER USER", "missing or disabled", 0),
+    ('ALTER TABLE items DISABLE TRIGGER "~idmill 2+ order_uid"', "partner for INSERT", 0),
+    ('DROP TRIGGER "~idmill 1+ uid" ON orders', "partner for INSERT", 0),
+    ("RESET session_replication_role; ALTER TABLE items ALTER CONSTRAINT items_order_id_fkey "
+     "INITIALLY DEFERRED; INSERT INTO items (order_id) VALUES (77); INSERT INTO orders VALUES (77)",
+     "order_uid is missing in 1 row", 1),
 ])
 def test_verify_and_switch_find_damage(small, postgresql, damage, fault, backfill_mends):
     small.through("verify")

@@ -3,7 +3,7 @@
 import psycopg
 import pytest
 
-from support.migration import definitions, dump
+from support.migration import Migration, definitions, dump
 
 
 @pytest.mark.parametrize("last", ["contract", "rollback"])
@@ -119,3 +119,16 @@ def test_a_links_default_goes_on_naming_the_same_row(small, db):
                    "INSERT INTO items (order_uid, n) SELECT uid, 5 FROM orders WHERE name = 'o5'")
     assert db.value("SELECT count(*) FROM items JOIN orders ON uid = order_uid AND name = 'o' || n"
                     ) == 26
+
+
+@pytest.mark.parametrize("options", [["--kind", "bigint"], ["--keep-names"]])
+def test_a_view_may_hand_a_whole_row_to_a_function(idmill, db, options):
+    db.execute("""
+        CREATE TABLE orders (id serial PRIMARY KEY, name text);
+        INSERT INTO orders (name) VALUES ('first');
+        CREATE FUNCTION shout(o orders) RETURNS text LANGUAGE sql AS 'SELECT upper(o.name)';
+        CREATE VIEW loud AS SELECT id, shout(orders) FROM orders""")
+    migration = Migration(idmill, db, *options)
+    assert migration.json("plan")["obstacles"] == []
+    migration("run", "--yes")
+    assert db.column("SELECT shout FROM loud JOIN orders USING (id)") == ["FIRST"]

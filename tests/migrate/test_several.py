@@ -169,7 +169,9 @@ def test_the_plan_is_short_and_its_actions_are_what_runs(idmill, db, postgresql)
         f"CREATE TABLE t{n} (order_id int REFERENCES orders, other_id int REFERENCES orders)"
         for n in range(60)))
     wide = Migration(idmill, db)
-    assert 150 < len(wide("plan").splitlines()) <= 200
+    plan = wide("plan")
+    assert 150 < len(plan.splitlines()) <= 200
+    assert "contract holds all 61 tables in one transaction" in plan
     db.execute("DROP TABLE " + ", ".join(f"t{n}" for n in range(1, 60)))
     postgresql.execute("""
         CREATE TABLE ran (sql text);

@@ -105,6 +105,14 @@ def test_a_key_deferred_by_name_still_takes_the_child_first(small, db):
     small("verify")
 
 
+def test_a_parent_may_come_later_in_its_childs_statement(small, db):
+    small.through("switch")
+    uid = uuid4()
+    db.execute(f"WITH later AS (INSERT INTO orders (id, uid) VALUES (77, '{uid}')) "
+               f"INSERT INTO items (order_id, order_uid) VALUES (77, NULL), (NULL, '{uid}')")
+    assert db.rows("SELECT order_id, order_uid FROM items WHERE n IS NULL") == [(77, uid)] * 2
+
+
 def test_roles_with_few_privileges_can_write(small, db, postgresql):
     clerk = postgresql.role("INSERT (order_id, n) ON items", "INSERT ON orders",
                             "USAGE ON items_id_seq, orders_id_seq")

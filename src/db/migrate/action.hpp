@@ -67,6 +67,9 @@ struct Fill {
   std::string vacuum;
   /// "Filled 12 rows of …" ends with this. Empty to say nothing.
   std::string subject;
+  /// `batches` counts the very rows to write, and no more can arise: to write that many is to
+  /// finish.
+  bool counted = false;
   /// MySQL: batches are ranges of these columns, in the rows of this FROM clause. A range's
   /// condition replaces a mark in `batches` and in `batch`.
   std::string source;

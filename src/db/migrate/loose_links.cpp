@@ -40,17 +40,22 @@ ColumnName name_of_column(const Column& column) {
   return {column.table->table_name(), column.name};
 }
 
-std::string typed_option(const schema::PolymorphicPair& pair, const TableName& parent,
+std::string typed_option(const schema::PolymorphicPair& pair, const std::string& parent,
                          const std::string& type) {
-  return "--references '" + shown(pair.id->table->table_name(), pair.id->name) + "=" +
-         shown(parent) + ":" + type + "'";
+  return "--references '" + shown(pair.id->table->table_name(), pair.id->name) + "=" + parent +
+         ":" + type + "'";
 }
 
-Strings typed_options(const schema::PolymorphicPair& pair, const TableName& otherwise) {
-  const Strings options = each(pair.targets, [&](const schema::PolymorphicTarget& target) {
-    return typed_option(pair, target.parent->table->table_name(), target.type_value);
+/// Where a type names no table, the user must: a guess that was pasted would rewire its rows.
+Strings typed_options(const schema::PolymorphicPair& pair) {
+  constexpr std::size_t most_unknown_types = 5;
+  Strings options = each(pair.targets, [&](const schema::PolymorphicTarget& target) {
+    return typed_option(pair, shown(target.parent->table->table_name()), target.type_value);
   });
-  return options.empty() ? Strings{typed_option(pair, otherwise, "TYPE")} : options;
+  for (std::size_t i = 0; i < std::min(pair.unknown_types.size(), most_unknown_types); ++i) {
+    options.push_back(typed_option(pair, "TABLE", pair.unknown_types[i]));
+  }
+  return options.empty() ? Strings{typed_option(pair, "TABLE", "TYPE")} : options;
 }
 
 TableName only_parent(const State& state, const schema::Links& found, const ColumnName& link,
@@ -85,7 +90,7 @@ Reference read_reference(const LiveSchema& catalog, const State& state, const sc
            shown(reference.link.table, reference.link.column) + " is polymorphic: " +
                shown(pair->type->name) + " says which table each row refers to, and --references " +
                spelling + " would give rows of every type this table's UUIDs. Follow it by type",
-           typed_options(*pair, state.chosen[0]));
+           typed_options(*pair));
   }
   reference.parent = target.empty() ? only_parent(state, found, reference.link, spelling)
                                     : catalog.table_named(target.substr(1, colon - 1));
@@ -144,12 +149,14 @@ Strings loose_types(const LiveSchema& catalog, const State& state, schema::Polym
   const ColumnName column = name_of_column(*pair.id);
   const std::vector<const Link*> links = links_on(state, column);
   const std::string name = shown(column.table, column.column);
-  std::erase_if(pair.targets, [&](const schema::PolymorphicTarget& target) {
+  const auto is_followed = [&](const std::string& type) {
     return std::ranges::any_of(links, [&](const Link* link) {
-      return link->type_column.empty() || link->type_value == target.type_value;
+      return link->type_column.empty() || link->type_value == type;
     });
-  });
-  if (pair.targets.empty() && (pair.complete || !links.empty())) {
+  };
+  std::erase_if(pair.targets, [&](const auto& target) { return is_followed(target.type_value); });
+  std::erase_if(pair.unknown_types, is_followed);
+  if (pair.targets.empty() && pair.unknown_types.empty() && (pair.complete || !links.empty())) {
     const bool stranded = !links.empty() && !links[0]->type_column.empty() &&
                           !links[0]->keeps_integer && has_other_types(catalog, state, *links[0]);
     return stranded ? Strings{name + " has rows of a type that it did not have at `expand`"}
@@ -158,8 +165,7 @@ Strings loose_types(const LiveSchema& catalog, const State& state, schema::Polym
   return {name + " is polymorphic, by " + shown(pair.type->name) +
           (pair.targets.empty() ? ", and may refer to any table: " : ": ") +
           cure(state, *pair.id,
-               state.converts() ? "--references " + name
-                                : join(typed_options(pair, state.chosen[0]), " "))};
+               state.converts() ? "--references " + name : join(typed_options(pair), " "))};
 }
 
 }  // namespace
@@ -220,6 +226,15 @@ LooseLinks find_loose_links(const LiveSchema& catalog, const State& state, bool 
   for (const schema::PolymorphicPair& pair : found.polymorphic) {
     if (!is_settled(state, *pair.id)) {
       append(loose.likely, loose_types(catalog, state, pair));
+    }
+    const ColumnName column = name_of_column(*pair.id);
+    if (pair.empty && pair.complete && !is_settled(state, *pair.id) &&
+        links_on(state, column).empty()) {
+      const std::string name = shown(column.table, column.column);
+      loose.possible.push_back(
+          name + " is polymorphic, and has no rows. If it will refer to a changed key: " +
+          cure(state, *pair.id,
+               state.converts() ? "--references " + name : typed_options(pair).at(0)));
     }
   }
   return loose;

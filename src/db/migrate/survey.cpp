@@ -5,6 +5,7 @@
 #include "db/migrate/loose_links.hpp"
 #include "db/migrate/names.hpp"
 #include "db/migrate/survey_columns.hpp"
+#include "db/schema/link_names.hpp"
 
 namespace idmill::db::migrate {
 namespace {
@@ -72,6 +73,7 @@ class Survey {
     state_.keep_names = catalog_.options.keep_names || state_.converts();
     require_time_column(pending);
     const std::string headline = "cannot migrate " + shown(pending);
+    set_linked_keys_aside(pending);
     Strings reasons;
     while (!pending.empty()) {
       // A key that is also a link comes after the key that it refers to.
@@ -91,6 +93,11 @@ class Survey {
       append(reasons, add_reference(reference));
     }
     append(reasons, follow_keys());
+    for (const TableName& table : set_aside_) {
+      if (has_twin(state_, {table, key_of(table)->name})) {
+        add_once(state_.chosen, table);
+      }
+    }
     append(reasons, check_new_tables());
     refuse_if_any(Code::unsupported_schema, "cannot migrate " + shown(state_.chosen), reasons);
     refuse_if_any(Code::unsupported_schema, "cannot migrate " + shown(state_.chosen),
@@ -105,6 +112,35 @@ class Survey {
   std::vector<PassedOver> passed_over;
 
  private:
+  /// A key that --references names takes its parent's UUIDs, and so do the keys that refer to it.
+  void set_linked_keys_aside(TableNames& pending) {
+    for (const std::string& spelling :
+         state_.converts() ? Strings() : catalog_.options.references) {
+      const ColumnName link = catalog_.find_column("--references", link_spelling(spelling));
+      const Column* key = key_of(link.table);
+      if (key != nullptr && key->name == link.column && pending.size() > 1 &&
+          std::erase(pending, link.table) > 0) {
+        set_aside_.push_back(link.table);
+      }
+    }
+    while (true) {
+      const auto heir = std::ranges::find_if(
+          pending, [&](const TableName& table) { return refers_to_any(table, set_aside_); });
+      if (heir == pending.end()) {
+        return;
+      }
+      set_aside_.push_back(*heir);
+      pending.erase(heir);
+    }
+  }
+
+  /// Such as a year, a code or a total.
+  bool may_be_data(const Column& key) const {
+    return key.default_value.empty() && schema::subject_of(key).empty() &&
+           !contains(schema::words_in(key.name), "id") &&
+           std::ranges::count(catalog_.schema.counters, &key, &schema::Counter::column) == 0;
+  }
+
   void require_time_column(const TableNames& tables) const {
     const auto& spelling = catalog_.options.created_at;
     const auto has_it = [&](const TableName& name) {
@@ -163,6 +199,11 @@ class Survey {
     if (catalog_.options.all && !state_.converts() && !key->parents.empty() && fits) {
       return "its key is a link to " + shown(key->parents[0]->table->table_name()) +
              ", which is not being migrated";
+    }
+    if (catalog_.options.all && !state_.converts() && fits && may_be_data(*key)) {
+      return "its key " + shown(key->name) +
+             " has no default and is not named like an id, so it may be data: if it is an id, "
+             "name the tables with --table";
     }
     return join(engine_.check_key(*key), "; ");
   }
@@ -263,7 +304,9 @@ class Survey {
             .first;
     const auto [owner, link] = origin_of(state_, name);
     if (owner && !link) {
-      return {shown(name.table, name.column) + " is the key itself"};
+      return {shown(name.table, name.column) +
+              " is a key that gets UUIDs of its own: to make it a link, begin with this "
+              "--references, after `rollback` if need be"};
     }
     const bool known = std::ranges::any_of(parent->links, [&](const Link& other) {
       return other.table == name.table && other.column == name.column &&
@@ -315,6 +358,7 @@ class Survey {
   State& state_;
   const std::vector<State>& others_;
   TableNames checked_;
+  TableNames set_aside_;
 };
 
 }  // namespace

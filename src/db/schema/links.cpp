@@ -49,6 +49,13 @@ bool names_type_for(const Column& column, NameWords subject) {
   return false;
 }
 
+/// Frameworks call a polymorphic id by these words, with which many a table's name ends too.
+bool names_a_table(const Column& id, const NameFit& fit) {
+  const NameWords subject = subject_of(id);
+  const bool generic = subject == NameWords{"record"} || subject == NameWords{"object"};
+  return fit.close && (!generic || words_in(fit.keys.at(0)->table->name).size() == 1);
+}
+
 bool has_foreign_key(const Column& column) {
   return std::ranges::any_of(copies_of(column), [](const Column* copy) {
     return std::ranges::any_of(copy->foreign_keys, [&](const ForeignKey* key) {
@@ -125,7 +132,7 @@ class LinkFinder {
     if (type && wanted_ && !is_any_asked(column, parents_)) {
       return;
     }
-    if (type && add_pair(*type, column, !fits.empty() && fits[0].close)) {
+    if (type && add_pair(*type, column, !fits.empty() && names_a_table(column, fits[0]))) {
       return;
     }
     if (std::ranges::none_of(fits,
@@ -179,11 +186,13 @@ class LinkFinder {
     PolymorphicPair pair{&type, &id};
     std::map<std::string, std::string> models;
     attempt_(type.place(), [&] { models = models_in(type, pair.complete); });
+    pair.empty = models.empty();
     bool names_table = false;
     for (const auto& [value, model] : models) {
       const std::vector<NameFit> fits = keys_.fits(words_in(model), *id.table);
       if (fits.empty() || !fits[0].close) {
         pair.complete = false;
+        pair.unknown_types.push_back(value);
         continue;
       }
       names_table = true;

@@ -34,6 +34,10 @@ struct PolymorphicPair {
   const Column* id = nullptr;
   /// Among the parents that were asked about.
   std::vector<PolymorphicTarget> targets;
+  /// The values of the type column that name no table.
+  std::vector<std::string> unknown_types;
+  /// No row with a type was seen.
+  bool empty = false;
   /// Whether each type value in the table was seen, and names some table. If not, it may refer to
   /// any parent.
   bool complete = false;

@@ -178,7 +178,8 @@ class Backfill {
                       .batch = {settings_, statement("fill_batch", words)},
                       // Truncating would take an exclusive lock.
                       .vacuum = "VACUUM (TRUNCATE false, SKIP_LOCKED) " + quote(leaf),
-                      .subject = subject});
+                      .subject = subject,
+                      .counted = true});
     }
     draft_.add("analyze " + shown(table) + " (" + columns + ")",
                Online{{"ANALYZE " + quote(table) + " (" + quote_all(set.columns) + ")"}});

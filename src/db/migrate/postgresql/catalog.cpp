@@ -148,12 +148,15 @@ std::string Catalog::column_named(const Table& table, const std::string& spellin
 }
 
 std::string Catalog::zone_named(const std::string& spelling) const {
+  if (const auto known = zones_.find(spelling); known != zones_.end()) {
+    return known->second;
+  }
   const Value name = session.read_value("time_zone", {spelling});
   if (name.is_null()) {
     refuse(Code::bad_option, "--time-zone: the server has no zone named " + spelling +
                                  "; give a name such as UTC or Europe/Madrid");
   }
-  return name.text();
+  return zones_[spelling] = name.text();
 }
 
 }  // namespace idmill::db::migrate::postgresql

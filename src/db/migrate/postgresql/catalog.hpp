@@ -41,6 +41,10 @@ struct Catalog final : LiveSchema {
   std::string owner(const State& state) const;
 
   Session& session;
+
+ private:
+  /// The server reads every zone's file to find one, and each table asks.
+  mutable Words zones_;
 };
 
 SavedKey saved(const schema::ForeignKey& key);

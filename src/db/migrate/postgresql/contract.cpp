@@ -36,7 +36,8 @@ void save_map(Draft& draft, Parent& parent) {
             Fill{.table = map,
                  .rows = draft.catalog.estimated_rows(parent.table),
                  .batches = statement("list_batches", words),
-                 .batch = {"SET LOCAL enable_seqscan = off", statement("copy_map", words)}});
+                 .batch = {"SET LOCAL enable_seqscan = off", statement("copy_map", words)},
+                 .counted = true});
 }
 
 /// The UUID of the row that the link's default names. Empty if there is none, or none yet.

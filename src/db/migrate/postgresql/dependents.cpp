@@ -190,7 +190,12 @@ std::map<std::string, DatabaseError> try_on_next_types(const Catalog& catalog, c
 }
 
 bool is_type_error(const DatabaseError& objection) {
-  return contains(type_errors, objection.sqlstate());
+  // A stand-in's whole row is a record, which no longer casts to the table's row type. The table's
+  // own row will.
+  const bool whole_row =
+      objection.sqlstate() == "42846" &&
+      std::string_view(objection.what()).find("record") != std::string_view::npos;
+  return contains(type_errors, objection.sqlstate()) && !whole_row;
 }
 
 Strings obstacles_to_rebuilding(const Catalog& catalog, const State& state,

@@ -14,6 +14,8 @@
 namespace idmill::db::migrate::postgresql {
 namespace {
 
+constexpr std::ptrdiff_t many_tables = 30;
+
 /// Above this, a count would take long enough to matter.
 constexpr double most_rows_counted = 5e6;
 
@@ -168,6 +170,13 @@ Strings warnings(const Catalog& catalog, const State& state, const Replacement& 
     list.emplace_back(
         "each changed column moves last, so an INSERT without a column list can "
         "silently put values in the wrong columns: name them");
+  }
+  if (const auto tables = std::ssize(state.tables()); tables > many_tables) {
+    list.push_back(
+        std::string(state.converts() ? "switch" : "contract") + " holds all " +
+        count_of(tables, "table") +
+        " in one transaction, which can take seconds and outgrow max_locks_per_transaction: "
+        "on a busy database, migrate a few tables at a time");
   }
   if (std::ranges::count(state.conversions, "ulid", &Conversion::spelling) > 0) {
     list.emplace_back("from switch on, the ULID columns take and give the text of a UUID");

@@ -135,20 +135,24 @@ WHERE a.attrelid = $1::text::regclass AND a.attname = $2 AND NOT EXISTS (
     AND adnum = a.attnum AND adrelid = a.attrelid)
 
 -- name: users_function
-p.pronamespace NOT IN ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
+-- The bound on the oid lets an index pass over the server's own functions.
+p.oid >= 16384 AND p.pronamespace NOT IN ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
   AND NOT starts_with(p.proname, 'idmill_migrate_')
 
 -- name: functions_near
 -- The functions whose text has the word $2, and that name the table or are its triggers. The server
--- records no dependency for these.
-{tree}, near AS (
-  SELECT p.*
-  FROM pg_proc p, regexp_split_to_array(lower(p.prosrc), '\W+') AS words
+-- records no dependency for these. Splitting a text into words is slow, so strpos goes first.
+{tree}, named AS (
+  SELECT regexp_split_to_array(lower(relname), '\W+') AS name_words FROM pg_class WHERE oid = $1::regclass
+), candidates AS MATERIALIZED (
+  SELECT p.*, is_trigger
+  FROM pg_proc p, LATERAL (SELECT p.oid IN (SELECT tgfoid FROM pg_trigger JOIN tree ON tgrelid = relid)) t (is_trigger)
   WHERE {users_function} AND strpos(lower(p.prosrc), lower($2)) > 0
-    AND words @> regexp_split_to_array(lower($2), '\W+')
-    AND (words @> (SELECT regexp_split_to_array(lower(relname), '\W+') FROM pg_class
-                   WHERE oid = $1::regclass)
-      OR p.oid IN (SELECT tgfoid FROM pg_trigger JOIN tree ON tgrelid = relid)))
+    AND (is_trigger OR strpos(lower(p.prosrc), (SELECT name_words[1] FROM named)) > 0)
+), near AS (
+  SELECT p.*
+  FROM named, candidates p, regexp_split_to_array(lower(p.prosrc), '\W+') AS words
+  WHERE words @> regexp_split_to_array(lower($2), '\W+') AND (is_trigger OR words @> name_words))
 
 -- name: mentions
 WITH {functions_near}

@@ -49,7 +49,7 @@ UNION ALL
 SELECT format('foreign key %I of %s is NOT ENFORCED: drop it and name the link with --references',
   f.conname, f.conrelid::regclass)
 FROM primary_key k JOIN pg_constraint f ON f.confrelid = k.conrelid AND f.confkey @> k.conkey
-WHERE f.conparentid = 0 AND to_jsonb(f) ->> 'conenforced' = 'false'
+WHERE f.conparentid = 0 AND NOT f.convalidated AND to_jsonb(f) ->> 'conenforced' = 'false'
 UNION ALL
 SELECT format('publication %I has a column list or row filter for %s, which would refuse updates '
   'once the replica identity moves', p.pubname, c.oid::regclass)
