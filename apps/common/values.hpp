@@ -27,6 +27,7 @@ api::Fields fields_of(const Arguments& arguments, const Positionals& positionals
 void check_fields(const api::Fields& fields);
 
 template <class Request>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): `read` changes it.
 Request read_request(Request (*read)(api::Fields&), api::Fields fields) {
   Request request = read(fields);
   check_fields(fields);

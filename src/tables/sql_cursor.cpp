@@ -42,8 +42,9 @@ bool SqlCursor::skip(std::string_view lower) {
   const std::string_view rest = text_.substr(at_);
   const bool is_word = is_word_byte(lower.front());
   ran_out_ = ran_out_ || (is_word && rest.size() <= lower.size());
-  const bool found = detail::starts_with_caseless(rest, lower) &&
-                     !(is_word && rest.size() > lower.size() && is_word_byte(rest[lower.size()]));
+  const bool word_goes_on =
+      is_word && rest.size() > lower.size() && is_word_byte(rest[lower.size()]);
+  const bool found = !word_goes_on && detail::starts_with_caseless(rest, lower);
   at_ += found ? lower.size() : 0;
   return found;
 }

@@ -72,8 +72,8 @@ void ColumnDamage::add_spelling(std::string_view text, Form form, std::uint64_t 
   }
   // From the end, which is clear of "0x" and "urn:uuid:". One letter speaks for the id.
   const std::string_view end = text.substr(text.size() - std::min<std::size_t>(text.size(), 26));
-  const auto letter = std::find_if(end.rbegin(), end.rend(),
-                                   [](char c) { return is_ascii_lower(c) || is_ascii_upper(c); });
+  const auto letter = std::ranges::find_if(
+      end.rbegin(), end.rend(), [](char c) { return is_ascii_lower(c) || is_ascii_upper(c); });
   if (letter != end.rend()) {
     (is_ascii_lower(*letter) ? of_form.lower : of_form.upper).add(line, text);
   }

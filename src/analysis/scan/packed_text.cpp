@@ -18,7 +18,7 @@ constexpr std::size_t kept_end_size = 7;
 constexpr auto url_symbol_values = [] {
   std::array<std::uint8_t, 128> values{};
   for (std::size_t i = 0; i < Alphabet::default_symbols.size(); ++i) {
-    values[static_cast<std::size_t>(Alphabet::default_symbols[i])] = static_cast<std::uint8_t>(i);
+    values[static_cast<unsigned char>(Alphabet::default_symbols[i])] = static_cast<std::uint8_t>(i);
   }
   return values;
 }();
@@ -36,7 +36,7 @@ Uuid pack_text(std::string_view text) noexcept {
   // A set bit, then six for each symbol: 21 symbols fill 127 bits.
   Words words{0, 1};
   for (const char c : text) {
-    words = append_bits(words, 6, url_symbol_values[static_cast<std::size_t>(c)]);
+    words = append_bits(words, 6, url_symbol_values[static_cast<unsigned char>(c)]);
   }
   return Uuid(bytes_of(words));
 }

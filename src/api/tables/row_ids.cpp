@@ -62,7 +62,8 @@ Result<std::string_view> RowIds::next(std::string_view source) {
   }
   const bool by_name = request_.source == RowIdRequest::Source::name;
   // A name is hashed as it is written. Only \N and nothing at all are no name.
-  if (by_name ? source.empty() || source == "\\N" : (source = detail::cell_text(source)).empty()) {
+  source = by_name ? source : detail::cell_text(source);
+  if (source.empty() || (by_name && source == "\\N")) {
     return Failure{Errc::invalid_argument, "it is empty or missing"};
   }
   const auto at_its_time = [&] {

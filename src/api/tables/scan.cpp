@@ -141,8 +141,9 @@ Result<ScanResult> FileScan::finish() {
                             : ScanResult{table->format, table->report, table->columns};
   result.storage = storage_;
   std::vector<Finding>& findings = result.report.findings;
-  if (text_ && result.report.census.total == 0 && table->cut_short) {
-    findings.insert(findings.begin(), *table->cut_short);
+  const auto& cut_short = table->cut_short;
+  if (text_ && result.report.census.total == 0 && cut_short) {
+    findings.insert(findings.begin(), *cut_short);
   }
   if (const auto binary = binary_.finding()) {
     std::erase_if(findings, [](const Finding& finding) { return finding.rule == "unknown-kind"; });

@@ -180,6 +180,7 @@ std::optional<Failure> TableScan::missing_column() const {
 
 std::vector<Finding> TableScan::findings_of(const std::vector<ColumnReport>& columns) const {
   std::vector<Finding> findings;
+  findings.reserve(faults_.size());
   for (const auto& [fault, tally] : faults_) {
     findings.push_back({"unreadable-rows", Severity::error,
                         std::string(fault) + ", " + tally.where() + " (" +
