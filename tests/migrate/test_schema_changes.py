@@ -132,3 +132,16 @@ def test_a_view_may_hand_a_whole_row_to_a_function(idmill, db, options):
     assert migration.json("plan")["obstacles"] == []
     migration("run", "--yes")
     assert db.column("SELECT shout FROM loud JOIN orders USING (id)") == ["FIRST"]
+
+
+def test_a_partitions_foreign_key_keeps_its_name(small, db):
+    db.execute("""
+        CREATE TABLE notes (k int, order_id int CONSTRAINT noted REFERENCES orders)
+          PARTITION BY LIST (k);
+        CREATE TABLE notes_1 PARTITION OF notes FOR VALUES IN (1) PARTITION BY LIST (k);
+        CREATE TABLE notes_1_all PARTITION OF notes_1 DEFAULT""")
+    small("run", "--keep-names", "--yes")
+    assert list(definitions(db, "notes_1")) == ["noted"]
+    with pytest.raises(psycopg.errors.ForeignKeyViolation) as error:
+        db.execute("INSERT INTO notes VALUES (1, gen_random_uuid())")
+    assert error.value.diag.constraint_name == "noted"

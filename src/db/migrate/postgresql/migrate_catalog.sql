@@ -68,6 +68,20 @@ WHERE attrelid = $1::regclass AND attname = $2 AND setting IS NOT NULL
 SELECT conname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND conkey = ARRAY[attnum]
 WHERE conrelid = $1::regclass AND contype = 'n' AND attname = $2
 
+-- name: key_copy_renames
+-- The statements that give the partitions' copies of foreign key $2 the names of their copies of $3.
+-- An error names the copy, and an application may go by that name.
+WITH RECURSIVE copies AS (
+  SELECT oid, conrelid, conname, conname AS top FROM pg_constraint
+  WHERE conrelid = $1::regclass AND conname IN ($2, $3)
+  UNION ALL
+  SELECT k.oid, k.conrelid, k.conname, top
+  FROM copies c JOIN pg_constraint k ON k.conparentid = c.oid AND k.conrelid <> c.conrelid)
+SELECT format('ALTER TABLE %s RENAME CONSTRAINT %I TO %I', conrelid::regclass, twin.conname, model.conname)
+FROM copies twin JOIN copies model USING (conrelid)
+WHERE twin.top = $2 AND model.top = $3 AND conrelid <> $1::regclass
+ORDER BY 1
+
 -- name: has_constraint
 SELECT EXISTS (SELECT FROM pg_constraint WHERE conrelid = to_regclass({table}) AND conname = {name})
 

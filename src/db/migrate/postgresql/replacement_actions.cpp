@@ -179,6 +179,9 @@ Strings Replacement::drop_integers() const {
     if (has_twin_key(catalog_, pair)) {
       statements.push_back(
           rename_constraint(pair.twins.table, pair.twins.name, pair.integers.name));
+      append(statements,
+             catalog_.session.read_list("key_copy_renames", {quote(pair.twins.table),
+                                                             pair.twins.name, pair.integers.name}));
     }
   }
   append(statements, state_.keep_names ? rename_twins(true) : Strings());
