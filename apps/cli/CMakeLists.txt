@@ -9,6 +9,10 @@ add_executable(idmill_cli main.cpp)
 idmill_configure(idmill_cli)
 target_link_libraries(idmill_cli PRIVATE idmill_commands)
 set_target_properties(idmill_cli PROPERTIES OUTPUT_NAME idmill)
+if(MINGW AND NOT BUILD_SHARED_LIBS)
+  # It then runs without the compiler's DLLs.
+  target_link_options(idmill_cli PRIVATE -static)
+endif()
 
 # Loading libstdc++ and libcrypto is half the time of `idmill new`, so a release has them inside,
 # where their static libraries exist. A distribution that updates OpenSSL on its own turns this off.

@@ -22,6 +22,9 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   if(IDMILL_HAS_STATIC_LIBSTDCXX)
     target_link_options(idmill_python PRIVATE -static-libstdc++)
   endif()
+elseif(MINGW)
+  # Python does not look for the compiler's DLLs on the PATH.
+  target_link_options(idmill_python PRIVATE -static)
 endif()
 
 file(MAKE_DIRECTORY "${package}")

@@ -195,7 +195,7 @@ class MysqlConnection final : public Connection {
   }
 
   Outcome run(const std::string& sql, const Parameters& parameters) override {
-    const SigpipeShield shield;
+    const detail::SigpipeShield shield;
     const auto start = std::chrono::steady_clock::now();
     try {
       return exchange(sql, parameters);
@@ -228,7 +228,7 @@ class MysqlConnection final : public Connection {
   // The protocol has no request for this, so a second session does it.
   void cancel() noexcept override {
     try {
-      const SigpipeShield shield;
+      const detail::SigpipeShield shield;
       mysql_query(log_in_to_mysql(url_, ConnectOptions{}.login_timeout()).get(),
                   ("KILL QUERY " + std::to_string(session_)).c_str());
     } catch (const std::exception&) {

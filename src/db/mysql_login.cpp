@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 #include <cstdlib>
 #include <mutex>
 #include <string>
@@ -54,10 +53,7 @@ constexpr auto mysql_tls_options = std::to_array<std::pair<MysqlOption, TlsMode>
 void start_mysql_library() {
   static std::once_flag started;
   std::call_once(started, [] {
-    struct sigaction handling{};
-    sigaction(SIGPIPE, nullptr, &handling);
-    mysql_library_init(0, nullptr, nullptr);
-    sigaction(SIGPIPE, &handling, nullptr);
+    detail::keep_sigpipe_handling([] { mysql_library_init(0, nullptr, nullptr); });
     MysqlTlsGate::register_method();
   });
 }
@@ -167,7 +163,7 @@ void set_mysql_options(MYSQL* handle, const Url& url, std::chrono::seconds timeo
 MysqlHandle log_in_to_mysql(Url url, std::chrono::seconds timeout) {
   complete_mysql_settings(url);
   start_mysql_library();
-  const SigpipeShield shield;
+  const detail::SigpipeShield shield;
   MysqlHandle handle(mysql_init(nullptr));
   if (!handle) {
     throw DatabaseError("cannot start the MySQL client", "08001");

@@ -5,14 +5,14 @@
 #include <chrono>
 #include <memory>
 
-#include "db/sigpipe.hpp"
 #include "db/url.hpp"
+#include "platform/posix/sigpipe.hpp"
 
 namespace idmill::db {
 
 struct MysqlRelease {
   void operator()(MYSQL* handle) const noexcept {
-    const SigpipeShield shield;
+    const detail::SigpipeShield shield;
     mysql_close(handle);
   }
   void operator()(MYSQL_RES* result) const noexcept { mysql_free_result(result); }

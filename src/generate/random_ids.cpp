@@ -4,6 +4,9 @@
 #include <cstring>
 
 #include "generate/slots.hpp"
+#ifdef __x86_64__
+#include "text/kernels/x86.hpp"
+#endif
 
 namespace idmill::detail {
 namespace {
@@ -53,7 +56,7 @@ Errc fill_pattern(const BitPattern& pattern, Sources& sources, std::span<Id> ids
 
 void BitPattern::over_each(std::span<std::uint8_t> ids) const noexcept {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) {
+  if (x86::has_avx2()) {
     ids = mask_pairs(keep_, set_, ids);
   }
 #endif

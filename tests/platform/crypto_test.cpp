@@ -51,6 +51,8 @@ TEST(BlockCipher, GivesTheExampleOfFips197ForEachBlockByItself) {
   EXPECT_EQ(blocks, std::vector(3, plain));
 }
 
+// Other systems decline, and take every random byte from their own generator.
+#ifdef __linux__
 TEST(Keystream, IsTheEncryptedCounter) {
   constexpr std::size_t blocks = 3000;
   std::vector<std::uint8_t> stream(blocks * sizeof(Bytes) + 5);
@@ -62,6 +64,7 @@ TEST(Keystream, IsTheEncryptedCounter) {
     ASSERT_EQ(block_at(stream, i), counter) << i;
   }
 }
+#endif
 
 TEST(Wipe, LeavesZeros) {
   Key256 key = counting_key();

@@ -1,8 +1,10 @@
 #pragma once
 
+// For idmill::db, around calls to a database's client library.
+
 #include <csignal>
 
-namespace idmill::db {
+namespace idmill::detail {
 
 /// While one exists, this thread's write to a closed socket fails without a SIGPIPE. The process's
 /// handling of that signal stays as it is.
@@ -18,4 +20,7 @@ class SigpipeShield {
   bool was_pending_ = false;
 };
 
-}  // namespace idmill::db
+/// Calls `start`, and undoes whatever it did to the process's handling of SIGPIPE.
+void keep_sigpipe_handling(void (*start)()) noexcept;
+
+}  // namespace idmill::detail

@@ -1,0 +1,12 @@
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+set(zig_target aarch64-macos.13.3)
+include("${CMAKE_CURRENT_LIST_DIR}/zig.cmake")
+set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES "${CMAKE_CURRENT_LIST_DIR}/macos")
+set(CMAKE_INSTALL_NAME_TOOL true)
+set(IDMILL_BUILD_SHARED ON)
+set(IDMILL_BUILD_DB ON)
+
+set(python_headers "${conda_prefix}/include/python3.12")
+set(python_library "${conda_prefix}/lib/libpython3.12.dylib")
+set(python_suffix .so)
