@@ -19,6 +19,11 @@ if(WIN32)
   endforeach()
 endif()
 
+# zig's linker makes no bundles, so the Python module is a dylib.
+if(APPLE)
+  set(CMAKE_SHARED_MODULE_CREATE_CXX_FLAGS -shared)
+endif()
+
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
