@@ -43,7 +43,7 @@ if(NOT IDMILL_SANITIZER STREQUAL "thread")
     list(APPEND suites api cli)
   endif()
   if(IDMILL_BUILD_DB)
-    list(APPEND suites audit lab migrate sql)
+    list(APPEND suites audit lab migrate migrate_mysql sql)
   endif()
 endif()
 # These test other software, or build programs of their own without a sanitizer.

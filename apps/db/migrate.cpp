@@ -28,6 +28,7 @@ migrate::Options migration_options(const Arguments& arguments) {
                            .keep_names = arguments.has("--keep-names"),
                            .references = arguments.list("--references"),
                            .unrelated = arguments.list("--unrelated"),
+                           .replicas = arguments.list("--replica"),
                            .guard_triggers = arguments.has("--guard-triggers"),
                            .confirmed = arguments.has("--yes"),
                            .sql = arguments.has("--sql")};
@@ -44,6 +45,8 @@ migrate::Options migration_options(const Arguments& arguments) {
   }
   if (const auto lag = arguments.text("--max-lag")) {
     options.max_lag = parse_duration("--max-lag", *lag);
+  } else {
+    arguments.refuse({"--replica"}, "needs --max-lag");
   }
   if (const auto size = arguments.text("--batch-size")) {
     options.batch_size =
@@ -154,7 +157,7 @@ int run_migrate(const Arguments& arguments) {
 Command migrate_command() {
   return {
       .name = "migrate",
-      .summary = "Move the keys of live PostgreSQL tables to UUIDs or bigint, with a way back",
+      .summary = "Move the keys of live tables to UUIDs or bigint, with a way back",
       .details =
           "Read the plan, then run expand, backfill, verify, switch, contract and cleanup, as the "
           "tables' owner; run takes them in turn, as far as verify or, with --yes, to the end. "
@@ -163,7 +166,7 @@ Command migrate_command() {
           "after expand a step needs only --table or --all, and any step can be run again.",
       .options =
           {{"STEP", "", "What to do", choices_of<migrate::Step>(), Occurs::required},
-           {"URL", "", "The database: postgresql://…", {}, Occurs::required},
+           {"URL", "", "The database: postgresql://… or mysql://…", {}, Occurs::required},
            {"--table",
             "TABLE",
             "A table whose key changes, as SQL spells it; may be repeated",
@@ -195,6 +198,12 @@ Command migrate_command() {
            {"--batch-size", "N", "Rows in each transaction (default: 2000)"},
            {"--max-rate", "N/UNIT", "The most rows to write, such as 5000/s (default: no limit)"},
            {"--max-lag", "DURATION", "Pause while a replica is further behind than this"},
+           {"--replica",
+            "URL",
+            "A MySQL or MariaDB replica for --max-lag (default: those that the server lists); may "
+            "be repeated",
+            {},
+            Occurs::any_number},
            {"--lock-timeout", "DURATION",
             "How long each try for a lock may hold up others (default: 200ms)"},
            {"--give-up-after", "DURATION",
@@ -214,6 +223,8 @@ Command migrate_command() {
             "Take every table as far as verify, to end with the old names"},
            {"idmill db migrate run postgresql:///shop --table orders --kind bigint --yes",
             "Widen a key that is running out, and its links"},
+           {"idmill db migrate run mysql://app@db/shop --table orders --max-lag 2s",
+            "Take a MySQL or MariaDB table as far as verify, and spare its replicas"},
            {"idmill db migrate rollback postgresql:///shop --table orders",
             "Return to the original schema"}},
       .run = run_migrate};

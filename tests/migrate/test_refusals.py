@@ -53,8 +53,8 @@ def test_plan_and_expand_refuse(idmill, db):
 
 
 def test_other_engines_and_other_users_are_refused(idmill, small, postgresql, tmp_path):
-    for url in [f"sqlite:{tmp_path}/a.db", f"mysql://localhost/a?socket={tmp_path}/none"]:
-        assert "PostgreSQL only" in idmill.fails(1, "db", "migrate", "plan", url, "--table", "t")
+    assert "is for PostgreSQL, MySQL and MariaDB" in idmill.fails(
+        1, "db", "migrate", "plan", f"sqlite:{tmp_path}/a.db", "--table", "t")
     stranger = postgresql.role("ALL ON orders, items")
     assert "connect as its owner" in Migration(idmill, stranger).fails("plan")
     idmill.fails(2, *small.arguments("plan", "--batch-size", "0"))

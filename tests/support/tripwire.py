@@ -1,4 +1,4 @@
-"""A relay between idmill and a test's PostgreSQL, which trips right after each change is sent."""
+"""A relay between idmill and a test's server, which trips right after each change is sent."""
 
 import re
 import select
@@ -13,21 +13,43 @@ SOCKET = ".s.PGSQL.5432"
 # What takes effect by itself, and the changes that a COMMIT would make take effect.
 ALONE = re.compile(rb"(CREATE|DROP|ALTER) |INSERT INTO|REFRESH|.*idmill\.start =", re.S)
 PENDING = re.compile(rb"SET LOCAL search_path")
+MYSQL_CHANGE = re.compile(rb"(CREATE|DROP|ALTER|CALL|LOCK) |UPDATE \S+ SET format")
+
+
+def postgresql_change(data, session):
+    sql = data[5:].lstrip(b"\0") if data[:1] in b"QP" else b""
+    if ALONE.match(sql):
+        return sql
+    if PENDING.match(sql):
+        session["pending"] = sql
+    return session.pop("pending", None) if sql.startswith(b"COMMIT") else None
+
+
+def mysql_change(data, session):
+    """A COMMIT counts as its batch's table, whatever the range."""
+    sql = data[5:]
+    if sql.startswith((b"UPDATE", b"INSERT")):
+        session["pending"] = sql.partition(b" FORCE INDEX")[0]
+    if sql == b"COMMIT":
+        return session.get("pending")
+    return sql if MYSQL_CHANGE.match(sql) else None
 
 
 class Tripwire:
     """Calls `trip` once for each distinct change, and drops the connection if it returns true."""
 
     def __init__(self, db, trip):
-        self.trip, self.seen, self.target = trip, set(), f"{db.place}/{SOCKET}"
+        self.trip, self.seen, self.is_mysql = trip, set(), db.engine != "postgresql"
+        self.target = db.place if self.is_mysql else f"{db.place}/{SOCKET}"
         # Statements that match never arrive: the connection is dropped each time.
         self.cuts = None
         # Short, because the path of a socket is limited to about 100 bytes.
         folder = db.cleanup.enter_context(tempfile.TemporaryDirectory(dir="/tmp"))
-        self.url = db.url.replace(quote(db.place), quote(folder))
+        path = str(Path(folder) / SOCKET)
+        self.url = db.url.replace(quote(db.place), quote(path if self.is_mysql else folder))
         self.listener = db.cleanup.enter_context(socket.socket(socket.AF_UNIX))
         db.cleanup.callback(self.listener.shutdown, socket.SHUT_RDWR)
-        self.listener.bind(str(Path(folder) / SOCKET))
+        self.listener.bind(path)
         self.listener.listen()
         threading.Thread(target=self.serve, daemon=True).start()
 
@@ -35,29 +57,22 @@ class Tripwire:
         with suppress(OSError):
             while True:
                 client = self.listener.accept()[0]
-                with client, socket.socket(socket.AF_UNIX) as server, suppress(OSError):
-                    server.connect(self.target)
-                    self.relay(client, server)
+                threading.Thread(target=self.relay, args=[client], daemon=True).start()
 
-    def relay(self, client, server):
-        pending = None
-        while True:
-            for source in select.select([client, server], [], [])[0]:
-                data = source.recv(1 << 20)
-                if not data or (source is client and self.cuts and self.cuts.search(data)):
-                    return
-                (client if source is server else server).sendall(data)
-                if source is server or data[:1] not in b"QP":
-                    continue
-                sql = data[5:].lstrip(b"\0")
-                if ALONE.match(sql):
-                    change = sql
-                elif sql.startswith(b"COMMIT"):
-                    change, pending = pending, None
-                else:
-                    change, pending = None, sql if PENDING.match(sql) else pending
-                if change and self.is_new(change) and self.trip():
-                    return
+    def relay(self, client):
+        session = {}
+        with client, socket.socket(socket.AF_UNIX) as server, suppress(OSError):
+            server.connect(self.target)
+            while True:
+                for source in select.select([client, server], [], [])[0]:
+                    data = source.recv(1 << 20)
+                    if not data or (source is client and self.cuts and self.cuts.search(data)):
+                        return
+                    (client if source is server else server).sendall(data)
+                    read = mysql_change if self.is_mysql else postgresql_change
+                    change = source is client and read(data, session)
+                    if change and self.is_new(change) and self.trip():
+                        return
 
     def is_new(self, change):
         change = re.sub(rb"'\(\d+,0\)'|slice = \d", b"", change)

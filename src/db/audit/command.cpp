@@ -3,17 +3,10 @@
 #include <algorithm>
 
 #include "db/audit/fixes.hpp"
+#include "db/shell.hpp"
 
 namespace idmill::db::auditing {
 namespace {
-
-std::string shell_word(const std::string& text) {
-  std::string quoted = "'";
-  for (const char c : text) {
-    quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  }
-  return quoted + "'";
-}
 
 bool needs_no_quotes(std::string_view name) {
   return name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") ==

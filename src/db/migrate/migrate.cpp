@@ -12,9 +12,16 @@ namespace {
 
 bool only_reads(Step step) { return step == Step::plan || step == Step::status; }
 
-Driver open_driver(const Url& url, bool read_only, const Options& options) {
-  if (url.scheme != Scheme::postgresql) {
-    refuse(Code::unsupported_server, "db migrate is for PostgreSQL only");
+Driver open_driver(const Url& url, bool read_only, const Options& options,
+                   const Listener& listener) {
+  if (url.scheme == Scheme::sqlite) {
+    refuse(Code::unsupported_server, "db migrate is for PostgreSQL, MySQL and MariaDB");
+  }
+  if (url.scheme == Scheme::mysql) {
+    return open_mysql(url, read_only, options, listener);
+  }
+  if (!options.replicas.empty()) {
+    refuse(Code::bad_option, "--replica is for MySQL and MariaDB: PostgreSQL knows its replicas");
   }
   return open_postgresql(url, read_only, options);
 }
@@ -131,7 +138,7 @@ Report run(Step step, std::string_view url, const Options& options, const Listen
   while (true) {
     Driver driver;
     try {
-      driver = open_driver(address, only_reads(step), options);
+      driver = open_driver(address, only_reads(step), options, listener);
       return Attempt(driver, options, listener, headway).make(step);
     } catch (const DatabaseError& error) {
       // A first connection that fails is more likely a wrong URL than an outage.

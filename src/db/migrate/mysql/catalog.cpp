@@ -1,0 +1,151 @@
+#include "db/migrate/mysql/catalog.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "db/migrate/mysql/definition.hpp"
+#include "db/migrate/mysql/sql.hpp"
+
+namespace idmill::db::migrate::mysql {
+namespace {
+
+/// MySQL could do so from 8.0.29 on, but the first releases had faults that damaged tables.
+constexpr int first_to_move_columns_instantly = 80032;
+
+/// Its text compares as the index orders it, which an ENUM's or a FLOAT's does not.
+bool can_bound(const Column* column) {
+  constexpr auto types = std::to_array<std::string_view>(
+      {"char", "varchar", "binary", "varbinary", "uuid", "date", "datetime", "timestamp"});
+  return column != nullptr && (is_plain_integer(*column) || contains(types, column->base_type));
+}
+
+bool continues_word(std::string_view text, std::size_t place) {
+  const auto c = place < text.size() ? static_cast<unsigned char>(text[place]) : ' ';
+  return std::isalnum(c) != 0 || c == '_' || c == '$';
+}
+
+}  // namespace
+
+Catalog::Catalog(Session& open)
+    : LiveSchema(open.connection(), open.options(), {.definitions = true}), session(open) {}
+
+TableName Catalog::table_named(const std::string& spelling) const {
+  const Strings parts = name_parts(spelling);
+  if (parts.size() == 2 && !same_name(parts[0], session.database())) {
+    refuse(Code::bad_option, spelling + " is not in the database " + shown(session.database()) +
+                                 ", and a migration stays within one");
+  }
+  TableName exact{session.database(), parts.size() == 1 || parts.size() == 2 ? parts.back() : ""};
+  if (schema.find(exact)) {
+    return exact;
+  }
+  TableNames alike;
+  for (const auto& [name, table] : schema.tables) {
+    if (same_name(name.name, exact.name)) {
+      alike.push_back(name);
+    }
+  }
+  if (alike.size() != 1) {
+    refuse(Code::not_found, "there is no table " + spelling + " in " + shown(session.database()));
+  }
+  return alike[0];
+}
+
+std::string Catalog::zone_named(const std::string& spelling) const {
+  if (same_name(spelling, "UTC")) {
+    return "UTC";
+  }
+  if (same_name(spelling, "SYSTEM") ||
+      connection.query_value("SELECT CONVERT_TZ(NOW(), ?, '+00:00')", {spelling}).is_null()) {
+    refuse(Code::bad_option, "--time-zone: the server has no zone named " + spelling +
+                                 ". Give UTC or an offset such as +01:00; a name such as "
+                                 "Europe/Madrid needs the tables that mysql_tzinfo_to_sql fills");
+  }
+  return spelling;
+}
+
+std::string Catalog::column_named(const Table& table, const std::string& spelling) const {
+  const Strings parts = name_parts(spelling);
+  const std::string name = parts.size() == 1 ? parts[0] : spelling;
+  const auto found = std::ranges::find_if(
+      table.columns, [&](const Column& column) { return same_name(column.name, name); });
+  return found == table.columns.end() ? name : found->name;
+}
+
+Strings Catalog::parts_of(const std::string& spelling) const { return name_parts(spelling); }
+
+bool Catalog::has_types_beyond(const Link& link, const Strings& types) const {
+  const Words words{{"child", quote(link.table)},
+                    {"old", quote(link.column)},
+                    {"type_column", quote(link.type_column)},
+                    {"types", join(each(types, literal), ", ")}};
+  return session.read("has_other_types", words).at(0).at(0).boolean();
+}
+
+bool Catalog::adds_instantly(const Table& table) {
+  return !has_option(table, "ROW_FORMAT=COMPRESSED") && !has_option(table, "KEY_BLOCK_SIZE=");
+}
+
+bool Catalog::places_columns(const Table& table) const {
+  if (session.is_mariadb() || !adds_instantly(table)) {
+    return !has_virtual_columns(table);
+  }
+  return drops_instantly(table);
+}
+
+bool Catalog::drops_instantly(const Table& table) const {
+  return adds_instantly(table) && connection.version().number >= first_to_move_columns_instantly;
+}
+
+bool has_virtual_columns(const Table& table) {
+  return std::ranges::any_of(table.columns, is_virtual) ||
+         std::ranges::any_of(table.indexes,
+                             [](const Index& index) { return contains(index.columns, nullptr); });
+}
+
+Fill sweep_of(const State& state, const Table& table) {
+  const Words twins = state.twins_in(table.table_name());
+  const auto rank = [&](const Index& index) {
+    if (!index.ordered || !can_bound(index.columns[0]) ||
+        contains(each(twins, &Words::value_type::second), index.columns[0]->name)) {
+      return 0;
+    }
+    // The primary key, or what it was before `switch`; or else a link.
+    return index.primary || index.name == old_key_name
+               ? 2
+               : static_cast<int>(twins.contains(index.columns[0]->name));
+  };
+  Fill sweep{.table = table.table_name(), .rows = table.rows.value_or(0)};
+  const auto best = std::ranges::max_element(table.indexes, {}, rank);
+  if (best == table.indexes.end() || rank(*best) == 0) {
+    return sweep;
+  }
+  sweep.source = table.sql + " c FORCE INDEX (" + quote(best->name) + ")";
+  for (const Column* column : best->columns) {
+    if (!sweep.cursor.empty() && (!can_bound(column) || column->nullable)) {
+      break;
+    }
+    sweep.cursor.push_back("c." + column->sql);
+  }
+  return sweep;
+}
+
+bool mentions(std::string_view sql, std::string_view name) {
+  for (std::size_t place = 0; place + name.size() <= sql.size(); ++place) {
+    if (same_name(sql.substr(place, name.size()), name) && !continues_word(sql, place - 1) &&
+        !continues_word(sql, place + name.size())) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool same_name(std::string_view one, std::string_view other) {
+  const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
+  return std::ranges::equal(one, other, {}, lower, lower);
+}
+
+bool is_own(std::string_view name) { return name.starts_with("idmill_"); }
+
+}  // namespace idmill::db::migrate::mysql

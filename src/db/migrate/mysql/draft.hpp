@@ -1,0 +1,66 @@
+#pragma once
+
+// A plan being written. No DDL commits with the state here, so each statement makes or removes
+// something whose presence tells whether it has been run.
+
+#include <compare>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "db/migrate/action.hpp"
+#include "db/migrate/mysql/catalog.hpp"
+
+namespace idmill::db::migrate::mysql {
+
+enum class Sort { table, column, index, key, trigger };
+
+struct Object {
+  TableName table;
+  Sort sort = Sort::table;
+  std::string name;
+
+  friend auto operator<=>(const Object&, const Object&) = default;
+};
+
+/// What the database has, and will have once the actions that were planned so far have been run.
+using Objects = std::set<Object>;
+
+Objects objects_of(const schema::Schema& schema);
+/// A query that is true when the object is there, or when it is not.
+std::string presence(const Object& object, bool present);
+
+/// How much an ALTER TABLE has to do.
+enum class Effort { instant, catalog, index, rebuild };
+
+/// It fails where it would have to block.
+std::string alter(const TableName& table, const Strings& clauses, Effort effort);
+
+class Draft {
+ public:
+  Draft(const Catalog& read, State& moving, Objects& planned);
+
+  Action& add(const std::string& purpose, const Work& work, const std::string& done = {});
+  /// Stores the state as it is now.
+  void save();
+
+  bool has(const Object& object) const { return objects.contains(object); }
+  /// The names of the table's objects of that sort that idmill made.
+  Strings own(const TableName& table, Sort sort) const;
+
+  /// Adds statements that make some objects and remove others, all at once. Without `done`, the
+  /// first object tells whether they have been run.
+  Action& change(const std::string& purpose, const TableName& table, const Strings& statements,
+                 const std::vector<Object>& made, const std::vector<Object>& removed = {},
+                 Effort effort = Effort::catalog, const std::string& done = {});
+  /// Drops columns, and those indexes with them, without a rebuild where the server can.
+  void drop_columns(const TableName& table, const Strings& columns, const Strings& indexes);
+
+  const Catalog& catalog;
+  Session& session;
+  State& state;
+  Objects& objects;
+  Plan plan;
+};
+
+}  // namespace idmill::db::migrate::mysql

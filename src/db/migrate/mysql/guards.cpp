@@ -1,0 +1,182 @@
+#include "db/migrate/mysql/guards.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include "db/migrate/mysql/sql.hpp"
+#include "db/migrate/names.hpp"
+
+namespace idmill::db::migrate::mysql {
+namespace {
+
+constexpr std::string_view guard_start = "IF @idmill_backfill IS NULL THEN\n";
+constexpr std::string_view guard_end = "\n; END IF";
+constexpr std::string_view stand_in_prefix = "idmill_stand_in_";
+
+/// A trigger of the user's, as they wrote it.
+struct Original {
+  Object object;
+  /// Up to FOR EACH ROW, and from there to the body.
+  std::string head;
+  std::string gap;
+  std::string body;
+  /// The session in which it was made.
+  std::string settings;
+  std::string timing;
+  std::string definer;
+  bool guarded = false;
+};
+
+Object stand_in_of(const Object& trigger) {
+  return {trigger.table, Sort::trigger, std::string(stand_in_prefix) + digest(trigger.name)};
+}
+
+std::string head_for(const Original& trigger, const std::string& name) {
+  return "CREATE DEFINER=" + trigger.definer + " TRIGGER " + quote(name) + " " + trigger.timing +
+         " UPDATE ON " + quote(trigger.object.table.name) + " FOR EACH ROW";
+}
+
+std::string from_hex(const std::string& digits) {
+  std::string text;
+  for (std::size_t i = 0; i + 1 < digits.size(); i += 2) {
+    text += static_cast<char>(std::stoi(digits.substr(i, 2), nullptr, 16));
+  }
+  return text;
+}
+
+/// A stand-in holds all that it takes to make its original again.
+Original read_original(Session& session, const schema::Trigger& trigger) {
+  const TableName table = trigger.table->table_name();
+  const Row row = session.scan("SHOW CREATE TRIGGER " + quote({table.schema, trigger.name})).at(0);
+  const std::string& text = row[2].text();
+  const std::string start = text.substr(0, 2000);
+  static const std::regex head(
+      R"(^(CREATE DEFINER=((?:`[^`]*`|@)+) [\s\S]*?\bFOR\s+EACH\s+ROW\b)(\s*))", std::regex::icase);
+  std::smatch parts;
+  const bool is_ascii = std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; });
+  if (!std::regex_search(start, parts, head) || (!is_ascii && !row[3].text().starts_with("utf8"))) {
+    refuse(Code::triggers_would_fire, "the trigger " + shown(trigger.name) +
+                                          " cannot be made again exactly as it is: drop it "
+                                          "for the backfill, or make it anew in a utf8mb4 session");
+  }
+  Original original{.object = {table, Sort::trigger, trigger.name},
+                    .head = parts[1],
+                    .gap = parts[3],
+                    .body = text.substr(static_cast<std::size_t>(parts.length())),
+                    .settings = "SET SESSION sql_mode = " + literal(row[1].text()) +
+                                ", character_set_client = " + literal(row[3].text()) +
+                                ", collation_connection = " + literal(row[4].text()),
+                    .timing = trigger.before ? "BEFORE" : "AFTER",
+                    .definer = parts[2]};
+  std::string& body = original.body;
+  if (trigger.name.starts_with(stand_in_prefix)) {
+    const std::size_t name = body.find("TRIGGER_NAME = X'");
+    const std::size_t digits = body.find('\'', name) + 1;
+    original.object.name = from_hex(body.substr(digits, body.find('\'', digits) - digits));
+    original.head = head_for(original, original.object.name);
+    body.replace(0, body.find("THEN\n", digits) + std::string_view("THEN\n").size(), guard_start);
+  }
+  original.guarded = body.starts_with(guard_start) && body.ends_with(guard_end);
+  if (original.guarded) {
+    body = body.substr(guard_start.size(), body.size() - guard_start.size() - guard_end.size());
+  }
+  return original;
+}
+
+std::vector<const schema::Trigger*> fired_by_backfill(const Catalog& catalog, const State& state) {
+  std::vector<const schema::Trigger*> fired;
+  for (const TableName& name : state.tables()) {
+    if (const Table* table = catalog.schema.find(name)) {
+      for (const schema::Trigger& trigger : table->triggers) {
+        const bool stands_in = trigger.name.starts_with(stand_in_prefix);
+        if (trigger.on_update && (stands_in || !is_own(trigger.name))) {
+          fired.push_back(&trigger);
+        }
+      }
+    }
+  }
+  return fired;
+}
+
+bool is_guarded(const schema::Trigger* trigger) {
+  return trigger->definition.find("@idmill_backfill") != std::string::npos;
+}
+
+/// An original comes before its stand-in, or else was made from it.
+std::vector<Original> read_originals(Draft& draft, bool only_guarded) {
+  std::vector<Original> originals;
+  for (const schema::Trigger* trigger : fired_by_backfill(draft.catalog, draft.state)) {
+    if (!only_guarded || is_guarded(trigger)) {
+      const Original original = read_original(draft.session, *trigger);
+      if (std::ranges::count(originals, original.object, &Original::object) == 0) {
+        originals.push_back(original);
+      }
+    }
+  }
+  return originals;
+}
+
+/// No statement replaces a trigger on both servers. A stand-in takes its place in the order, and
+/// runs only while it is missing, so each update fires it exactly once, after a kill too.
+void remake(Draft& draft, const Original& trigger, bool guarded) {
+  const Object& object = trigger.object;
+  const Object stand_in = stand_in_of(object);
+  const std::string title = "the trigger " + shown(object.name);
+  if (!draft.has(stand_in)) {
+    const std::string missing =
+        statement("trigger_exists", {{"schema", hex_literal(object.table.schema)},
+                                     {"table", hex_literal(object.table.name)},
+                                     {"name", hex_literal(object.name)}});
+    draft.change(
+        "add a stand-in for " + title, object.table,
+        {trigger.settings, head_for(trigger, stand_in.name) + " FOLLOWS " + quote(object.name) +
+                               " IF @idmill_backfill IS NULL AND NOT EXISTS (" + missing +
+                               ") THEN\n" + trigger.body + std::string(guard_end)},
+        {stand_in});
+  }
+  if (draft.has(object)) {
+    draft.change("drop " + title, object.table,
+                 {"DROP TRIGGER " + quote({object.table.schema, object.name})}, {}, {object});
+  }
+  const std::string body =
+      guarded ? std::string(guard_start) + trigger.body + std::string(guard_end) : trigger.body;
+  draft.change((guarded ? "guard " : "restore ") + title, object.table,
+               {trigger.settings, trigger.head + " PRECEDES " + quote(stand_in.name) +
+                                      (trigger.gap.empty() ? " " : trigger.gap) + body},
+               {object});
+  draft.change("drop the stand-in for " + title, object.table,
+               {"DROP TRIGGER " + quote({object.table.schema, stand_in.name})}, {}, {stand_in});
+}
+
+}  // namespace
+
+Strings update_triggers(const Catalog& catalog, const State& state) {
+  return each(fired_by_backfill(catalog, state), [](const schema::Trigger* trigger) {
+    return shown(trigger->name) + " on " + shown(trigger->table->table_name());
+  });
+}
+
+void with_guards(Draft& draft, const std::function<void()>& work) {
+  const std::vector<Original> originals = read_originals(draft, false);
+  for (const Original& trigger : originals) {
+    if (!trigger.guarded || draft.has(stand_in_of(trigger.object))) {
+      remake(draft, trigger, true);
+    }
+  }
+  work();
+  for (const Original& trigger : originals) {
+    remake(draft, trigger, false);
+  }
+}
+
+void restore_triggers(Draft& draft) {
+  for (const Original& trigger : read_originals(draft, true)) {
+    remake(draft, trigger, false);
+  }
+}
+
+bool has_guards(const Catalog& catalog, const State& state) {
+  return std::ranges::any_of(fired_by_backfill(catalog, state), is_guarded);
+}
+
+}  // namespace idmill::db::migrate::mysql

@@ -1,0 +1,35 @@
+#pragma once
+
+// The indexes and foreign keys that hold an integer, and their copies on the twins.
+
+#include <string>
+#include <vector>
+
+#include "db/migrate/mysql/draft.hpp"
+
+namespace idmill::db::migrate::mysql {
+
+/// The user's indexes that have a column that `contract` drops. The primary key is among them under
+/// the name that it has now.
+std::vector<const Index*> integer_indexes(const State& state, const Table& table);
+/// The index that is, or was, the primary key, if it holds such a column.
+const Index* integer_key(const State& state, const Table& table);
+std::vector<const schema::ForeignKey*> integer_foreign_keys(const State& state, const Table& table);
+
+// Each of these adds nothing for what is there.
+
+void copy_indexes(Draft& draft, const TableName& table);
+/// `nulling` chooses those that set a link to NULL, and no others.
+void copy_foreign_keys(Draft& draft, const TableName& table, bool nulling);
+bool sets_null(const schema::ForeignKey* key);
+
+/// Rebuilds the table with its primary key on the twins, or back on the integers.
+void move_key(Draft& draft, const TableName& table, bool to_twins);
+
+/// The clause that adds a foreign key like `key`, with twins for the columns that have them.
+std::string add_foreign_key(const State& state, const schema::ForeignKey& key,
+                            const std::string& name, bool final_names = false);
+/// The statements of an ALTER TABLE that adds a foreign key. It reads no row: `verify` has.
+Strings alter_unchecked(const TableName& table, const Strings& clauses);
+
+}  // namespace idmill::db::migrate::mysql

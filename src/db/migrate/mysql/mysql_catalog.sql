@@ -1,0 +1,76 @@
+-- The migration's session and state, and what it asks of the catalog.
+
+-- name: session_settings
+-- Triggers keep the sql_mode in which they were made. A strict one never cuts a key down to fit.
+SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00',
+  character_set_client = utf8mb4, collation_connection = utf8mb4_general_ci, sql_quote_show_create = 1,
+  sql_safe_updates = 0, foreign_key_checks = 1, lock_wait_timeout = 1, innodb_lock_wait_timeout = 1,
+  @idmill_backfill = NULL
+
+-- name: create_state
+CREATE TABLE {state} (
+  format INT NOT NULL PRIMARY KEY,
+  beat BIGINT NOT NULL,
+  state LONGTEXT CHARACTER SET utf8mb4 NOT NULL
+) ENGINE = InnoDB SELECT {format} AS format, 0 AS beat, {document} AS state
+
+-- name: state_tables
+SELECT TABLE_NAME FROM information_schema.COLUMNS
+WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME LIKE 'idmill\_migrate\_%' AND COLUMN_NAME = 'beat'
+
+-- name: table_exists
+SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = {schema} AND TABLE_NAME = {table}
+
+-- name: column_exists
+SELECT 1 FROM information_schema.COLUMNS
+WHERE TABLE_SCHEMA = {schema} AND TABLE_NAME = {table} AND COLUMN_NAME = {name}
+
+-- name: index_exists
+SELECT 1 FROM information_schema.STATISTICS
+WHERE TABLE_SCHEMA = {schema} AND TABLE_NAME = {table} AND INDEX_NAME = {name}
+
+-- name: key_exists
+SELECT 1 FROM information_schema.KEY_COLUMN_USAGE
+WHERE TABLE_SCHEMA = {schema} AND TABLE_NAME = {table} AND CONSTRAINT_NAME = {name}
+  AND REFERENCED_TABLE_NAME IS NOT NULL
+
+-- name: trigger_exists
+SELECT 1 FROM information_schema.TRIGGERS
+WHERE EVENT_OBJECT_SCHEMA = {schema} AND EVENT_OBJECT_TABLE = {table} AND TRIGGER_NAME = {name}
+
+-- name: column_is_invisible
+{column_exists} AND EXTRA LIKE '%INVISIBLE%'
+
+-- name: keys_from_elsewhere
+SELECT DISTINCT REFERENCED_TABLE_NAME, TABLE_SCHEMA, TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE
+WHERE REFERENCED_TABLE_SCHEMA = DATABASE() AND TABLE_SCHEMA <> DATABASE()
+
+-- name: views
+SELECT TABLE_SCHEMA, TABLE_NAME, VIEW_DEFINITION FROM information_schema.VIEWS
+WHERE TABLE_SCHEMA NOT IN ('mysql', 'sys') ORDER BY 1, 2
+
+-- name: programs
+SELECT LOWER(ROUTINE_TYPE), ROUTINE_NAME, ROUTINE_DEFINITION FROM information_schema.ROUTINES
+WHERE ROUTINE_SCHEMA = DATABASE() AND ROUTINE_NAME NOT LIKE 'idmill\_%'
+UNION ALL
+SELECT 'event', EVENT_NAME, EVENT_DEFINITION FROM information_schema.EVENTS
+WHERE EVENT_SCHEMA = DATABASE()
+
+-- name: column_grants
+SELECT DISTINCT TABLE_NAME, COLUMN_NAME FROM information_schema.COLUMN_PRIVILEGES
+WHERE TABLE_SCHEMA = DATABASE()
+
+-- name: table_sizes
+SELECT TABLE_NAME, IFNULL(DATA_LENGTH + INDEX_LENGTH, 0) FROM information_schema.TABLES
+WHERE TABLE_SCHEMA = DATABASE()
+
+-- name: binary_log
+SELECT @@log_bin, @@GLOBAL.binlog_format, @@log_bin_trust_function_creators
+
+-- name: open_transactions
+SELECT trx_mysql_thread_id, CONCAT('connection ', trx_mysql_thread_id, ', since ', trx_started)
+FROM information_schema.INNODB_TRX WHERE trx_mysql_thread_id NOT IN (0, CONNECTION_ID())
+ORDER BY trx_started LIMIT 3
+
+-- name: is_waiting
+SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE ID = {session} AND STATE LIKE 'Waiting for%lock'

@@ -1,0 +1,181 @@
+#include "db/migrate/mysql/session.hpp"
+
+#include <mysqld_error.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "db/migrate/mysql/lock_watch.hpp"
+#include "db/migrate/mysql/sql.hpp"
+#include "db/migrate/names.hpp"
+
+namespace idmill::db::migrate::mysql {
+namespace {
+
+constexpr int oldest_mysql = 80023;
+constexpr int oldest_mariadb = 101100;
+/// MySQL's number. MariaDB reports a time-out.
+constexpr int lock_nowait = 3572;
+constexpr unsigned tries_without_waiting = 20;
+
+std::string turn_name(const TableName& table) { return literal("idmill " + digest(quote(table))); }
+
+bool changes_nothing(const std::string& sql) {
+  return sql.starts_with("SET ") || sql.starts_with("LOCK ");
+}
+
+}  // namespace
+
+bool met_lock(const DatabaseError& error) {
+  return contains(
+      std::array{ER_LOCK_WAIT_TIMEOUT, ER_LOCK_DEADLOCK, ER_QUERY_INTERRUPTED, lock_nowait},
+      error.number());
+}
+
+Strings name_parts(std::string_view spelling) {
+  Strings parts(1);
+  char mark = 0;
+  for (std::size_t i = 0; i < spelling.size(); ++i) {
+    const char c = spelling[i];
+    if (mark == 0 && c == '.') {
+      parts.emplace_back();
+    } else if (mark == 0 && (c == '`' || c == '"') && parts.back().empty()) {
+      mark = c;
+    } else if (c == mark && !spelling.substr(i + 1).starts_with(mark)) {
+      mark = 0;
+    } else {
+      parts.back() += c;
+      i += c == mark ? 1 : 0;
+    }
+  }
+  return mark != 0 || contains(parts, "") ? Strings() : parts;
+}
+
+Session::Session(const Url& url, bool read_only, const Options& options, const Listener& listener)
+    : url_(url),
+      connection_(connect(url, {.read_only = read_only})),
+      options_(options),
+      listener_(listener),
+      read_only_(read_only) {
+  if (connection_->version().number < (is_mariadb() ? oldest_mariadb : oldest_mysql)) {
+    refuse(Code::unsupported_server,
+           "db migrate needs MySQL 8.0.23 or MariaDB 10.11, or later, and this is " +
+               describe_server(*connection_));
+  }
+  // Reads then lock no rows, and a MIXED binary log gets the backfill as rows.
+  connection_->execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+  connection_->set(is_mariadb() ? "max_statement_time" : "max_execution_time", "0");
+  reset();
+  choose_database();
+}
+
+void Session::choose_database() {
+  const Strings table = options_.tables.empty() ? Strings() : name_parts(options_.tables[0]);
+  const Strings schema = name_parts(options_.schema.value_or(""));
+  if (schema.size() == 1 || table.size() == 2) {
+    connection_->execute("USE " + quote(schema.empty() ? table[0] : schema[0]));
+  }
+  database_ = connection_->query_value("SELECT DATABASE()").text();
+  if (database_.empty() || (options_.schema && schema.size() != 1)) {
+    refuse(Code::not_found, "name a database: in the URL, with --schema, or as DATABASE.TABLE");
+  }
+}
+
+void Session::reset() {
+  connection_->execute("ROLLBACK");
+  connection_->execute("UNLOCK TABLES");
+  connection_->execute(statement("session_settings"));
+}
+
+Rows Session::read(std::string_view name, const Words& words) {
+  return connection_->query(statement(name, words));
+}
+
+Rows Session::scan(const std::string& sql) { return connection_->query(sql); }
+
+void Session::run(const std::string& sql) { connection_->execute(sql); }
+
+bool Session::try_change(const Change& change, unsigned attempt) {
+  if (!watcher_) {
+    watcher_ = connect(url_);
+  }
+  // A lock that is asked for holds others up, and can cost one of them a deadlock. MariaDB can take
+  // one without asking, at an idle instant.
+  if (is_mariadb() && !change.slow && attempt < tries_without_waiting) {
+    connection_->execute("SET SESSION lock_wait_timeout = 0, innodb_lock_wait_timeout = 0");
+  } else {
+    connection_->set("lock_wait_timeout",
+                     std::to_string(std::llround(std::ceil(options_.lock_timeout.count()))));
+  }
+  bool begun = false;
+  try {
+    const LockWatch watch(*watcher_, connection_->query_value("SELECT CONNECTION_ID()").text(),
+                          options_.lock_timeout);
+    for (const std::string& sql : change.statements) {
+      connection_->execute(sql);
+      if (sql.starts_with("LOCK ")) {
+        connection_->execute("SET SESSION lock_wait_timeout = 1, innodb_lock_wait_timeout = 1");
+      }
+      begun = begun || !changes_nothing(sql);
+    }
+  } catch (const DatabaseError& error) {
+    if (!is_connection_failure(error)) {
+      reset();
+    }
+    if (begun || !met_lock(error)) {
+      throw;
+    }
+    return false;
+  }
+  reset();
+  return true;
+}
+
+std::string Session::describe_holders(const Locks& locks) {
+  const Strings open = each(open_transactions(true), &Words::value_type::second);
+  return "a lock on " + (locks.tables.empty() ? "the migration's state" : shown(locks.tables)) +
+         (open.empty() ? "" : " (the oldest transactions: " + join(open, "; ") + ")");
+}
+
+Words Session::open_transactions(bool /*at_work*/) {
+  Words open;
+  try {
+    for (const Row& row : read("open_transactions")) {
+      open[row[0].text()] = row[1].text();
+    }
+  } catch (const DatabaseError& error) {
+    if (error.number() != ER_SPECIFIC_ACCESS_DENIED_ERROR) {
+      throw;
+    }
+  }
+  return open;
+}
+
+Seconds Session::replica_lag() {
+  if (!replicas_) {
+    replicas_.emplace(*connection_, url_, options_.replicas);
+  }
+  return state_table_ ? replicas_->lag(*state_table_) : Seconds(0);
+}
+
+Strings Session::store(const State& state) {
+  const std::string table = quote(state_table(state.chosen.at(0)));
+  if (state.stage == Stage::absent) {
+    return {"DROP TABLE " + table};
+  }
+  return {"UPDATE " + table + " SET format = " + std::to_string(state_format) +
+          ", state = " + literal(encode(state))};
+}
+
+bool Session::take_turn(const TableName& table) {
+  return connection_->query_value("SELECT GET_LOCK(" + turn_name(table) + ", 0)").boolean();
+}
+
+Value Session::turn_holder(const TableName& table) {
+  return connection_->query_value("SELECT IS_USED_LOCK(" + turn_name(table) + ")");
+}
+
+bool Session::lost_deadlock(const DatabaseError& error) const { return met_lock(error); }
+
+}  // namespace idmill::db::migrate::mysql

@@ -1,0 +1,51 @@
+#include "db/migrate/mysql/sql.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "db/connection.hpp"
+#include "embedded/mysql_catalog_sql.hpp"
+#include "embedded/mysql_rows_sql.hpp"
+#include "embedded/mysql_triggers_sql.hpp"
+
+namespace idmill::db::migrate::mysql {
+namespace {
+
+const Templates& templates() {
+  static const Templates all(std::array{embedded::mysql_catalog_sql, embedded::mysql_rows_sql,
+                                        embedded::mysql_triggers_sql});
+  return all;
+}
+
+}  // namespace
+
+std::string quote(std::string_view name) { return enclose(name, '`'); }
+
+std::string quote(const TableName& table) { return quote(table.schema) + "." + quote(table.name); }
+
+std::string literal(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    escaped.append(c == '\\' ? 2 : 1, c);
+  }
+  return enclose(escaped, '\'');
+}
+
+std::string hex_literal(std::string_view text) {
+  std::string digits;
+  for (const char c : text) {
+    digits += fmt::format("{:02x}", static_cast<unsigned char>(c));
+  }
+  return "X'" + digits + "'";
+}
+
+std::string fill(std::string_view text, const Words& words) {
+  return templates().fill(text, words);
+}
+
+std::string statement(std::string_view name, const Words& words) {
+  return fill(templates().named(name), words);
+}
+
+}  // namespace idmill::db::migrate::mysql

@@ -1,0 +1,235 @@
+#include "db/migrate/mysql/survey.hpp"
+
+#include <algorithm>
+
+#include "db/migrate/mysql/definition.hpp"
+#include "db/migrate/mysql/keys.hpp"
+#include "db/migrate/mysql/sql.hpp"
+#include "db/migrate/mysql/words.hpp"
+#include "db/migrate/survey_columns.hpp"
+
+namespace idmill::db::migrate::mysql {
+namespace {
+
+/// Without a primary key, InnoDB keeps the rows in the first unique index that could be one.
+const Index* implicit_key(const Table& table) {
+  const auto found = std::ranges::find_if(table.indexes, [](const Index& index) {
+    return index.unique && std::ranges::all_of(index.columns, [](const Column* column) {
+             return column != nullptr && !column->nullable;
+           });
+  });
+  return table.primary_index() || found == table.indexes.end() ? nullptr : &*found;
+}
+
+bool has_indexed_expression(const Table& table) {
+  return std::ranges::any_of(table.indexes, [](const Index& index) {
+    return shape_of(index).find(") USING HASH") != std::string::npos ||
+           std::ranges::any_of(index.uses,
+                               [](const Column* column) { return is_virtual(*column); });
+  });
+}
+
+class MysqlSurveyor final : public Surveyor {
+ public:
+  MysqlSurveyor(const Catalog& catalog, const std::vector<State>& others)
+      : catalog_(catalog),
+        session_(catalog.session),
+        others_(others),
+        outside_keys_(session_.read("keys_from_elsewhere")) {}
+
+  Strings check_chosen(const TableName& table) const override {
+    return is_own(table.name) ? Strings{"it is idmill's own"} : Strings();
+  }
+
+  Strings check_key(const Column& key) const override {
+    return key.default_value.starts_with("nextval(") && catalog_.options.kind < Target::bigint
+               ? Strings{"a sequence numbers its key, and its default cannot be changed online"}
+               : Strings();
+  }
+
+  Strings check_table(const State& state, const TableName& name) const override {
+    Strings reasons;
+    for (const Row& row : outside_keys_) {
+      if (row[0].text() == name.name && contains(state.chosen, name)) {
+        reasons.push_back(shown(TableName{row[1].text(), row[2].text()}) + " refers to " +
+                          shown(name) + " from another database");
+      }
+    }
+    for (const State& other : others_) {
+      if (other.stage != Stage::contracted && contains(other.tables(), name) && !other.keep_names &&
+          !state.keep_names) {
+        reasons.push_back(shown(name) + " is part of the migration of " + shown(other.chosen) +
+                          ": finish that, or roll it back and migrate the tables together");
+      }
+    }
+    if (const std::string why = state.converts() ? "" : unalterable(state, catalog_.table(name));
+        !why.empty()) {
+      reasons.push_back(shown(name) + " " + why);
+    }
+    return reasons;
+  }
+
+  Strings check_rights(const State& state) const override {
+    if (state.converts() || state.chosen.empty()) {
+      return {};
+    }
+    Strings reasons = lacking_privileges(state);
+    for (const Unread& unread : catalog_.schema.unread) {
+      reasons.push_back("a link could be missed: " + unread.reason);
+    }
+    for (const TableName& name : state.tables()) {
+      const Table& table = catalog_.table(name);
+      for (const auto& [integer, twin] : state.twins_in(name)) {
+        if (const std::string found = catalog_.column_named(table, quote(twin)); found != twin) {
+          reasons.push_back(shown(name, found) + " exists: choose another --column");
+        }
+      }
+      if (const std::string why = unalterable(state, table); !why.empty()) {
+        reasons.push_back(shown(name) + " " + why);
+      }
+    }
+    return reasons;
+  }
+
+  Strings check_adopted(const Parent& parent) const override {
+    return rows_at_fault(parent, session_.read("repeated_ids", words_of(catalog_, parent)).at(0),
+                         shown(parent.table, parent.id) + " has repeated values");
+  }
+
+  Strings read_time(Parent& parent, const Column& time) const override {
+    if (time.base_type == "timestamp") {
+      return {};
+    }
+    const std::string name = shown(parent.table, time.name);
+    if (time.base_type != "datetime" && time.base_type != "date") {
+      return {name + " is " + time.type + ", not a timestamp, datetime or date"};
+    }
+    parent.time_zone = required_zone(catalog_, time);
+    const Words words = words_of(catalog_, parent) + time_words(parent, "c");
+    Strings reasons = times_at_fault(parent, session_.read("times_out_of_range", words).at(0));
+    if (parent.time_zone != "UTC") {
+      append(reasons,
+             rows_at_fault(parent, session_.read("times_beyond_zones", words).at(0),
+                           name + " has times that are too late for the server to read in a zone"));
+    }
+    return reasons;
+  }
+
+  Strings add_conversion(State& state, const Column& column) const override {
+    state.conversions.push_back(
+        {column.table->table_name(), column.name, temporary_name(column.name, 1), column.type});
+    return {};
+  }
+
+  std::string remark_on_finished(const Column& /*key*/) const override { return {}; }
+
+ private:
+  /// Why the table cannot take its ALTERs online; empty if it can.
+  std::string unalterable(const State& state, const Table& table) const {
+    const Index* key = integer_key(state, table);
+    const bool numbered = key != nullptr && key->uses[0]->identity != schema::Identity::none;
+    const bool rebuilt_to_drop =
+        !catalog_.drops_instantly(table) || (numbered && !session_.is_mariadb());
+    if (table.storage_engine != "InnoDB") {
+      return "is a " + table.storage_engine + " table, and only InnoDB's change online";
+    }
+    if (has_option(table, "PARTITION BY") || has_option(table, "SYSTEM VERSIONING")) {
+      return "is partitioned or system-versioned";
+    }
+    if (has_line(table, "FULLTEXT KEY") ||
+        (has_line(table, "SPATIAL KEY") && (key || rebuilt_to_drop))) {
+      return "has a FULLTEXT or SPATIAL index, so a rebuild would block its writers: drop that "
+             "index for the migration";
+    }
+    if (session_.is_mariadb() ? has_indexed_expression(table)
+                              : has_virtual_columns(table) && rebuilt_to_drop) {
+      return "has a virtual column, or an index on an expression or a hash, and this server cannot "
+             "then drop a column online";
+    }
+    if (const Index* index = implicit_key(table); contains(integer_indexes(state, table), index)) {
+      return "has no primary key, and InnoDB uses " + shown(index->name) +
+             " as one: make it the primary key";
+    }
+    if (sweep_of(state, table).source.empty()) {
+      return "has no primary key and no index on its link, so it cannot be filled in batches";
+    }
+    for (const auto* foreign : table.foreign_keys) {
+      if (foreign->definition.empty()) {
+        return "has a foreign key whose definition the server does not show: " +
+               shown(foreign->name);
+      }
+    }
+    return {};
+  }
+
+  /// Only those that no grant has, on anything: a grant may name the database by a pattern.
+  Strings lacking_privileges(const State& state) const {
+    std::string anywhere;
+    std::string everywhere;
+    for (const Row& row : session_.scan("SHOW GRANTS")) {
+      const std::string& grant = row[0].text();
+      const std::string list = ", " + grant.substr(6, grant.find(" ON ") - 6) + ",";
+      anywhere += list;
+      everywhere += grant.find(" ON *.* ") == std::string::npos ? "" : list;
+    }
+    const auto lacks = [](const std::string& granted, const std::string& privilege) {
+      return granted.find(", ALL PRIVILEGES,") == std::string::npos &&
+             granted.find(", " + privilege + ",") == std::string::npos;
+    };
+    Strings missing = needed_privileges(state);
+    std::erase_if(missing,
+                  [&](const std::string& privilege) { return !lacks(anywhere, privilege); });
+    Strings reasons;
+    if (!missing.empty()) {
+      reasons.push_back("this user lacks " + join(missing, ", ") + " on " +
+                        shown(session_.database()));
+    }
+    const Row log = session_.read("binary_log").at(0);
+    if (log[0].boolean() && !log[2].boolean() && lacks(everywhere, "SUPER")) {
+      reasons.emplace_back(
+          "with a binary log, a trigger needs SUPER or log_bin_trust_function_creators = 1. "
+          "A managed service has that setting among its parameters or flags");
+    }
+    return reasons;
+  }
+
+  const Catalog& catalog_;
+  Session& session_;
+  const std::vector<State>& others_;
+  Rows outside_keys_;
+};
+
+}  // namespace
+
+Strings needed_privileges(const State& state) {
+  Strings privileges{"SELECT", "INSERT", "UPDATE",     "DELETE",  "CREATE",
+                     "DROP",   "ALTER",  "REFERENCES", "TRIGGER", "CREATE TEMPORARY TABLES"};
+  if (state.keep_names) {
+    append(privileges, {"LOCK TABLES", "CREATE ROUTINE", "ALTER ROUTINE", "EXECUTE"});
+  }
+  return privileges;
+}
+
+void require_row_log(Session& session) {
+  const Row log = session.read("binary_log").at(0);
+  if (log[0].boolean() && log[1].text() == "STATEMENT") {
+    refuse(Code::unsupported_server,
+           "binlog_format is STATEMENT, so a replica would make other ids: set it to ROW or MIXED");
+  }
+}
+
+std::vector<PassedOver> survey(const Catalog& catalog, State& state, const TableNames& named,
+                               const std::vector<State>& others) {
+  if (state.stage == Stage::absent && state.kind == Target::v7) {
+    state.undated_time =
+        catalog.connection.query_value(fill("SELECT {present_millisecond} - 1", {})).integer();
+  }
+  std::vector<PassedOver> passed_over =
+      migrate::survey(catalog, MysqlSurveyor(catalog, others), state, named, others);
+  if (!state.conversions.empty()) {
+    refuse_conversions(catalog, state);
+  }
+  return passed_over;
+}
+
+}  // namespace idmill::db::migrate::mysql

@@ -1,0 +1,210 @@
+#include "db/migrate/mysql/swap.hpp"
+
+#include <algorithm>
+
+#include "db/migrate/mysql/definition.hpp"
+#include "db/migrate/mysql/dependents.hpp"
+#include "db/migrate/mysql/keys.hpp"
+#include "db/migrate/mysql/sql.hpp"
+#include "db/migrate/mysql/triggers.hpp"
+#include "db/migrate/mysql/words.hpp"
+
+namespace idmill::db::migrate::mysql {
+namespace {
+
+std::string comment_of(const Column& column) {
+  return column.comment.empty() ? "" : " COMMENT " + literal(column.comment);
+}
+
+/// The UUID of the row that the link's default names, or the nil UUID if there is none.
+std::string default_twin(const Draft& draft, const Parent& parent, const Words& words) {
+  const Table& table = draft.catalog.table(parent.table);
+  const bool renamed =
+      draft.state.keep_names && !table.find(parent.id) && table.find(retired_name(parent.key));
+  const Rows rows = table.find(parent.id) || renamed
+                        ? draft.session.scan(
+                              fill("SELECT HEX({id}) FROM {parent} WHERE {key} = {default}",
+                                   renamed ? words + Words{{"id", quote(parent.key)},
+                                                           {"key", quote(retired_name(parent.key))}}
+                                           : words))
+                        : Rows();
+  return rows.empty() ? words.at("nil") : "X'" + rows[0][0].text() + "'";
+}
+
+class TableSwap {
+ public:
+  TableSwap(Draft& draft, const TableName& name)
+      : draft_(draft), state_(draft.state), name_(name), table_(draft.catalog.table(name)) {}
+
+  void plan() {
+    for (const Parent& parent : state_.parents) {
+      if (parent.table == name_) {
+        swap_key(parent);
+      }
+      for (const Link& link : parent.links) {
+        if (link.table == name_) {
+          swap_link(parent, link);
+        }
+      }
+    }
+    if (shown_.empty()) {
+      return;
+    }
+    // Every row is about to get the same integer, unless the server numbers it.
+    for (const Index* index : integer_indexes(state_, table_)) {
+      if (index->unique && std::ranges::all_of(index->uses, [](const Column* column) {
+            return column->identity == schema::Identity::none;
+          })) {
+        clauses_.push_back("DROP KEY " + quote(index->name));
+        removed_.push_back({name_, Sort::index, index->name});
+      }
+    }
+    for (const schema::Check* check : integer_checks(state_, table_)) {
+      clauses_.push_back("DROP CONSTRAINT " + quote(check->name));
+    }
+    draft_.change("show the twins of " + shown(name_) + ", and hide its integers", name_,
+                  {alter(name_, clauses_, Effort::catalog)}, made_, removed_, Effort::catalog,
+                  done_);
+  }
+
+ private:
+  /// False if the twin has had its turn: a polymorphic one has several links.
+  bool is_pending(const std::string& integer, const std::string& twin) const {
+    const Column* shown_twin = table_.find(twin);
+    const Column* old = table_.find(integer);
+    if (contains(shown_, twin) || !draft_.has({name_, Sort::column, twin}) || !old) {
+      return false;
+    }
+    const bool stays = !state_.replaced_in(name_).contains(integer);
+    return !shown_twin || shown_twin->invisible ||
+           (!stays && (state_.keep_names || !old->invisible));
+  }
+
+  /// `definition` is the twin's. The integer keeps its type and nullability, so nothing is rebuilt.
+  void exchange(const std::string& integer, const std::string& twin, const std::string& definition,
+                bool stays) {
+    const Column& old = draft_.catalog.column(name_, integer);
+    const bool renames = state_.keep_names && !stays;
+    const std::string hidden = renames ? retired_name(integer) : integer;
+    shown_.push_back(twin);
+    clauses_.push_back("CHANGE " + quote(twin) + " " + quote(renames ? integer : twin) + " " +
+                       definition);
+    const Words words{{"schema", literal(name_.schema)},
+                      {"table", literal(name_.name)},
+                      {"name", literal(stays ? twin : hidden)}};
+    done_ = fill(stays ? "SELECT NOT EXISTS ({column_is_invisible})"
+                       : "SELECT EXISTS ({column_is_invisible})",
+                 words);
+    if (!stays) {
+      std::string value = old.nullable ? " NULL" : " NOT NULL DEFAULT 0";
+      if (old.identity != schema::Identity::none) {
+        value = " NOT NULL AUTO_INCREMENT";
+      }
+      clauses_.push_back("CHANGE " + old.sql + " " + quote(hidden) + " " + old.type + value +
+                         " INVISIBLE");
+      made_.push_back({name_, Sort::column, hidden});
+    }
+  }
+
+  void swap_key(const Parent& parent) {
+    if (!is_pending(parent.key, parent.id)) {
+      return;
+    }
+    const Column* adopted = parent.adopted ? table_.find(parent.id) : nullptr;
+    const std::string value = adopted && !adopted->default_value.empty()
+                                  ? adopted->default_value
+                                  : "(" + fresh_id(state_.kind) + ")";
+    exchange(parent.key, parent.id,
+             words_of(draft_.catalog, parent).at("type") + " NOT NULL DEFAULT " + value +
+                 comment_of(adopted ? *adopted : draft_.catalog.column(name_, parent.key)),
+             false);
+  }
+
+  void swap_link(const Parent& parent, const Link& link) {
+    if (!is_pending(link.column, link.twin)) {
+      return;
+    }
+    const Words words = words_of(draft_.catalog, parent, link, "c");
+    std::string definition = words.at("type") + (link.not_null ? " NOT NULL" : " NULL");
+    if (link.not_null && (link.keeps_integer || !link.default_value.empty())) {
+      definition += " DEFAULT " + default_twin(draft_, parent, words);
+    }
+    exchange(link.column, link.twin,
+             definition + comment_of(draft_.catalog.column(name_, link.column)),
+             link.keeps_integer);
+  }
+
+  Draft& draft_;
+  const State& state_;
+  const TableName& name_;
+  const Table& table_;
+  Strings clauses_;
+  Strings shown_;
+  std::vector<Object> made_;
+  std::vector<Object> removed_;
+  std::string done_;
+};
+
+void drop_integer_foreign_keys(Draft& draft, const TableName& table) {
+  Strings clauses;
+  std::vector<Object> removed;
+  for (const auto* key : integer_foreign_keys(draft.state, draft.catalog.table(table))) {
+    clauses.push_back("DROP FOREIGN KEY " + quote(key->name));
+    removed.push_back({table, Sort::key, key->name});
+  }
+  if (!removed.empty()) {
+    draft.change("drop the foreign keys of the integers of " + shown(table), table,
+                 {alter(table, clauses, Effort::catalog)}, {}, removed);
+  }
+}
+
+/// A renamed column breaks the triggers that name it. So all tables change under one lock, and in a
+/// procedure, which the server finishes even if idmill is killed. If the server itself stops
+/// halfway, the broken triggers refuse the writes that they could not keep right.
+void merge_into_procedure(Draft& draft, std::size_t first) {
+  std::vector<Action>& actions = draft.plan.actions;
+  const std::string done = actions.back().done;
+  Strings statements;
+  for (const Action& action : std::span(actions).subspan(first)) {
+    append(statements, std::get<Change>(action.work).statements);
+  }
+  actions.resize(first);
+  const std::string procedure = quote(swap_procedure(draft.state));
+  const TableNames tables = draft.state.tables();
+  const Strings locks =
+      each(tables, [](const TableName& table) { return quote(table) + " WRITE"; });
+  draft.add("write the procedure that exchanges the names",
+            Online{{"DROP PROCEDURE IF EXISTS " + procedure,
+                    "CREATE PROCEDURE " + procedure + "() SQL SECURITY INVOKER BEGIN\n" +
+                        join(statements, ";\n") + ";\nEND"}});
+  draft.add("give the twins the integers' names",
+            Change{.locks = {tables},
+                   .statements = {"LOCK TABLES " + join(locks, ", "), "CALL " + procedure + "()",
+                                  "UNLOCK TABLES"},
+                   .transactional = false},
+            done);
+}
+
+}  // namespace
+
+void swap_columns(Draft& draft) {
+  const State& state = draft.state;
+  const std::size_t first = draft.plan.actions.size();
+  for (const TableName& table : state.tables()) {
+    drop_integer_foreign_keys(draft, table);
+  }
+  for (const TableName& table : state.tables()) {
+    TableSwap(draft, table).plan();
+  }
+  drop_triggers(draft, Duty::map);
+  drop_triggers(draft, Duty::sync);
+  if (state.keep_names) {
+    if (draft.plan.actions.size() > first) {
+      merge_into_procedure(draft, first);
+    }
+    draft.add("drop that procedure",
+              Online{{"DROP PROCEDURE IF EXISTS " + quote(swap_procedure(state))}});
+  }
+}
+
+}  // namespace idmill::db::migrate::mysql

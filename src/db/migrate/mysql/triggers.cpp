@@ -1,0 +1,195 @@
+#include "db/migrate/mysql/triggers.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "db/migrate/mysql/sql.hpp"
+#include "db/migrate/mysql/words.hpp"
+
+namespace idmill::db::migrate::mysql {
+namespace {
+
+/// Each write opens the tables that it holds, which for a large family would cost too much.
+constexpr std::size_t most_tables_held = 16;
+
+struct OwnTrigger {
+  Object object;
+  std::string sql;
+};
+
+std::string prefix_of(Duty duty) {
+  constexpr auto duties = std::to_array<std::string_view>({"hold", "sync", "map"});
+  return "idmill_" + std::string(duties.at(static_cast<std::size_t>(duty))) + "_";
+}
+
+class TriggerWriter {
+ public:
+  TriggerWriter(const Draft& draft, const TableName& table, Duty duty)
+      : catalog_(draft.catalog), state_(draft.state), table_(table), duty_(duty) {
+    const auto parent = std::ranges::find(state_.parents, table, &Parent::table);
+    parent_ = parent == state_.parents.end() ? nullptr : &*parent;
+    if (duty == Duty::hold) {
+      write_holds();
+    } else if (duty == Duty::sync) {
+      write_syncs();
+    } else if (parent_ && parent_->map_made) {
+      add("AFTER INSERT", statement("remember", words_of(catalog_, *parent_)));
+      add("AFTER UPDATE", statement("remember_change", words_of(catalog_, *parent_)));
+    }
+  }
+
+  std::vector<OwnTrigger> triggers;
+
+ private:
+  void add(const std::string& event, const std::string& body, const std::string& order = {}) {
+    const std::string name = prefix_of(duty_) + digest(table_.name + "\n" + event + body);
+    triggers.push_back({{table_, Sort::trigger, name},
+                        "CREATE TRIGGER " + quote({table_.schema, name}) + " " + event + " ON " +
+                            quote(table_) + " FOR EACH ROW" + order + "\n" + body});
+  }
+
+  /// An ALTER TABLE locks its table, and may lock those that share a foreign key with it.
+  void write_holds() {
+    TableNames held;
+    for (const Parent& parent : state_.parents) {
+      TableNames family{parent.table};
+      for (const Link& link : parent.links) {
+        add_once(family, link.table);
+      }
+      if (contains(family, table_) && family.size() <= most_tables_held) {
+        append(held, family);
+      }
+    }
+    Strings locks;
+    for (const TableName& table : held) {
+      if (table != table_ && locks.size() < most_tables_held) {
+        add_once(locks, statement("hold_table", {{"table", quote(table)}}));
+      }
+    }
+    for (const char* event : {"BEFORE INSERT", "BEFORE UPDATE", "BEFORE DELETE"}) {
+      if (!locks.empty()) {
+        add(event, statement("hold", {{"locks", join(locks, "\n")}}));
+      }
+    }
+  }
+
+  /// The template, once for each link in the table.
+  Strings for_links(std::string_view name, bool only_to_itself = false) const {
+    Strings blocks;
+    for (const Parent& parent : state_.parents) {
+      for (const Link& link : parent.links) {
+        if (link.table == table_ && (!only_to_itself || parent.table == table_)) {
+          Words words = words_of(catalog_, parent, link, "NEW");
+          words["uuid_writes"] = state_.uuid_writes ? "TRUE" : "FALSE";
+          words["twin_alone"] =
+              statement(state_.uuid_writes ? "take_integer" : "refuse_twin_alone", words);
+          blocks.push_back(statement(name, words));
+        }
+      }
+    }
+    return blocks;
+  }
+
+  std::string mint() const {
+    std::string id = fresh_id(state_.kind);
+    if (state_.kind == Target::v7 && !parent_->created_at.empty()) {
+      id = statement("v7_at", {{"millisecond",
+                                millisecond_of(*parent_, "NEW", statement("present_millisecond"))},
+                               {"middle", statement("random_middle")}});
+    }
+    return statement("mint", words_of(catalog_, *parent_) + Words{{"new_id", id}});
+  }
+
+  /// A new trigger runs after the user's, which may set a link. One more goes before them.
+  void add_early(const std::string& event, bool schema::Trigger::* fires, const Strings& blocks) {
+    const auto& all = catalog_.table(table_).triggers;
+    const auto first = std::ranges::find_if(all, [&](const schema::Trigger& trigger) {
+      return trigger.before && trigger.*fires && !is_own(trigger.name);
+    });
+    if (state_.uuid_writes && first != all.end() && !blocks.empty()) {
+      add(event, "IF @idmill_backfill IS NULL THEN\n" + join(blocks, "\n") + "\nEND IF",
+          " PRECEDES " + quote(first->name));
+    }
+  }
+
+  void write_syncs() {
+    Strings on_insert = parent_ ? Strings{mint()} : Strings();
+    append(on_insert, for_links("insert_link"));
+    add("BEFORE INSERT", "BEGIN\n" + join(on_insert, "\n") + "\nEND");
+    Strings on_update =
+        parent_ ? Strings{statement("keep_id", words_of(catalog_, *parent_))} : Strings();
+    append(on_update, for_links("update_link"));
+    const Strings own_links = for_links("fill_own_link", true);
+    add("BEFORE UPDATE", "IF @idmill_backfill IS NULL THEN\n" + join(on_update, "\n") +
+                             (own_links.empty() ? "" : "\nELSE\n" + join(own_links, "\n")) +
+                             "\nEND IF");
+    add_early("BEFORE INSERT", &schema::Trigger::on_insert, for_links("early_insert_link"));
+    add_early("BEFORE UPDATE", &schema::Trigger::on_update, for_links("early_update_link"));
+  }
+
+  const Catalog& catalog_;
+  const State& state_;
+  const TableName& table_;
+  const Parent* parent_;
+  Duty duty_;
+};
+
+void drop(Draft& draft, const Object& trigger) {
+  draft.change("drop the trigger " + trigger.name + " from " + shown(trigger.table), trigger.table,
+               {drop_statement(trigger)}, {}, {trigger});
+}
+
+}  // namespace
+
+void install_triggers(Draft& draft, Duty duty) {
+  for (const TableName& table : draft.state.tables()) {
+    std::vector<Object> outdated = triggers_on(draft, table, duty);
+    for (const OwnTrigger& trigger : TriggerWriter(draft, table, duty).triggers) {
+      if (std::erase(outdated, trigger.object) == 0) {
+        draft.change("add the trigger " + trigger.object.name + " to " + shown(table), table,
+                     {trigger.sql}, {trigger.object});
+      }
+    }
+    for (const Object& trigger : outdated) {
+      drop(draft, trigger);
+    }
+  }
+}
+
+std::vector<Object> triggers_on(const Draft& draft, const TableName& table, Duty duty) {
+  std::vector<Object> triggers;
+  for (const std::string& name : draft.own(table, Sort::trigger)) {
+    if (name.starts_with(prefix_of(duty))) {
+      triggers.push_back({table, Sort::trigger, name});
+    }
+  }
+  return triggers;
+}
+
+void drop_triggers(Draft& draft, Duty duty) {
+  // Children first: a transaction most often starts at the parent, whose hold covers them.
+  TableNames tables = draft.state.tables();
+  std::ranges::reverse(tables);
+  for (const TableName& table : tables) {
+    for (const Object& trigger : triggers_on(draft, table, duty)) {
+      drop(draft, trigger);
+    }
+  }
+}
+
+std::string drop_statement(const Object& trigger) {
+  return "DROP TRIGGER " + quote({trigger.table.schema, trigger.name});
+}
+
+Strings missing_triggers(const Draft& draft) {
+  Strings faults;
+  for (const TableName& table : draft.state.tables()) {
+    if (triggers_on(draft, table, Duty::sync).size() < 2) {
+      faults.push_back("a trigger of idmill's on " + shown(table) +
+                       " is missing: run `expand` and `backfill` again");
+    }
+  }
+  return faults;
+}
+
+}  // namespace idmill::db::migrate::mysql

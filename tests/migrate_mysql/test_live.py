@@ -1,0 +1,161 @@
+"""The steps beside writers, with kills, and with a replica."""
+
+import time
+
+import pytest
+
+from support.killer import Killer
+from support.migration import Migration, finish, wait_until
+from support.mysql_migration import INTEGERS, SHOP, UUIDS, create, dump, shop_links
+from support.mysql_writer import Writer, with_ledgers
+from support.server_process import free_port
+
+
+def migrate_under_load(db, take):
+    """Returns the links that the shop must have."""
+    links = shop_links(db, INTEGERS)
+    old = [Writer(db, INTEGERS), Writer(db, INTEGERS)]
+    for step in ["expand", "backfill", "verify"]:
+        take(step)
+    new = [Writer(db, UUIDS), Writer(db, UUIDS)]
+    take("switch")
+    for writer in old + new:
+        writer.stop()
+    assert shop_links(db, INTEGERS) == shop_links(db, UUIDS) == with_ledgers(links, old + new)
+    last = [Writer(db, UUIDS), Writer(db, UUIDS)]
+    take("contract")
+    for writer in last:
+        writer.stop()
+    writers = old + new + last
+    assert shop_links(db, UUIDS) == with_ledgers(links, writers)
+    assert sorted(db.column("SELECT tag FROM audit")) == sorted(
+        tag for writer in writers for tag in writer.updates)
+
+
+def test_no_write_fails_while_a_step_runs(shop, db):
+    migrate_under_load(db, lambda step: shop(step, "--yes"))
+
+
+@pytest.fixture
+def pair(private_server):
+    """A source, and its replica. Both have the source's database."""
+    def make(log_format):
+        ports = free_port(), free_port()
+        source = private_server("mysql", port=ports[0], server_id=1, log_bin="log", sync_binlog=0,
+                                binlog_format=log_format)
+        replica = private_server("mysql", port=ports[1], server_id=2, report_host="127.0.0.1")
+        source.execute("CREATE USER copier@'%' IDENTIFIED BY 'secret'",
+                       "GRANT ALL ON *.* TO copier@'%'")
+        origin = f"HOST = '127.0.0.1', X_PORT = {ports[0]}, X_USER = 'copier', X_PASSWORD = 'secret'"
+        if source.engine == "mariadb":
+            replica.execute("CHANGE MASTER TO MASTER_" + origin.replace("X_", "MASTER_"))
+        else:
+            replica.execute("CHANGE REPLICATION SOURCE TO GET_SOURCE_PUBLIC_KEY = 1, SOURCE_"
+                            + origin.replace("X_", "SOURCE_"))
+        replica.execute("START REPLICA")
+        source.url = f"mysql://copier:secret@127.0.0.1:{ports[0]}/{source.name}"
+        return source, replica
+
+    return make
+
+
+def catch_up(source, replica):
+    mark = f"mark_{time.monotonic_ns()}"
+    source.execute(f"CREATE DATABASE {mark}")
+    wait_until(lambda: mark in replica.column("SHOW DATABASES"))
+    replica.execute(f"USE {source.name}")
+
+
+def contents(db):
+    return {table: sorted(db.rows(f"SELECT * FROM {db.quote(table)}"), key=repr)
+            for table in db.column("SHOW TABLES")}
+
+
+@pytest.mark.parametrize("log_format", ["ROW", "MIXED"])
+def test_a_replica_ends_with_the_same_ids_after_a_kill_at_every_change(idmill, pair, log_format):
+    source, replica = pair(log_format)
+    create(source, SHOP)
+    migration = Migration(idmill, source, "--created-at=created_at", "--guard-triggers",
+                          "--batch-size=100")
+    source.url = source.process.url.replace("/?", f"/{source.name}?")
+    migration.url = source.url
+    migrate_under_load(source, Killer(migration).run if log_format == "ROW" else
+                       lambda step: migration(step, "--yes"))
+    source.execute("INSERT INTO orders (tag) VALUES ('by default')")
+    catch_up(source, replica)
+    assert contents(replica) == contents(source)
+    assert dump(replica) == dump(source)
+
+
+def test_max_lag_waits_for_a_stopped_replica(idmill, pair):
+    source, replica = pair("ROW")
+    create(source, SHOP)
+    migration = Migration(idmill, source, "--guard-triggers", "--batch-size=5", "--max-lag=100ms")
+    catch_up(source, replica)
+    migration("expand")
+    replica.execute("STOP REPLICA SQL_THREAD")
+    assert "a replica that is further behind" in migration.fails(
+        "backfill", "--give-up-after=500ms", "--max-rate=200/s", f"--replica={replica.url}")
+    process = migration.start("backfill", "--max-rate=500/s")
+    assert "waiting for a replica" in process.stderr.readline()
+    replica.execute("START REPLICA")
+    finish(process)
+    source.execute("SET GLOBAL binlog_format = STATEMENT")
+    assert "a replica would make other ids" in migration.fails("plan")
+    assert "a replica would make other ids" in migration.fails("verify")
+
+
+def test_a_killed_rollback_restores_the_schema_beside_writers(shop, db):
+    original, links = dump(db), shop_links(db, INTEGERS)
+    writers = [Writer(db, INTEGERS), Writer(db, INTEGERS)]
+    shop.through("switch")
+    Killer(shop).run("rollback")
+    for writer in writers:
+        writer.stop()
+    assert (dump(db), shop_links(db, INTEGERS)) == (original, with_ledgers(links, writers))
+
+
+def test_no_kill_leaves_a_broken_trigger_while_names_are_exchanged(small, db):
+    small.options = ["--keep-names"]
+    small.through("switch")
+    killer, names = Killer(small), ["a", "b", "c"]
+    while not killer.survives("contract"):
+        names.append(f"after {len(names)}")
+        db.execute(f"INSERT INTO orders (name) VALUES ('{names[-1]}')",
+                   f"INSERT INTO items (order_id) SELECT id FROM orders WHERE name = '{names[-1]}'")
+    assert len(names) > 15
+    assert db.column("""SELECT name FROM items JOIN orders ON orders.id = order_id
+                        ORDER BY items.id""") == names
+    assert len(db.value("SELECT HEX(order_id) FROM items")) == 32
+
+
+def test_a_restarted_server_lets_the_backfill_resume_in_order(idmill, private_server):
+    db = private_server("mysql")
+    create(db, SHOP)
+    migration = Migration(idmill, db, "--guard-triggers", "--batch-size=20")
+    migration("expand")
+    process = migration.start("backfill", "--max-rate=400/s")
+    wait_until(lambda: db.value("SELECT COUNT(*) FROM orders WHERE HEX(uid) LIKE '01%'") > 30)
+    db.execute("FLUSH ENGINE LOGS")
+    db.restart(crash=True)
+    assert "lost the connection" in finish(process)
+    migration("verify")
+    assert db.column("SELECT id FROM orders ORDER BY uid") == list(range(1, 301))
+
+
+def test_a_step_lets_others_pass_while_it_waits_for_a_lock(small, db):
+    holder = db.connect()
+    holder.begin()
+    holder.cursor().execute("SELECT * FROM orders")
+    process = small.start("expand")
+    assert "waiting for a lock on" in process.stderr.readline()
+    db.execute("SET lock_wait_timeout = 30", "INSERT INTO orders (name) VALUES ('past it')")
+    assert process.poll() is None
+    holder.commit()
+    finish(process)
+    holder.begin()
+    holder.cursor().execute("UPDATE orders SET name = 'held' WHERE id = 2")
+    assert "a row of" in small.fails("backfill", "--give-up-after=300ms")
+    holder.commit()
+    small.through("verify", start="backfill")
+    assert db.column("SELECT id FROM orders ORDER BY uid") == [1, 2, 3, 4]

@@ -1,0 +1,92 @@
+"""What cannot be done online, or would break."""
+
+import os
+import subprocess
+
+import pytest
+
+from support.migration import Migration
+from support.mysql_migration import SMALL, create, dump
+
+
+@pytest.mark.parametrize("change, reason", [
+    ("ALTER TABLE items ADD note TEXT, ADD FULLTEXT (note)", "FULLTEXT or SPATIAL"),
+    ("ALTER TABLE orders ADD twice INT AS (LENGTH(name)) VIRTUAL, ADD KEY (twice)", "virtual column"),
+    ("ALTER TABLE orders ADD UID INT", "exists: choose another --column"),
+    ("ALTER TABLE items ADD Order_Uid INT", "exists: choose another --column"),
+    ("ALTER TABLE items DROP id, ADD UNIQUE KEY once (order_id)", "make it the primary key"),
+    ("DROP TABLE items;\nALTER TABLE orders ENGINE = MyISAM", "only InnoDB"),
+    ("DROP TABLE items;\nALTER TABLE orders PARTITION BY HASH (id) PARTITIONS 2", "partitioned"),
+])
+def test_a_table_that_cannot_change_online_is_refused_untouched(small, db, change, reason):
+    create(db, change)
+    original = dump(db)
+    assert reason in small.fails("plan") and reason in small.fails("expand")
+    assert dump(db) == original
+
+
+@pytest.mark.parametrize("change, reason", [
+    ("CREATE VIEW sales AS SELECT i.order_id FROM items i", "the view "),
+    ("ALTER TABLE items ADD CONSTRAINT odd CHECK (order_id <> n + 9)", "the check odd uses"),
+    ("ALTER TABLE items ADD later INT AS (order_id + 1) STORED", "the column later uses"),
+])
+def test_contract_refuses_what_it_would_break(small, db, change, reason):
+    db.execute(change, "CREATE VIEW harmless AS SELECT items.id, n FROM items")
+    (obstacle,) = small.json("plan")["obstacles"]
+    assert reason in obstacle and reason in small.fails("run", "--yes")
+    assert small.stage() == "switched"
+
+
+def test_rollback_drops_nothing_of_the_users(small, db):
+    small.through("verify")
+    db.execute("CREATE UNIQUE INDEX mine ON items (n, order_uid)")
+    assert "the index mine has" in small.fails("rollback")
+    assert small.stage() == "verified"
+
+
+def test_plan_names_missing_privileges_and_links_from_other_databases(idmill, mysql):
+    create(mysql, SMALL)
+    writer = mysql.role(f"SELECT, INSERT, UPDATE, DELETE, CREATE, DROP ON {mysql.name}.*")
+    assert "lacks ALTER, REFERENCES, TRIGGER" in Migration(idmill, writer).fails("plan")
+    other = f"{mysql.name}_2"
+    mysql.execute(f"CREATE DATABASE {other}")
+    mysql.cleanup.callback(mysql.execute, f"DROP DATABASE {other}")
+    mysql.execute(f"""CREATE TABLE {other}.t (o INT,
+                      FOREIGN KEY (o) REFERENCES {mysql.name}.orders (id))""")
+    assert "from another database" in Migration(idmill, mysql).fails("plan")
+
+
+def run_as_told(idmill, db, tmp_path, kind):
+    refusal = Migration(idmill, db, f"--kind={kind}").json("run")["refusal"]
+    (tmp_path / ".my.cnf").write_text(
+        f"[client]\nsocket = {db.place}\nuser = {db.user}\npassword = {db.password}\n")
+    path = f"{os.environ['PATH']}:{os.path.dirname(db.client[0])}"
+    for command in refusal["reasons"]:
+        done = subprocess.run(command, shell=True, capture_output=True, text=True,
+                              env={"HOME": str(tmp_path), "PATH": path})
+        assert done.returncode == 0, (command, done.stdout, done.stderr)
+
+
+def test_the_commands_for_bigint_widen_the_key_and_its_links(idmill, mysql, tmp_path):
+    create(mysql, SMALL)
+    before = dump(mysql)[0]
+    run_as_told(idmill, mysql, tmp_path, "bigint")
+    mysql.execute("INSERT INTO orders VALUES (5000000000, 'wide')",
+                  "INSERT INTO items (order_id) VALUES (5000000000)")
+    after = dump(mysql)[0]
+    assert after.keys() == before.keys()
+    assert after["items"].splitlines()[3:] == before["items"].splitlines()[3:]
+
+
+def test_the_commands_for_uuid_keep_each_id(idmill, mysql, tmp_path):
+    text = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f"
+    create(mysql, f"""
+        CREATE TABLE orders (id CHAR(36) PRIMARY KEY);
+        CREATE TABLE items (n INT PRIMARY KEY, order_id CHAR(36),
+          FOREIGN KEY (order_id) REFERENCES orders (id));
+        INSERT INTO orders VALUES ('{text}');
+        INSERT INTO items VALUES (1, '{text}')""")
+    run_as_told(idmill, mysql, tmp_path, "uuid")
+    column = "id" if mysql.engine == "mariadb" else "id_bytes"
+    assert mysql.column(f"SELECT LOWER(HEX({column})) FROM orders JOIN items ON order_id = id") == [
+        text.replace("-", "")]

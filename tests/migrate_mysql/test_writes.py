@@ -1,0 +1,122 @@
+"""What the triggers make of each kind of write."""
+
+import uuid
+
+import pymysql
+import pytest
+
+from support.mysql_migration import stored
+
+PAIRS = """SELECT a.name, b.name FROM items
+           LEFT JOIN orders a ON a.id = order_id LEFT JOIN orders b ON b.uid = order_uid WHERE n = %s"""
+
+
+def uid_of(db, name):
+    return db.value("SELECT uid FROM orders WHERE name = %s", [name])
+
+
+def fails(db, words, sql, *values):
+    with pytest.raises(pymysql.Error, match=words):
+        db.rows(sql, values)
+
+
+@pytest.mark.parametrize("stage", ["verify", "switch"])
+def test_either_half_of_a_pair_brings_the_other(small, db, stage):
+    small.through(stage)
+    a, b = uid_of(db, "a"), uid_of(db, "b")
+    for expected, sql, *values in [
+        ("a", "INSERT INTO items VALUES (10, 1, 10)"),
+        ("b", "UPDATE items SET order_id = 2 WHERE n = 10"),
+        ("a", "UPDATE items SET order_uid = %s WHERE n = 10", a),
+        ("b", "UPDATE items SET order_uid = %s, order_id = 2 WHERE n = 10", b),
+        ("a", "REPLACE INTO items (id, order_uid, n) VALUES (10, %s, 10)", a),
+        ("b", "REPLACE INTO items (id, order_uid, n) SELECT 10, uid, 10 FROM orders WHERE id = 2"),
+        ("a", """INSERT INTO items (id, order_uid) VALUES (10, %s)
+                 ON DUPLICATE KEY UPDATE order_uid = VALUES(order_uid)""", a),
+    ]:
+        db.rows(sql, values)
+        assert db.rows(PAIRS, [10]) == [(expected, expected)], sql
+    stranger = stored(db, uuid.uuid4())
+    fails(db, "different rows", "INSERT INTO items (order_id, order_uid) VALUES (1, %s)", b)
+    fails(db, "refers to no row", "INSERT INTO items (order_uid) VALUES (%s)", stranger)
+    fails(db, "refers to no row", "UPDATE items SET order_uid = %s", stranger)
+    fails(db, "foreign key", "INSERT INTO items (order_id) VALUES (99)")
+    fails(db, "cannot be null", "UPDATE items SET order_uid = NULL")
+    fails(db, "foreign key|cannot be null|default value", "INSERT INTO items (n) VALUES (0)")
+    fails(db, "cannot change", "UPDATE orders SET uid = %s WHERE id = 1", stranger)
+    small("verify")
+
+
+def test_a_uuid_alone_must_wait_for_verify(small, db):
+    small.through("backfill")
+    fails(db, "before `verify`", "INSERT INTO items (order_uid) VALUES (%s)", uid_of(db, "a"))
+    db.execute("UPDATE items SET order_uid = NULL")
+    assert db.rows(PAIRS, [1]) == [("a", "a")]
+
+
+def test_a_row_keeps_its_id_and_the_last_insert_id_is_its_integer(small, db):
+    db.execute("ALTER TABLE orders ADD UNIQUE (name)")
+    small.through("switch")
+    db.execute("INSERT INTO orders VALUES (NULL, 'd')")
+    assert db.value("SELECT LAST_INSERT_ID()") == 4
+    ids = db.rows("SELECT id, uid FROM orders ORDER BY id")
+    db.execute("REPLACE INTO orders VALUES (4, 'd')", "UPDATE orders SET uid = NULL",
+               """INSERT INTO orders (id, name, uid) VALUES (1, 'z', NULL), (NULL, 'b', NULL)
+                  ON DUPLICATE KEY UPDATE uid = VALUES(uid)""")
+    assert db.rows("SELECT id, uid FROM orders ORDER BY id") == ids
+
+
+def test_a_parent_that_is_newer_than_the_snapshot_is_found(small, db):
+    small("expand")
+    cursor = db.connect().cursor()
+    cursor.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT")
+    db.execute("INSERT INTO orders VALUES (4, 'd')")
+    cursor.execute("INSERT INTO items VALUES (4, 4, 4)")
+    cursor.execute("COMMIT")
+    assert db.rows(PAIRS, [4]) == [("d", "d")]
+
+
+def test_a_row_may_refer_to_itself_and_cascades_reach_the_twins(shop, db):
+    shop("expand")
+    db.execute("INSERT INTO orders (id, tag, previous_id) VALUES (500, 'own', 500), (501, 'x', 500)",
+               "INSERT INTO items (order_id, gift_order_id, tag) VALUES (1, 501, 'early')",
+               "DELETE FROM orders WHERE id = 501")
+    shop.through("verify", start="backfill")
+    assert db.value("SELECT previous_uid = uid FROM orders WHERE id = 500") == 1
+    db.execute("DELETE FROM orders WHERE id IN (2, 3)")
+    assert db.rows("""SELECT DISTINCT gift_order_id, gift_order_uid FROM items
+                      WHERE order_id = 4 OR tag = 'early'""") == [(None, None)]
+    shop("verify")
+
+
+def test_verify_finds_a_child_that_came_first_and_backfill_mends_it(small, db):
+    small.through("switch")
+    db.execute("SET foreign_key_checks = 0", "INSERT INTO items VALUES (4, 4, 4)")
+    assert "refers to no parent in 1 row; the first has order_id 4" in small.fails("verify")
+    db.execute("INSERT INTO orders VALUES (4, 'd')")
+    assert "order_uid is missing in 1 row" in small.fails("contract", "--yes")
+    small("backfill")
+    assert db.rows(PAIRS, [4]) == [("d", "d")]
+
+
+def test_your_triggers_see_integers_may_set_links_and_skip_the_backfill(small, db):
+    db.execute("SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES'",
+               'CREATE TRIGGER "its {name}" before update on items\n for each row '
+               "SET @seen = CONCAT('é\\', NEW.\"order_id\") -- a remark",
+               "CREATE TRIGGER second BEFORE UPDATE ON items FOR EACH ROW SET NEW.n = NEW.n + 10",
+               "CREATE TRIGGER redirect BEFORE INSERT ON items FOR EACH ROW "
+               "IF NEW.n = 7 THEN SET NEW.order_id = 3; END IF", "SET sql_mode = DEFAULT")
+    theirs = """SELECT TRIGGER_NAME, ACTION_ORDER, ACTION_STATEMENT, SQL_MODE
+                FROM information_schema.TRIGGERS WHERE TRIGGER_SCHEMA = DATABASE() ORDER BY 1"""
+    before = db.rows(theirs)
+    small("expand")
+    assert small.json("backfill")["refusal"]["code"] == "triggers-would-fire"
+    small("run", "--guard-triggers")
+    db.rows("UPDATE items SET order_uid = %s WHERE n = 1", [uid_of(db, "b")])
+    db.execute("INSERT INTO items (order_id, n) VALUES (1, 7)")
+    assert db.value("SELECT @seen") == "é\\2"
+    assert db.rows(PAIRS, [11]) + db.rows(PAIRS, [7]) == [("b", "b"), ("c", "c")]
+    small("switch")
+    assert "redirect names" in small.fails("contract", "--yes")
+    small("rollback")
+    assert db.rows(theirs) == before
