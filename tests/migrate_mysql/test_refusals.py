@@ -62,6 +62,8 @@ def run_as_told(idmill, db, tmp_path, kind):
         f"[client]\nsocket = {db.place}\nuser = {db.user}\npassword = {db.password}\n")
     path = f"{os.environ['PATH']}:{os.path.dirname(db.client[0])}"
     for command in refusal["reasons"]:
+        # Debian's toolkit looks for replicas with a statement that MySQL 8.4 has dropped.
+        command = command.replace(" --execute", " --execute --recursion-method none")
         done = subprocess.run(command, shell=True, capture_output=True, text=True,
                               env={"HOME": str(tmp_path), "PATH": path})
         assert done.returncode == 0, (command, done.stdout, done.stderr)

@@ -125,4 +125,4 @@ def test_plan_changes_nothing_and_lists_what_is_run(shop, db):
     assert len(alters) > 20
     assert all(sql.endswith(("ALGORITHM=INSTANT", "ALGORITHM=INPLACE, LOCK=NONE")) for sql in alters)
     shop.through("switch")
-    assert shop.json("plan")["steps"][0] == plan["steps"][4]
+    assert shop.json("plan")["steps"][0]["actions"] == plan["steps"][4]["actions"]

@@ -45,7 +45,8 @@ class Writer(threading.Thread):
 
     def stop(self):
         self.halt()
-        assert self.error is None
+        if self.error:
+            raise self.error
         assert self.transactions > 0
 
     def write(self, sql, *values):

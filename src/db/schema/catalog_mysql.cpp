@@ -192,10 +192,12 @@ class MysqlCatalog {
 
   void read_foreign_keys() {
     std::map<std::pair<const Table*, std::string>, ForeignKey*> keys;
-    for (const Row& row : view("KEY_COLUMN_USAGE",
-                               "COLUMN_NAME, CONSTRAINT_NAME, REFERENCED_TABLE_SCHEMA, "
-                               "REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME",
-                               "AND REFERENCED_TABLE_NAME IS NOT NULL ORDER BY ORDINAL_POSITION")) {
+    for (const Row& row :
+         view("KEY_COLUMN_USAGE",
+              "COLUMN_NAME, CONSTRAINT_NAME, REFERENCED_TABLE_SCHEMA, "
+              "REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME",
+              "AND REFERENCED_TABLE_NAME IS NOT NULL "
+              "ORDER BY TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, ORDINAL_POSITION")) {
       const Table* table = table_of(row);
       if (!table) {
         continue;

@@ -100,7 +100,7 @@ void pass_the_point_of_no_return(Draft& draft) {
 void drop_integers(Draft& draft, const TableName& table) {
   Strings columns;
   for (const auto& [integer, twin] : draft.state.replaced_in(table)) {
-    const std::string name = draft.state.keep_names ? retired_name(integer) : integer;
+    const std::string name = retired_name(integer);
     if (draft.has({table, Sort::column, name})) {
       columns.push_back(name);
     }

@@ -51,7 +51,8 @@ Original read_original(Session& session, const schema::Trigger& trigger) {
   const std::string& text = row[2].text();
   const std::string start = text.substr(0, 2000);
   static const std::regex head(
-      R"(^(CREATE DEFINER=((?:`[^`]*`|@)+) [\s\S]*?\bFOR\s+EACH\s+ROW\b)(\s*))", std::regex::icase);
+      R"re(^(CREATE DEFINER=((?:`[^`]*`|"[^"]*"|@)+) [\s\S]*?\bFOR\s+EACH\s+ROW\b)(\s*))re",
+      std::regex::icase);
   std::smatch parts;
   const bool is_ascii = std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; });
   if (!std::regex_search(start, parts, head) || (!is_ascii && !row[3].text().starts_with("utf8"))) {

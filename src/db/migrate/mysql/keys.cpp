@@ -60,6 +60,9 @@ std::vector<const Index*> integer_indexes(const State& state, const Table& table
       indexes.push_back(&index);
     }
   }
+  std::ranges::sort(indexes, {}, [&](const Index* index) {
+    return table.definition.find(" KEY " + (index->primary ? "(" : quote(index->name)));
+  });
   return indexes;
 }
 

@@ -158,6 +158,24 @@ void drop_integer_foreign_keys(Draft& draft, const TableName& table) {
   }
 }
 
+/// A drop can be slow, and until then a write to an integer would succeed and mean nothing.
+void retire_integers(Draft& draft, const TableName& table) {
+  Strings clauses;
+  std::vector<Object> made;
+  std::vector<Object> removed;
+  for (const auto& [integer, twin] : draft.state.replaced_in(table)) {
+    if (const Object column{table, Sort::column, integer}; draft.has(column)) {
+      clauses.push_back("RENAME COLUMN " + quote(integer) + " TO " + quote(retired_name(integer)));
+      made.push_back({table, Sort::column, retired_name(integer)});
+      removed.push_back(column);
+    }
+  }
+  if (!made.empty()) {
+    draft.change("take their names from the integers of " + shown(table), table,
+                 {alter(table, clauses, Effort::catalog)}, made, removed);
+  }
+}
+
 /// A renamed column breaks the triggers that name it. So all tables change under one lock, and in a
 /// procedure, which the server finishes even if idmill is killed. If the server itself stops
 /// halfway, the broken triggers refuse the writes that they could not keep right.
@@ -198,13 +216,17 @@ void swap_columns(Draft& draft) {
   }
   drop_triggers(draft, Duty::map);
   drop_triggers(draft, Duty::sync);
-  if (state.keep_names) {
-    if (draft.plan.actions.size() > first) {
-      merge_into_procedure(draft, first);
+  if (!state.keep_names) {
+    for (const TableName& table : state.tables()) {
+      retire_integers(draft, table);
     }
-    draft.add("drop that procedure",
-              Online{{"DROP PROCEDURE IF EXISTS " + quote(swap_procedure(state))}});
+    return;
   }
+  if (draft.plan.actions.size() > first) {
+    merge_into_procedure(draft, first);
+  }
+  draft.add("drop that procedure",
+            Online{{"DROP PROCEDURE IF EXISTS " + quote(swap_procedure(state))}});
 }
 
 }  // namespace idmill::db::migrate::mysql

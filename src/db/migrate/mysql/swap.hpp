@@ -5,8 +5,8 @@
 namespace idmill::db::migrate::mysql {
 
 /// Shows the twins and hides the integers, which then need no value, and drops the integers'
-/// foreign keys and the triggers that fill them. With --keep-names, the twins take the integers'
-/// names.
+/// foreign keys and the triggers that fill them. The integers end under their retired names, and
+/// with --keep-names the twins take their own.
 void swap_columns(Draft& draft);
 
 }  // namespace idmill::db::migrate::mysql

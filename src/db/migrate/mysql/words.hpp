@@ -13,7 +13,7 @@ namespace idmill::db::migrate::mysql {
 /// Of the copy of an index or foreign key on the twins. Foreign keys act in the order of their
 /// names, which this keeps.
 std::string copy_name(const std::string& original);
-/// Of an integer column whose name its twin has taken.
+/// Of an integer column that is about to be dropped.
 std::string retired_name(const std::string& column);
 /// Whether `contract` drops it, under its own name or its retired one.
 bool is_replaced_integer(const State& state, const Column& column);

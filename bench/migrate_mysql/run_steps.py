@@ -1,0 +1,108 @@
+"""Measures a migration on MySQL or MariaDB, prints the table of its doc, and fails on a miss."""
+
+import argparse
+import subprocess
+import sys
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import pymysql
+from pymysql.cursors import Cursor
+
+from traffic import Application, Outcome
+from tests.support.server_process import MysqlProcess
+
+# Durable and logged, unlike the tests' servers.
+SETTINGS = {"innodb_buffer_pool_size": "1G", "innodb_flush_log_at_trx_commit": 1,
+            "innodb_doublewrite": 1, "log_bin": "log", "binlog_format": "ROW", "server_id": 1}
+MARIADB_SETTINGS = {"debug_no_sync": 0, "innodb_log_file_size": "1G"}
+MYSQL_SETTINGS = {"innodb_redo_log_capacity": "1G"}
+# `status` changes nothing, so it shows the load alone, and the client's memory at rest.
+STEPS = ["status", "expand", "backfill", "verify", "switch", "contract"]
+LONGEST_DELAY_MS = 1000
+MOST_MEMORY_GROWTH = 1.25
+
+
+class Shop:
+    def __init__(self, server: MysqlProcess, parents: int) -> None:
+        self.server, self.memory = server, server.folder / "memory"
+        with self.connect(None) as cursor:
+            cursor.execute("CREATE DATABASE shop")
+        with self.connect() as cursor:
+            cursor.execute("SET @parents = %s", [parents])
+            for statement in (Path(__file__).parent / "tables.sql").read_text().split(";\n"):
+                cursor.execute(statement)
+
+    def connect(self, database: str | None = "shop") -> Cursor:
+        return pymysql.connect(unix_socket=str(self.server.socket), user="admin", autocommit=True,
+                               password=self.server.password, database=database,
+                               binary_prefix=True).cursor()
+
+    def column(self, sql: str) -> list[object]:
+        with self.connect() as cursor:
+            cursor.execute(sql)
+            return [row[0] for row in cursor.fetchall()]
+
+    def run(self, *command: str) -> None:
+        subprocess.run(["time", "--format=%M", f"--output={self.memory}", *command], check=True,
+                       stdout=sys.stderr)
+
+    def copy_tables(self) -> None:
+        """It adds the twins to copies, which it then drops."""
+        for table in ["orders", "items"]:
+            self.run("pt-online-schema-change", "--execute", "--quiet", "--no-swap-tables",
+                     "--alter=ADD twin BINARY(16)", "--alter-foreign-keys-method=none", "--force",
+                     "--recursion-method=none", "--no-version-check",
+                     f"S={self.server.socket},u=admin,p={self.server.password},D=shop,t={table}")
+
+    def migrate(self, idmill: Path, step: str) -> None:
+        self.run(str(idmill), "db", "migrate", step, self.server.url, "--table=shop.orders",
+                 "--created-at=created_at", "--yes")
+
+    def measure(self, title: str, key: str, work: partial[None]) -> tuple[Outcome, float]:
+        keys = self.column(f"SELECT {key} FROM orders WHERE id MOD 50 = 0")
+        outcome = Application(self.connect, keys).beside(work)
+        times, megabytes = outcome.latencies_ms, int(self.memory.read_text()) / 1024
+        print(f"| {title} | {outcome.seconds:.1f} | {times[len(times) // 2]:.1f} | {times[-1]:.0f} "
+              f"| {outcome.failures} | {megabytes:.1f} |", flush=True)
+        return outcome, megabytes
+
+
+def report(shop: Shop, idmill: Path) -> dict[str, bool]:
+    """Returns each figure, and whether it meets its target."""
+    print("| Work | Seconds | Median ms | Slowest ms | Failed | Client's peak MB |")
+    print("|---|--:|--:|--:|--:|--:|")
+    copying, _ = shop.measure("pt-online-schema-change", "id", partial(shop.copy_tables))
+    steps = {step: shop.measure(f"`{step}`", "uid" if step == "contract" else "id",
+                                partial(shop.migrate, idmill, step)) for step in STEPS}
+    ratio = steps["backfill"][0].seconds / copying.seconds
+    delay = max(outcome.latencies_ms[-1] for outcome, _ in steps.values())
+    failures = sum(outcome.failures for outcome, _ in steps.values())
+    growth = max(megabytes for _, megabytes in steps.values()) / steps["status"][1]
+    return {f"backfill takes {ratio:.2f} times as long as the copy": ratio <= 1,
+            f"the slowest transaction takes {delay:.0f} ms": delay <= LONGEST_DELAY_MS,
+            f"{failures} transactions fail": failures == 0,
+            f"idmill's memory is {growth:.2f} times that at rest": growth <= MOST_MEMORY_GROWTH}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--idmill", type=Path, required=True, help="the program to measure")
+    parser.add_argument("--parents", type=int, default=1_000_000,
+                        help="whole thousands, up to a million; each has three children")
+    arguments = parser.parse_args()
+    with closing(MysqlProcess(SETTINGS)) as server:
+        server.install()
+        server.start(MARIADB_SETTINGS if server.is_mariadb else MYSQL_SETTINGS)
+        shop = Shop(server, arguments.parents)
+        print(f"{shop.column('SELECT VERSION()')[0]}, {arguments.parents:,} orders\n")
+        verdicts = report(shop, arguments.idmill)
+    print()
+    for figure, met in verdicts.items():
+        print(f"{'met' if met else 'MISSED'}: {figure}")
+    return 0 if all(verdicts.values()) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
