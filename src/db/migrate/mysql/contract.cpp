@@ -53,7 +53,10 @@ void save_maps(Draft& draft) {
   }
   install_triggers(draft, Duty::map);
   for (const Parent& parent : state.parents) {
-    Fill work = sweep_of(state, draft.catalog.table(parent.table));
+    Fill work{.table = map_table(parent),
+              .rows = draft.catalog.table(parent.table).rows.value_or(0),
+              .source = quote(parent.table) + " c FORCE INDEX (" + quote(old_key_name) + ")",
+              .cursor = {"c." + quote(parent.key)}};
     Words words = words_of(draft.catalog, parent) + Words{{"source", work.source}};
     words["needed"] = statement("unmapped", words);
     work.batches = statement("find_rows", words);

@@ -1,6 +1,7 @@
 #include "db/migrate/mysql/dependents.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "db/migrate/mysql/definition.hpp"
 #include "db/migrate/mysql/sql.hpp"
@@ -34,6 +35,9 @@ class DependentFinder {
         }
       }
     }
+    for (const auto& [start, columns] : uses_) {
+      found.warnings.push_back(start + join(columns, ", "));
+    }
   }
 
   Dependents found;
@@ -49,8 +53,7 @@ class DependentFinder {
                                   ": make it name " + shown(state_.keep_names ? integer : twin) +
                                   ", or drop it");
       } else if (state_.keep_names && names(integer)) {
-        found.warnings.push_back(title + " names " + shown(table.table_name(), integer) +
-                                 ", which will be a UUID");
+        add_once(uses_[title + " will get UUIDs from "], shown(table.table_name(), integer));
       }
     }
   }
@@ -105,7 +108,7 @@ class DependentFinder {
   void look_at_program(const Table& table, const std::string& title, const std::string& text) {
     for (const auto& [integer, twin] : state_.replaced_in(table.table_name())) {
       if (mentions(text, table.name) && mentions(text, integer)) {
-        found.warnings.push_back(title + " may use " + shown(table.table_name(), integer));
+        add_once(uses_[title + " may use "], shown(table.table_name(), integer));
       }
     }
   }
@@ -143,6 +146,8 @@ class DependentFinder {
 
   const Catalog& catalog_;
   const State& state_;
+  /// From the start of a warning to its columns.
+  std::map<std::string, Strings> uses_;
 };
 
 }  // namespace

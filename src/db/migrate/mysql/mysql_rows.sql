@@ -52,22 +52,27 @@ CREATE TEMPORARY TABLE {order} (
 INSERT INTO {order}
 SELECT old_key, millisecond, 0x7000800000 | place >> 22 << 24 | place & 0x3fffff
 FROM (
-  SELECT old_key, millisecond, gap, LEAST(17179869183, CAST(FLOOR(
-      MAX(taken) OVER so_far + SUM(gap > 0) OVER so_far + SUM(gap) OVER so_far / (SUM(gap) OVER tied + 1e0)
-        * GREATEST(0, 17179869182 - MAX(taken) OVER so_far - SUM(gap > 0) OVER tied)) AS SIGNED)) AS place
+  SELECT old_key, millisecond, LEAST(17179869183, CAST(taken + ROW_NUMBER() OVER so_far
+    + FLOOR(SUM(gap) OVER so_far / (SUM(gap) OVER tied + 1e0) * GREATEST(0, 17179869182 - taken - waiting))
+    AS SIGNED)) AS place
   FROM (
-    SELECT c.{key} AS old_key, {millisecond} AS millisecond,
-      IF({unfilled}, -LN((CONV(HEX(RANDOM_BYTES(4)), 16, 10) + 0.5e0) / 4294967296), 0) AS gap,
-      IF({unfilled}, 0, CAST(CONV(SUBSTR(HEX(c.{id}), 14, 3), 16, 10) << 22
-        | CONV(SUBSTR(HEX(c.{id}), 17, 6), 16, 10) & 0x3fffff AS SIGNED)) AS taken
-    FROM {parent} c
-    WHERE {millisecond} IN (SELECT {millisecond} FROM {parent} c GROUP BY 1 HAVING COUNT(*) > 1)
+    SELECT c.{key} AS old_key, shared.idmill_ms AS millisecond, shared.taken, shared.waiting,
+      -LN((CONV(HEX(RANDOM_BYTES(4)), 16, 10) + 0.5e0) / 4294967296) AS gap
+    FROM {parent} c STRAIGHT_JOIN ({shared_milliseconds}) shared ON shared.idmill_ms = {millisecond}
+    WHERE {unfilled}
     -- A limit makes the server compute each gap once.
-    LIMIT 18446744073709551615) sharing
+    LIMIT 18446744073709551615) gaps
   WINDOW tied AS (PARTITION BY millisecond ORDER BY old_key
       ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING),
     so_far AS (PARTITION BY millisecond ORDER BY old_key ROWS UNBOUNDED PRECEDING)) placed
-WHERE gap > 0
+
+-- name: shared_milliseconds
+SELECT {millisecond} AS idmill_ms, SUM({unfilled}) AS waiting,
+  MAX(IF(c.{key} < (SELECT MIN(c.{key}) FROM {parent} c WHERE {unfilled})
+      AND CONV(LEFT(HEX(c.{id}), 12), 16, 10) + 0 = {millisecond},
+    CAST(CONV(SUBSTR(HEX(c.{id}), 14, 3), 16, 10) << 22
+      | CONV(SUBSTR(HEX(c.{id}), 17, 6), 16, 10) & 0x3fffff AS SIGNED), 0)) AS taken
+FROM {parent} c GROUP BY 1 HAVING COUNT(*) > 1
 
 -- name: placed_middle
 IFNULL((SELECT o.middle FROM {order} o WHERE o.old_key = c.{key} AND o.millisecond = {millisecond}),
