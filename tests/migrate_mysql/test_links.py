@@ -14,14 +14,16 @@ LIBRARY = """
       FOREIGN KEY (author_id) REFERENCES authors (id));
     CREATE TABLE photos (name VARCHAR(9) PRIMARY KEY, profile_id INT UNSIGNED NOT NULL,
       FOREIGN KEY (profile_id) REFERENCES profiles (author_id));
-    CREATE TABLE readings (book_id INT NOT NULL, shelf INT NOT NULL, author_id INT UNSIGNED NOT NULL,
-      PRIMARY KEY (author_id, book_id), FOREIGN KEY (author_id) REFERENCES authors (id),
+    CREATE TABLE readings (book_id INT NOT NULL, shelf INT NOT NULL,
+      author_id INT UNSIGNED NOT NULL, PRIMARY KEY (author_id, book_id),
+      FOREIGN KEY (author_id) REFERENCES authors (id),
       FOREIGN KEY (shelf, book_id) REFERENCES books (shelf, id));
     CREATE TABLE notes (id INT AUTO_INCREMENT PRIMARY KEY, name VARCHAR(9),
       record_type VARCHAR(9) NOT NULL, record_id INT NOT NULL, KEY about (record_type, record_id));
     ALTER TABLE authors ADD FOREIGN KEY (best_id) REFERENCES books (id);
     INSERT INTO authors (name) VALUES ('a'), ('b'), ('c');
-    INSERT INTO books (name, shelf, author_id) SELECT CONCAT(name, '!'), 5, id FROM authors ORDER BY id DESC;
+    INSERT INTO books (name, shelf, author_id)
+    SELECT CONCAT(name, '!'), 5, id FROM authors ORDER BY id DESC;
     UPDATE authors a JOIN books b ON b.author_id = a.id SET best_id = b.id;
     INSERT INTO profiles SELECT id, name FROM authors;
     INSERT INTO photos SELECT name, id FROM authors;
@@ -44,7 +46,7 @@ def test_all_tables_with_cycles_join_tables_and_polymorphic_links(idmill, db):
     assert len(links) == 3
     migration = Migration(idmill, db, "--all", "--keep-names", "--batch-size=2", table=None)
     plan = migration.json("plan")
-    assert [passed["table"].split(".")[1] for passed in plan["passed_over"]] == ["photos", "readings"]
+    assert [one["table"].split(".")[1] for one in plan["passed_over"]] == ["photos", "readings"]
     assert "record_id is polymorphic" in plan["likely_links"][0]
     migration.through("switch")
     assert migration.json("contract", "--yes")["refusal"]["code"] == "unfollowed-links"

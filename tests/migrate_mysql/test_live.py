@@ -46,14 +46,14 @@ def pair(private_server):
         replica = private_server("mysql", port=ports[1], server_id=2, report_host="127.0.0.1")
         source.execute("CREATE USER copier@'%' IDENTIFIED BY 'secret'",
                        "GRANT ALL ON *.* TO copier@'%'")
-        origin = f"HOST = '127.0.0.1', X_PORT = {ports[0]}, X_USER = 'copier', X_PASSWORD = 'secret'"
+        origin = f"HOST='127.0.0.1', X_PORT={ports[0]}, X_USER='copier', X_PASSWORD='secret'"
         if source.engine == "mariadb":
             replica.execute("CHANGE MASTER TO MASTER_" + origin.replace("X_", "MASTER_"))
         else:
             replica.execute("CHANGE REPLICATION SOURCE TO GET_SOURCE_PUBLIC_KEY = 1, SOURCE_"
                             + origin.replace("X_", "SOURCE_"))
         replica.execute("START REPLICA")
-        source.url = f"mysql://copier:secret@127.0.0.1:{ports[0]}/{source.name}"
+        source.network_url = f"mysql://copier:secret@127.0.0.1:{ports[0]}/{source.name}"
         return source, replica
 
     return make
@@ -77,8 +77,6 @@ def test_a_replica_ends_with_the_same_ids_after_a_kill_at_every_change(idmill, p
     create(source, SHOP)
     migration = Migration(idmill, source, "--created-at=created_at", "--guard-triggers",
                           "--batch-size=100")
-    source.url = source.process.url.replace("/?", f"/{source.name}?")
-    migration.url = source.url
     migrate_under_load(source, Killer(migration).run if log_format == "ROW" else
                        lambda step: migration(step, "--yes"))
     source.execute("INSERT INTO orders (tag) VALUES ('by default')")
@@ -91,6 +89,7 @@ def test_max_lag_waits_for_a_stopped_replica(idmill, pair):
     source, replica = pair("ROW")
     create(source, SHOP)
     migration = Migration(idmill, source, "--guard-triggers", "--batch-size=5", "--max-lag=100ms")
+    migration.url = source.network_url
     catch_up(source, replica)
     migration("expand")
     replica.execute("STOP REPLICA SQL_THREAD")

@@ -11,7 +11,7 @@ from support.mysql_migration import SMALL, create, dump
 
 @pytest.mark.parametrize("change, reason", [
     ("ALTER TABLE items ADD note TEXT, ADD FULLTEXT (note)", "FULLTEXT or SPATIAL"),
-    ("ALTER TABLE orders ADD twice INT AS (LENGTH(name)) VIRTUAL, ADD KEY (twice)", "virtual column"),
+    ("ALTER TABLE orders ADD size INT AS (LENGTH(name)) VIRTUAL, ADD KEY (size)", "virtual column"),
     ("ALTER TABLE orders ADD UID INT", "exists: choose another --column"),
     ("ALTER TABLE items ADD Order_Uid INT", "exists: choose another --column"),
     ("ALTER TABLE items DROP id, ADD UNIQUE KEY once (order_id)", "make it the primary key"),
@@ -35,6 +35,12 @@ def test_contract_refuses_what_it_would_break(small, db, change, reason):
     (obstacle,) = small.json("plan")["obstacles"]
     assert reason in obstacle and reason in small.fails("run", "--yes")
     assert small.stage() == "switched"
+
+
+def test_a_table_that_has_lost_its_fulltext_index_gets_the_rebuild_that_it_needs(small, db):
+    db.execute("ALTER TABLE orders ADD FULLTEXT words (name)", "ALTER TABLE orders DROP KEY words")
+    db.execute(*small.json("expand")["refusal"]["reasons"])
+    small("run")
 
 
 def test_rollback_drops_nothing_of_the_users(small, db):

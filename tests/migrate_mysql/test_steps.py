@@ -39,7 +39,7 @@ def test_kept_names_end_in_the_same_schema_with_another_type(shop, db):
     for name, text in tables.items():
         expected = re.sub(r"(`\w*(id|Id)`) int\S*", rf"\1 {kind}", text)
         if name == "orders":
-            after[name] = re.sub(r"DEFAULT \(?unhex.* COMMENT", "AUTO_INCREMENT COMMENT", after[name])
+            after[name] = re.sub(r"DEFAULT \(?unhex.*(?= COMMENT)", "AUTO_INCREMENT", after[name])
         assert sorted(after[name].replace(",\n", "\n").splitlines()) == sorted(
             expected.replace(",\n", "\n").splitlines())
 
@@ -56,7 +56,7 @@ def test_rollback_restores_every_definition(shop, db, last):
 def test_ids_carry_their_times_and_keep_the_order_of_rows(shop, db):
     shop.through("backfill")
     db.execute("INSERT INTO orders (tag) VALUES ('now')",
-               "INSERT INTO orders (tag, created_at) VALUES ('then', FROM_UNIXTIME(1700000000.123))")
+               "INSERT INTO orders (tag, created_at) VALUE ('then', FROM_UNIXTIME(1700000000.123))")
     rows = [(key, as_uuid(uid), time) for key, uid, time in db.rows(
         "SELECT id, uid, UNIX_TIMESTAMP(created_at) * 1000 FROM orders ORDER BY uid")]
     assert all(milliseconds(uid) == time for _, uid, time in rows if time)
@@ -123,6 +123,7 @@ def test_plan_changes_nothing_and_lists_what_is_run(shop, db):
     alters = [sql for step in plan["steps"] for action in step["actions"] for sql in action["sql"]
               if sql.startswith("ALTER")]
     assert len(alters) > 20
-    assert all(sql.endswith(("ALGORITHM=INSTANT", "ALGORITHM=INPLACE, LOCK=NONE")) for sql in alters)
+    online = "ALGORITHM=INSTANT", "ALGORITHM=INPLACE, LOCK=NONE"
+    assert all(sql.endswith(online) for sql in alters)
     shop.through("switch")
     assert shop.json("plan")["steps"][0]["actions"] == plan["steps"][4]["actions"]

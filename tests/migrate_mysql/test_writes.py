@@ -7,8 +7,8 @@ import pytest
 
 from support.mysql_migration import stored
 
-PAIRS = """SELECT a.name, b.name FROM items
-           LEFT JOIN orders a ON a.id = order_id LEFT JOIN orders b ON b.uid = order_uid WHERE n = %s"""
+PAIRS = """SELECT a.name, b.name FROM items LEFT JOIN orders a ON a.id = order_id
+           LEFT JOIN orders b ON b.uid = order_uid WHERE n = %s"""
 
 
 def uid_of(db, name):
@@ -78,7 +78,7 @@ def test_a_parent_that_is_newer_than_the_snapshot_is_found(small, db):
 
 def test_a_row_may_refer_to_itself_and_cascades_reach_the_twins(shop, db):
     shop("expand")
-    db.execute("INSERT INTO orders (id, tag, previous_id) VALUES (500, 'own', 500), (501, 'x', 500)",
+    db.execute("INSERT INTO orders (id, tag, previous_id) VALUES (500, 'o', 500), (501, 'x', 500)",
                "INSERT INTO items (order_id, gift_order_id, tag) VALUES (1, 501, 'early')",
                "DELETE FROM orders WHERE id = 501")
     shop.through("verify", start="backfill")

@@ -6,6 +6,8 @@ import threading
 import time
 import uuid
 
+import pymysql
+
 from support.mysql_migration import INTEGERS, LABELS, stored
 
 
@@ -16,7 +18,7 @@ class Writer(threading.Thread):
 
     def __init__(self, db, names):
         super().__init__()
-        self.db, self.names, self.cursor = db, names, db.connect().cursor()
+        self.engine, self.names, self.cursor = db.engine, names, db.connect().cursor()
         self.new_uuid = None if names is INTEGERS else lambda: stored(db, uuid.uuid4())
         # Gap locks would let the writers deadlock with each other.
         self.cursor.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
@@ -30,14 +32,26 @@ class Writer(threading.Thread):
         try:
             while not self.stopping:
                 work = self.random.choice([self.add, self.add, self.move, self.remove])
-                self.cursor.execute("BEGIN")
-                (work if len(self.keys) > 2 else self.add)()
-                self.cursor.execute("COMMIT")
+                self.transact(work if len(self.keys) > 2 else self.add)
                 self.transactions += 1
                 time.sleep(0.01)
         except Exception as error:
             self.error = error
             self.cursor.connection.rollback()
+
+    def transact(self, work):
+        self.cursor.execute("BEGIN")
+        try:
+            work()
+        except pymysql.OperationalError as error:
+            # On MySQL, the first and the last triggers can cost a child-first write a deadlock.
+            if not (error.args[0] == 1213 and work == self.move and self.is_unprotected()):
+                raise
+        self.cursor.execute("COMMIT")
+
+    def is_unprotected(self):
+        self.cursor.execute("SHOW TRIGGERS WHERE `Trigger` LIKE 'idmill_sync%'")
+        return self.engine == "mysql" and not self.cursor.fetchall()
 
     def halt(self):
         self.stopping = True

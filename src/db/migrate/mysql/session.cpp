@@ -15,14 +15,30 @@ namespace {
 
 constexpr int oldest_mysql = 80023;
 constexpr int oldest_mariadb = 101100;
-/// MySQL's number. MariaDB reports a time-out.
+/// MySQL's own errors.
 constexpr int lock_nowait = 3572;
+constexpr int too_many_row_versions = 4092;
 constexpr unsigned tries_without_waiting = 20;
 
 std::string turn_name(const TableName& table) { return literal("idmill " + digest(quote(table))); }
 
 bool changes_nothing(const std::string& sql) {
   return sql.starts_with("SET ") || sql.starts_with("LOCK ");
+}
+
+/// The catalog does not show all that stands in the way, such as the column that a dropped FULLTEXT
+/// index leaves. A rebuild that `plan` did not announce is for the user to start.
+void explain_if_not_instant(const Change& change, const DatabaseError& error) {
+  if (change.statements.back().ends_with("=INSTANT") &&
+      contains(std::array{ER_ALTER_OPERATION_NOT_SUPPORTED, ER_ALTER_OPERATION_NOT_SUPPORTED_REASON,
+                          too_many_row_versions},
+               error.number())) {
+    const TableName& table = change.locks.tables.at(0);
+    refuse(Code::unsupported_schema,
+           "the server cannot change " + shown(table) + " instantly (" + error.what() +
+               "). Rebuild it online, and run the step again",
+           {"ALTER TABLE " + quote(table) + " FORCE, ALGORITHM=INPLACE, LOCK=NONE"});
+  }
 }
 
 }  // namespace
@@ -123,6 +139,7 @@ bool Session::try_change(const Change& change, unsigned attempt) {
     if (!is_connection_failure(error)) {
       reset();
     }
+    explain_if_not_instant(change, error);
     if (begun || !met_lock(error)) {
       throw;
     }
