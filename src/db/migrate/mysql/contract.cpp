@@ -110,7 +110,7 @@ void drop_integers(Draft& draft, const TableName& table) {
   }
   Strings indexes;
   for (const Index* index : integer_indexes(draft.state, draft.catalog.table(table))) {
-    const std::string name = index->primary ? std::string(old_key_name) : index->name;
+    const std::string name = name_after_switch(*index);
     if (draft.has({table, Sort::index, name})) {
       indexes.push_back(name);
     }

@@ -75,6 +75,10 @@ const Index* integer_key(const State& state, const Table& table) {
   return nullptr;
 }
 
+std::string name_after_switch(const Index& integer_index) {
+  return integer_index.primary ? std::string(old_key_name) : integer_index.name;
+}
+
 std::vector<const schema::ForeignKey*> integer_foreign_keys(const State& state,
                                                             const Table& table) {
   std::vector<const schema::ForeignKey*> keys = table.foreign_keys;

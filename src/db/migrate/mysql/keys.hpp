@@ -14,6 +14,7 @@ namespace idmill::db::migrate::mysql {
 std::vector<const Index*> integer_indexes(const State& state, const Table& table);
 /// The index that is, or was, the primary key, if it holds such a column.
 const Index* integer_key(const State& state, const Table& table);
+std::string name_after_switch(const Index& integer_index);
 std::vector<const schema::ForeignKey*> integer_foreign_keys(const State& state, const Table& table);
 
 // Each of these adds nothing for what is there.

@@ -52,7 +52,7 @@ CREATE TEMPORARY TABLE {order} (
 INSERT INTO {order}
 SELECT old_key, millisecond, 0x7000800000 | place >> 22 << 24 | place & 0x3fffff
 FROM (
-  SELECT old_key, millisecond, LEAST(17179869183, CAST(taken + ROW_NUMBER() OVER so_far
+  SELECT old_key, millisecond, LEAST(17179869183, CAST(taken + COUNT(*) OVER so_far
     + FLOOR(SUM(gap) OVER so_far / (SUM(gap) OVER tied + 1e0) * GREATEST(0, 17179869182 - taken - waiting))
     AS SIGNED)) AS place
   FROM (

@@ -55,8 +55,8 @@ class TableSwap {
       if (index->unique && std::ranges::all_of(index->uses, [](const Column* column) {
             return column->identity == schema::Identity::none;
           })) {
-        clauses_.push_back("DROP KEY " + quote(index->name));
-        removed_.push_back({name_, Sort::index, index->name});
+        clauses_.push_back("DROP KEY " + quote(name_after_switch(*index)));
+        removed_.push_back({name_, Sort::index, name_after_switch(*index)});
       }
     }
     for (const schema::Check* check : integer_checks(state_, table_)) {
