@@ -236,8 +236,8 @@ TEST(Find, TakesAUuidInMongoDbsBinary) {
         R"({ "$binary" : "@", "$type" : "03" })",
         R"("{""$binary"":{""base64"":""@"",""subType"":""04""}}")"}) {
     const std::string text = std::regex_replace(object, std::regex("@"), data);
-    EXPECT_THAT(ids_however_cut(text + with_ids("$U") + padding + text, everything),
-                ElementsAre(data, with_ids("$U"), data));
+    const std::string twice = std::string(text).append(with_ids("$U")).append(padding).append(text);
+    EXPECT_THAT(ids_however_cut(twice, everything), ElementsAre(data, with_ids("$U"), data));
     EXPECT_THAT(ids_in(text), IsEmpty());
   }
   const std::string escaped = R"(AZOlwn4Qerye\/wEj\u002BWeJqw\u003d\u003d)";

@@ -21,7 +21,7 @@ std::vector<std::string> held_by(const std::string& line) {
 
 void expect_seen_in_any_line(const std::string& id) {
   for (const std::string& line :
-       {"\"" + id + "\",", "id=" + id, "  \"id\": \"" + id + "\",", "GET /é/" + id + "?a=1 200",
+       {"\"" + id + "\",", "id=" + id, R"(  "id": ")" + id + "\",", "GET /é/" + id + "?a=1 200",
         "12:00:01 [" + id + "] done", "7," + id + ",Ann"}) {
     EXPECT_THAT(held_by(line), ElementsAre(id)) << line;
   }
