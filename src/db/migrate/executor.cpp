@@ -143,10 +143,7 @@ void Executor::perform(const Fill& fill) {
   std::optional<Wait> stuck;
   for (Pass pass = run_pass(fill); pass.found > 0; pass = run_pass(fill)) {
     written += pass.written;
-    if (fill.counted && pass.written == pass.found) {
-      break;
-    }
-    if (pass.left_none) {
+    if (pass.left_none || (fill.counted && pass.written == pass.found)) {
       break;
     }
     if (pass.written > 0 || !stuck) {

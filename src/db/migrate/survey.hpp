@@ -40,7 +40,4 @@ class Surveyor {
 std::vector<PassedOver> survey(const LiveSchema& catalog, const Surveyor& engine, State& state,
                                const TableNames& named, const std::vector<State>& others);
 
-/// Sentences on the columns with no twin whose foreign key refers to a column that has one.
-Strings unfollowed_keys(const LiveSchema& catalog, const State& state);
-
 }  // namespace idmill::db::migrate

@@ -71,7 +71,7 @@ void let_kept_integers_be_null(Draft& draft) {
   for (const Parent& parent : draft.state.parents) {
     for (const Link& link : parent.links) {
       const Column* column = draft.catalog.schema.find(link.table, link.column);
-      if (link.keeps_integer && column && !column->nullable &&
+      if (link.keeps_integer && column != nullptr && !column->nullable &&
           !contains(seen, ColumnName{link.table, link.column})) {
         seen.push_back({link.table, link.column});
         const Words words{{"schema", literal(link.table.schema)},

@@ -23,10 +23,10 @@ const Parent* adopter(const State& state, const TableName& table) {
 /// An adopted column may have a unique index of the user's.
 bool needs_new_key(const Draft& draft, const Table& table) {
   const Parent* parent = adopter(draft.state, table.table_name());
-  return !parent || std::ranges::none_of(table.indexes, [&](const Index& index) {
-    return index.unique && !index.primary && !is_own(index.name) &&
-           index.columns == std::vector{table.find(parent->id)};
-  });
+  return parent == nullptr || std::ranges::none_of(table.indexes, [&](const Index& index) {
+           return index.unique && !index.primary && !is_own(index.name) &&
+                  index.columns == std::vector{table.find(parent->id)};
+         });
 }
 
 std::string column_list(const State& state, const std::vector<const Column*>& columns,

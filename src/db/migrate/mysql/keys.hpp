@@ -19,13 +19,13 @@ std::vector<const schema::ForeignKey*> integer_foreign_keys(const State& state, 
 
 // Each of these adds nothing for what is there.
 
-void copy_indexes(Draft& draft, const TableName& table);
+void copy_indexes(Draft& draft, const TableName& name);
 /// `nulling` chooses those that set a link to NULL, and no others.
 void copy_foreign_keys(Draft& draft, const TableName& table, bool nulling);
 bool sets_null(const schema::ForeignKey* key);
 
 /// Rebuilds the table with its primary key on the twins, or back on the integers.
-void move_key(Draft& draft, const TableName& table, bool to_twins);
+void move_key(Draft& draft, const TableName& name, bool to_twins);
 
 /// The clause that adds a foreign key like `key`, with twins for the columns that have them.
 std::string add_foreign_key(const State& state, const schema::ForeignKey& key,

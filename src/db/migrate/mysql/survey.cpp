@@ -137,7 +137,7 @@ class MysqlSurveyor final : public Surveyor {
       return "is partitioned or system-versioned";
     }
     if (has_line(table, "FULLTEXT KEY") ||
-        (has_line(table, "SPATIAL KEY") && (key || rebuilt_to_drop))) {
+        (has_line(table, "SPATIAL KEY") && (key != nullptr || rebuilt_to_drop))) {
       return "has a FULLTEXT or SPATIAL index, so a rebuild would block its writers: drop that "
              "index for the migration";
     }

@@ -17,17 +17,15 @@ std::string comment_of(const Column& column) {
 }
 
 /// The UUID of the row that the link's default names, or the nil UUID if there is none.
-std::string default_twin(const Draft& draft, const Parent& parent, const Words& words) {
+std::string default_twin(const Draft& draft, const Parent& parent, Words words) {
   const Table& table = draft.catalog.table(parent.table);
-  const bool renamed =
-      draft.state.keep_names && !table.find(parent.id) && table.find(retired_name(parent.key));
-  const Rows rows = table.find(parent.id) || renamed
-                        ? draft.session.scan(
-                              fill("SELECT HEX({id}) FROM {parent} WHERE {key} = {default}",
-                                   renamed ? words + Words{{"id", quote(parent.key)},
-                                                           {"key", quote(retired_name(parent.key))}}
-                                           : words))
-                        : Rows();
+  if (draft.state.keep_names && table.find(retired_name(parent.key)) != nullptr) {
+    words = words + Words{{"id", quote(parent.key)}, {"key", quote(retired_name(parent.key))}};
+  } else if (table.find(parent.id) == nullptr) {
+    return words.at("nil");  // Only `plan` comes here before `expand`.
+  }
+  const Rows rows =
+      draft.session.scan(fill("SELECT HEX({id}) FROM {parent} WHERE {key} = {default}", words));
   return rows.empty() ? words.at("nil") : "X'" + rows[0][0].text() + "'";
 }
 
@@ -72,11 +70,11 @@ class TableSwap {
   bool is_pending(const std::string& integer, const std::string& twin) const {
     const Column* shown_twin = table_.find(twin);
     const Column* old = table_.find(integer);
-    if (contains(shown_, twin) || !draft_.has({name_, Sort::column, twin}) || !old) {
+    if (contains(shown_, twin) || !draft_.has({name_, Sort::column, twin}) || old == nullptr) {
       return false;
     }
     const bool stays = !state_.replaced_in(name_).contains(integer);
-    return !shown_twin || shown_twin->invisible ||
+    return shown_twin == nullptr || shown_twin->invisible ||
            (!stays && (state_.keep_names || !old->invisible));
   }
 

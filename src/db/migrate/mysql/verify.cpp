@@ -1,11 +1,11 @@
 #include <algorithm>
 
+#include "db/migrate/edges.hpp"
 #include "db/migrate/mysql/keys.hpp"
 #include "db/migrate/mysql/sql.hpp"
 #include "db/migrate/mysql/steps.hpp"
 #include "db/migrate/mysql/triggers.hpp"
 #include "db/migrate/mysql/words.hpp"
-#include "db/migrate/survey.hpp"
 
 namespace idmill::db::migrate::mysql {
 namespace {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
+#include "db/migrate/edges.hpp"
 #include "db/migrate/postgresql/next_views.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/migrate/postgresql/steps.hpp"
-#include "db/migrate/postgresql/survey.hpp"
 #include "db/migrate/postgresql/triggers.hpp"
 
 namespace idmill::db::migrate::postgresql {
