@@ -73,6 +73,19 @@ def test_the_integer_stays_for_the_types_that_are_not_followed(idmill, db):
         LEFT JOIN books b ON b.id = record_id AND record_type = 'Book'""") == [(9, 9)]
 
 
+def test_a_polymorphic_primary_key_needs_every_type_followed(small, db):
+    create(db, """
+        CREATE TABLE roles (model_type VARCHAR(9), model_id INT,
+          PRIMARY KEY (model_id, model_type));
+        INSERT INTO roles VALUES ('Order', 1), ('Order', 2)""")
+    small.options = ["--references=roles.model_id=orders:Order"]
+    small.through("switch")
+    db.execute("INSERT INTO roles VALUES ('Team', 1), ('Team', 2)")
+    assert "has rows of a new type" in small.fails("run", "--yes")
+    small("rollback")
+    assert "is in the primary key" in small.fails("plan")
+
+
 @pytest.mark.parametrize("choice", ["--references", "--unrelated"])
 def test_a_likely_link_is_followed_or_dismissed(small, db, choice):
     create(db, """

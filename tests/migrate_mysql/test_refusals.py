@@ -15,6 +15,8 @@ from support.mysql_migration import SMALL, create, dump
     ("ALTER TABLE orders ADD UID INT", "exists: choose another --column"),
     ("ALTER TABLE items ADD Order_Uid INT", "exists: choose another --column"),
     ("ALTER TABLE items DROP id, ADD UNIQUE KEY once (order_id)", "make it the primary key"),
+    ("ALTER TABLE orders ADD UNIQUE (name, id);\nALTER TABLE items ADD name VARCHAR(20), ADD "
+     "FOREIGN KEY (name, order_id) REFERENCES orders (name, id) ON UPDATE CASCADE", "composite"),
     ("DROP TABLE items;\nALTER TABLE orders ENGINE = MyISAM", "only InnoDB"),
     ("DROP TABLE items;\nALTER TABLE orders PARTITION BY HASH (id) PARTITIONS 2", "partitioned"),
 ])
@@ -29,6 +31,8 @@ def test_a_table_that_cannot_change_online_is_refused_untouched(small, db, chang
     ("CREATE VIEW sales AS SELECT i.order_id FROM items i", "the view "),
     ("ALTER TABLE items ADD CONSTRAINT odd CHECK (order_id <> n + 9)", "the check odd uses"),
     ("ALTER TABLE items ADD later INT AS (order_id + 1) STORED", "the column later uses"),
+    ("CREATE TRIGGER t AFTER INSERT ON items FOR EACH ROW "
+     "UPDATE orders SET name = NEW.id WHERE id = NEW.n", "the trigger t names"),
 ])
 def test_contract_refuses_what_it_would_break(small, db, change, reason):
     db.execute(change, "CREATE VIEW harmless AS SELECT items.id, n FROM items")
@@ -43,10 +47,22 @@ def test_a_table_that_has_lost_its_fulltext_index_gets_the_rebuild_that_it_needs
     small("run")
 
 
-def test_rollback_drops_nothing_of_the_users(small, db):
+def test_a_check_in_a_links_own_definition_is_not_lost(small, db):
+    if db.engine == "mysql":
+        pytest.skip("only MariaDB keeps a check with its column")
+    db.execute("ALTER TABLE items MODIFY order_id INT NOT NULL CHECK (order_id <> n + 9)")
+    assert "is about other columns too" in small.fails("run", "--yes")
+
+
+@pytest.mark.parametrize("change, reason", [
+    ("CREATE UNIQUE INDEX mine ON items (n, order_uid)", "the index mine has"),
+    ("CREATE VIEW mine AS SELECT uid FROM orders", "mine names"),
+    ("ALTER TABLE items ADD CONSTRAINT mine CHECK (n > 0 OR order_uid IS NULL)", "mine uses"),
+])
+def test_rollback_breaks_nothing_of_the_users(small, db, change, reason):
     small.through("verify")
-    db.execute("CREATE UNIQUE INDEX mine ON items (n, order_uid)")
-    assert "the index mine has" in small.fails("rollback")
+    db.execute(change)
+    assert reason in small.fails("rollback")
     assert small.stage() == "verified"
 
 

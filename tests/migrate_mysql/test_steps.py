@@ -5,7 +5,8 @@ import re
 import pytest
 
 from support.migration import STEPS, Migration, milliseconds
-from support.mysql_migration import INTEGERS, LABELS, UUIDS, as_uuid, create, dump, shop_links
+from support.mysql_migration import (INTEGERS, LABELS, SMALL, UUIDS, as_uuid, create, dump,
+                                     shop_links)
 
 VISIBLE = ["SELECT * FROM orders ORDER BY tag", "SELECT * FROM items ORDER BY id",
            f"SELECT * FROM {LABELS} ORDER BY orderId, label", "SELECT * FROM audit"]
@@ -127,3 +128,11 @@ def test_plan_changes_nothing_and_lists_what_is_run(shop, db):
     assert all(sql.endswith(online) for sql in alters)
     shop.through("switch")
     assert shop.json("plan")["steps"][0]["actions"] == plan["steps"][4]["actions"]
+
+
+def test_rollback_restores_a_zerofill_link(idmill, db):
+    create(db, SMALL.replace("id INT", "id INT(5) ZEROFILL"))
+    original, migration = dump(db), Migration(idmill, db)
+    migration.through("switch")
+    migration("rollback")
+    assert dump(db) == original

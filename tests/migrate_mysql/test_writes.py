@@ -5,7 +5,8 @@ import uuid
 import pymysql
 import pytest
 
-from support.mysql_migration import stored
+from support.migration import Migration
+from support.mysql_migration import as_uuid, stored
 
 PAIRS = """SELECT a.name, b.name FROM items LEFT JOIN orders a ON a.id = order_id
            LEFT JOIN orders b ON b.uid = order_uid WHERE n = %s"""
@@ -120,3 +121,41 @@ def test_your_triggers_see_integers_may_set_links_and_skip_the_backfill(small, d
     assert "redirect names" in small.fails("contract", "--yes")
     small("rollback")
     assert db.rows(theirs) == before
+
+
+def test_children_with_no_parent_stay_as_distinct_as_their_integers(small, db):
+    db.execute("""CREATE TABLE prices (order_id INT NOT NULL DEFAULT 0, k INT, v INT,
+                  PRIMARY KEY (order_id, k))""",
+               "INSERT INTO prices VALUES (0, 1, 0), (1, 1, 1), (5, 1, 5), (6, 1, 6)")
+    small.options = ["--references=prices.order_id"]
+    small.through("backfill")
+    assert "refers to no parent in 2 rows" in small.fails("verify")
+    db.execute("DELETE FROM prices WHERE v > 1")
+    small.through("switch", start="verify")
+    db.execute("INSERT INTO prices VALUES (7, 1, 7) ON DUPLICATE KEY UPDATE v = -1",
+               "REPLACE INTO prices VALUES (8, 1, 8)",
+               "UPDATE prices SET order_id = 9 WHERE v = 8", "INSERT INTO prices VALUES (8, 1, 8)",
+               "UPDATE prices SET order_id = 2 WHERE v = 7")
+    assert db.rows("""SELECT order_id, v, name FROM prices LEFT JOIN orders ON uid = order_uid
+                      ORDER BY 1""") == [
+        (0, 0, None), (1, 1, "a"), (2, 7, "b"), (8, 8, None), (9, 8, None)]
+
+
+def test_verify_puts_a_new_trigger_of_yours_before_its_own(small, db):
+    small.through("switch")
+    db.execute("CREATE TRIGGER late BEFORE INSERT ON items FOR EACH ROW SET NEW.order_id = 2")
+    small("verify")
+    db.execute("INSERT INTO items (order_id, n) VALUES (1, 9)")
+    assert db.rows(PAIRS, [9]) == [("b", "b")]
+
+
+def test_a_key_of_zero_keeps_its_id_and_any_character_set_gets_a_default(idmill, db):
+    db.execute("CREATE TABLE orders (id INT PRIMARY KEY, name VARCHAR(9)) CHARSET utf16",
+               "INSERT INTO orders VALUES (0, 'a')")
+    migration = Migration(idmill, db)
+    migration("run")
+    first = uid_of(db, "a")
+    db.execute("REPLACE INTO orders VALUES (0, 'a')")
+    migration("run", "--yes")
+    db.execute("INSERT INTO orders (name) VALUES ('b'), ('c')")
+    assert uid_of(db, "a") == first and as_uuid(uid_of(db, "c")).version == 7

@@ -70,11 +70,11 @@ void fill_links(Draft& draft, const TableName& table) {
         continue;
       }
       // The links of a polymorphic column share a twin, and each row belongs to one of them.
+      const Words words = words_of(draft.catalog, parent, link, "c");
       const auto extend = [&](Words& values, bool reads_parent) {
-        std::string& value = values.try_emplace(link.twin, "c." + quote(link.twin)).first->second;
+        std::string& value = values.try_emplace(link.twin, words.at("unchanged")).first->second;
         if (reads_parent) {
-          value = statement("right_twin", words_of(draft.catalog, parent, link, "c") +
-                                              Words{{"otherwise", value}});
+          value = statement("right_twin", words + Words{{"otherwise", value}});
         }
       };
       extend(right, true);

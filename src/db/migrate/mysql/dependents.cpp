@@ -10,13 +10,37 @@
 namespace idmill::db::migrate::mysql {
 namespace {
 
+/// A column that goes, and the one to name in its place.
+struct Loss {
+  std::string column;
+  std::string instead;
+};
+
+/// A trigger's text without the names after NEW. and OLD., which are those of its own table.
+std::string without_fields(const std::string& body) {
+  std::string rest;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    const std::string_view start = std::string_view(body).substr(i, 4);
+    if (same_name(start, "NEW.") || same_name(start, "OLD.")) {
+      i = std::min(body.find_first_of(" \t\r\n,;()=<>+-*/", i), body.size()) - 1;
+    } else {
+      rest += body[i];
+    }
+  }
+  return rest;
+}
+
 class DependentFinder {
  public:
-  DependentFinder(const Catalog& catalog, const State& state) : catalog_(catalog), state_(state) {
+  DependentFinder(const Catalog& catalog, const State& state, Step step)
+      : catalog_(catalog), state_(state), contracts_(step == Step::contract) {
     const Rows views = catalog.session.read("views");
     const Rows programs = catalog.session.read("programs");
     const Rows grants = catalog.session.read("column_grants");
     for (const TableName& name : state.tables()) {
+      if (!catalog.schema.find(name)) {
+        continue;
+      }
       const Table& table = catalog.table(name);
       look_at_expressions(table);
       look_at_triggers(table);
@@ -43,42 +67,49 @@ class DependentFinder {
   Dependents found;
 
  private:
+  std::vector<Loss> losses(const Table& table) const {
+    const TableName name = table.table_name();
+    std::vector<Loss> list;
+    for (const auto& [integer, twin] :
+         contracts_ ? state_.replaced_in(name) : state_.twins_in(name)) {
+      if (contracts_ && !state_.keep_names) {
+        list.push_back({integer, twin});
+      } else if (contracts_ || contains(added_twins(state_, name), twin)) {
+        list.push_back({twin, integer});
+      }
+    }
+    return list;
+  }
+
   /// `names` says whether the object names a column of the table.
   template <class Test>
   void judge(const Table& table, const std::string& title, const Test& names) {
-    for (const auto& [integer, twin] : state_.replaced_in(table.table_name())) {
-      const std::string& lost = state_.keep_names ? twin : integer;
-      if (names(lost)) {
-        found.obstacles.push_back(title + " names " + shown(table.table_name(), lost) +
-                                  ": make it name " + shown(state_.keep_names ? integer : twin) +
-                                  ", or drop it");
-      } else if (state_.keep_names && names(integer)) {
-        add_once(uses_[title + " will get UUIDs from "], shown(table.table_name(), integer));
+    for (const Loss& loss : losses(table)) {
+      if (names(loss.column)) {
+        found.obstacles.push_back(title + " names " + shown(table.table_name(), loss.column) +
+                                  ": make it name " + shown(loss.instead) + ", or drop it");
+      } else if (state_.keep_names && names(loss.instead)) {
+        add_once(uses_[title + " will get UUIDs from "], shown(table.table_name(), loss.instead));
       }
     }
   }
 
   void look_at_triggers(const Table& table) {
-    for (const auto& [name, other] : catalog_.schema.tables) {
-      for (const schema::Trigger& trigger : other.triggers) {
+    for (const auto& entry : catalog_.schema.tables) {
+      for (const schema::Trigger& trigger : entry.second.triggers) {
         if (is_own(trigger.name)) {
           continue;
         }
-        const std::string title = "the trigger " + shown(trigger.name);
-        const std::string body =
-            trigger.definition.substr(trigger.definition.find(" FOR EACH ROW "));
-        if (&other == &table) {
-          judge(table, title, [&](const std::string& column) { return names_field(body, column); });
-        } else {
-          look_at_program(table, title, body);
-        }
+        std::string body = trigger.definition.substr(trigger.definition.find(" FOR EACH ROW "));
+        std::erase_if(body, [](char c) { return c == '`' || c == '"'; });
+        const std::string rest = without_fields(body);
+        judge(table, "the trigger " + shown(trigger.name), [&](const std::string& column) {
+          const bool as_field = mentions(body, "NEW." + column) || mentions(body, "OLD." + column);
+          return (trigger.table == &table && as_field) ||
+                 (mentions(rest, table.name) && mentions(rest, column));
+        });
       }
     }
-  }
-
-  static bool names_field(std::string body, const std::string& column) {
-    std::erase_if(body, [](char c) { return c == '`' || c == '"'; });
-    return mentions(body, "NEW." + column) || mentions(body, "OLD." + column);
   }
 
   /// The server qualifies each column in a view's text with its table, or that table's alias.
@@ -116,11 +147,16 @@ class DependentFinder {
   /// A UUID keeps an integer's equality, but not its order or arithmetic.
   void look_at_expressions(const Table& table) {
     const std::vector<const schema::Check*> going = integer_checks(state_, table);
+    const Words twins = state_.replaced_in(table.table_name());
+    Strings changing = each(losses(table), &Loss::column);
+    if (contracts_ && state_.keep_names) {
+      append(changing, each(twins, &Words::value_type::first));
+    }
     const auto forbid = [&](const std::string& title, const std::string& text) {
-      for (const auto& [integer, twin] : state_.replaced_in(table.table_name())) {
-        if (mentions(text, quote(integer))) {
-          found.obstacles.push_back(title + " uses " + shown(table.table_name(), integer) +
-                                    ": drop it, and make it again afterwards");
+      for (const std::string& column : changing) {
+        if (mentions(text, quote(column))) {
+          found.obstacles.push_back(title + " uses " + shown(table.table_name(), column) +
+                                    ": drop it");
         }
       }
     };
@@ -132,20 +168,34 @@ class DependentFinder {
       }
     }
     for (const Column& column : table.columns) {
+      const bool names_others = std::ranges::any_of(table.columns, [&](const Column& other) {
+        return &other != &column && mentions(column.check, other.sql);
+      });
       if (!is_replaced_integer(state_, column)) {
         forbid("the column " + shown(column.name), definition_of(column));
+      } else if (names_others && contracts_) {
+        found.obstacles.push_back("the check of " + shown(table.table_name(), column.name) +
+                                  " is about other columns too: drop it");
+      } else if (!column.check.empty()) {
+        found.warnings.push_back("the check of " + shown(table.table_name(), column.name) +
+                                 " goes with it");
       }
     }
     for (const Index& index : table.indexes) {
-      if (contains(index.columns, nullptr)) {
-        forbid("the index " + shown(index.name),
-               shape_of(index, state_.replaced_in(table.table_name())));
+      if (contains(index.columns, nullptr) && !is_own(index.name)) {
+        // Its plain columns are copied, so they do not count.
+        Words blanks;
+        for (const auto& [integer, twin] : twins) {
+          blanks[integer] = "";
+        }
+        forbid("the index " + shown(index.name), shape_of(index, blanks));
       }
     }
   }
 
   const Catalog& catalog_;
   const State& state_;
+  bool contracts_;
   /// From the start of a warning to its columns.
   std::map<std::string, Strings> uses_;
 };
@@ -153,7 +203,11 @@ class DependentFinder {
 }  // namespace
 
 Dependents find_dependents(const Catalog& catalog, const State& state) {
-  return DependentFinder(catalog, state).found;
+  return DependentFinder(catalog, state, Step::contract).found;
+}
+
+Strings users_of_added_columns(const Catalog& catalog, const State& state) {
+  return DependentFinder(catalog, state, Step::rollback).found.obstacles;
 }
 
 std::vector<const schema::Check*> integer_checks(const State& state, const Table& table) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What names a column that `contract` drops or renames. The server tracks none of it.
+// What names a column that a step drops or renames. The server tracks none of it.
 
 #include <vector>
 
@@ -17,6 +17,8 @@ struct Dependents {
 };
 
 Dependents find_dependents(const Catalog& catalog, const State& state);
+/// The obstacles to `rollback`.
+Strings users_of_added_columns(const Catalog& catalog, const State& state);
 
 /// The table's checks on one integer and nothing else, which go with it.
 std::vector<const schema::Check*> integer_checks(const State& state, const Table& table);

@@ -47,8 +47,7 @@ std::string column_list(const State& state, const std::vector<const Column*>& co
 void explain_duplicates(Action& action, const TableName& table) {
   action.on_violation = "a unique index of " + shown(table) +
                         " met a duplicate. The server also reports one that a write only attempted "
-                        "meanwhile: run the "
-                        "step again. If it stays, `verify` names the links that have no parent";
+                        "meanwhile: run the step again";
 }
 
 }  // namespace

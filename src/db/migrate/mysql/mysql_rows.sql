@@ -5,15 +5,16 @@
 HEX(ASCII(RANDOM_BYTES(1)) & 63 | 128), HEX(RANDOM_BYTES(7))
 
 -- name: fresh_v4
-UNHEX(CONCAT(HEX(RANDOM_BYTES(6)), '4', SUBSTR(HEX(RANDOM_BYTES(2)), 2), {last_half}))
+-- In a default, MariaDB makes text in the table's character set, which may be UTF-16.
+UNHEX(CONVERT(CONCAT(HEX(RANDOM_BYTES(6)), '4', SUBSTR(HEX(RANDOM_BYTES(2)), 2), {last_half}) USING ascii))
 
 -- name: present_millisecond
 TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000
 
 -- name: fresh_v7
 -- The microsecond follows the millisecond, so that later statements make greater ids.
-UNHEX(CONCAT(LPAD(HEX({present_millisecond}), 12, '0'),
-  '7', LPAD(HEX(MICROSECOND(UTC_TIMESTAMP(6)) MOD 1000 * 4), 3, '0'), {last_half}))
+UNHEX(CONVERT(CONCAT(LPAD(HEX({present_millisecond}), 12, '0'),
+  '7', LPAD(HEX(MICROSECOND(UTC_TIMESTAMP(6)) MOD 1000 * 4), 3, '0'), {last_half}) USING ascii))
 
 -- name: random_middle
 -- Bytes 6 to 10 of a v7: its version and variant, and 34 other bits.
@@ -82,7 +83,7 @@ IFNULL((SELECT o.middle FROM {order} o WHERE o.old_key = c.{key} AND o.milliseco
 -- Under READ COMMITTED, a subquery of a one-table UPDATE locks nothing. Without a parent, the twin
 -- stays as it is.
 IF({is_ours}, IF(c.{old} IS NULL, {empty},
-  IFNULL((SELECT p.{id} FROM {parent} p WHERE p.{key} = c.{old} AND p.{id} <> {nil}), c.{twin})), {otherwise})
+  IFNULL((SELECT p.{id} FROM {parent} p WHERE p.{key} = c.{old} AND p.{id} <> {nil}), {unchanged})), {otherwise})
 
 -- name: range
 /* the batch */ TRUE
@@ -140,10 +141,10 @@ SELECT CONCAT({name}, ELT(verdict,
   verdict > 1
 FROM (
   SELECT CASE
-      WHEN p.{key} IS NOT NULL AND IFNULL(c.{twin} = {nil}, TRUE) THEN 2
-      WHEN p.{key} IS NOT NULL THEN IF(c.{twin} <=> p.{id}, 1, 3)
-      WHEN IFNULL(c.{twin} = {nil}, TRUE) THEN IF(c.{old} IS NULL OR c.{old} = {default}, 1, 5)
-      WHEN c.{old} IS NULL THEN 4
+      WHEN c.{twin} = p.{id} THEN 1
+      WHEN p.{key} IS NOT NULL THEN IF({is_empty}, 2, 3)
+      WHEN c.{old} IS NULL THEN IF(c.{twin} IS NULL, 1, 4)
+      WHEN {is_empty} THEN IF(c.{old} = {default}, 1, 5)
       WHEN {enforced} OR EXISTS (SELECT 1 FROM {parent} q WHERE q.{id} = c.{twin}) THEN 5
       ELSE 1
     END AS verdict, COUNT(*) AS n, MIN(c.{old}) AS least_key

@@ -1,4 +1,11 @@
--- The bodies of the triggers. A twin that is NULL or the nil UUID is empty.
+-- The bodies of the triggers. A twin is empty when it is NULL, the nil UUID or its placeholder.
+
+-- name: placeholder
+-- A NOT NULL twin with no parent holds its integer, so that it is as unique as that is.
+UNHEX(LPAD(HEX({row}.{old}), 32, '0'))
+
+-- name: is_empty
+IFNULL({row}.{twin} IN ({nil}, {placeholder}), TRUE)
 
 -- name: hold
 -- This never runs, but every write takes its metadata locks at its start. A transaction then has
@@ -11,12 +18,12 @@ END IF
   DO (SELECT 1 FROM {table} LIMIT 1 FOR UPDATE);
 
 -- name: mint
--- REPLACE and an upsert leave a row its id.
+-- REPLACE and an upsert leave a row its id. A locking read would let inserts deadlock over gaps.
 IF IFNULL(NEW.{id} = {nil}, TRUE) THEN
   BEGIN
     DECLARE idmill_kept {type};
     DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
-    IF NEW.{key} <> 0 THEN
+    IF {is_numbered} THEN
       SELECT c.{id} INTO idmill_kept FROM {parent} c WHERE c.{key} = NEW.{key} AND NOT {unfilled};
     END IF;
     SET NEW.{id} = IFNULL(idmill_kept, {new_id});
@@ -49,7 +56,8 @@ END IF;
 {signal} {too_early};
 
 -- name: has_twin_alone
-NEW.{twin} <> {nil} AND (NEW.{old} IS NULL OR NEW.{old} IN ({default}, {stand_in}))
+(NEW.{old} IS NULL OR NEW.{old} IN ({default}, {stand_in}))
+  AND NEW.{twin} <> {nil} AND NOT NEW.{twin} <=> {placeholder}
 
 -- name: complete_pair
 IF {has_twin_alone} THEN
@@ -62,7 +70,7 @@ ELSE
       (SELECT p.{id} FROM {parent} p WHERE p.{key} = NEW.{old} LOCK IN SHARE MODE));
     IF IFNULL(idmill_found = {nil}, TRUE) THEN
       SET NEW.{twin} = IFNULL(NEW.{twin}, {empty});
-    ELSEIF NEW.{twin} <> {nil} AND NEW.{twin} <> idmill_found THEN
+    ELSEIF NEW.{twin} <> idmill_found AND NOT {is_empty} THEN
       {signal} {disagreement};
     ELSE
       SET NEW.{twin} = idmill_found;
@@ -81,13 +89,25 @@ IF NOT (NEW.{old} <=> OLD.{old} AND NEW.{twin} <=> OLD.{twin} AND {same_type}) T
   IF {is_ours} THEN
     IF NEW.{twin} <=> OLD.{twin} THEN
       SET NEW.{twin} = {empty};
-    ELSEIF NEW.{old} <=> OLD.{old} AND (NEW.{twin} <> {nil} OR ({same_type} AND {uuid_writes})) THEN
+    ELSEIF NEW.{old} <=> OLD.{old} AND (NOT {is_empty}
+        OR (IFNULL(NEW.{twin} = {nil}, TRUE) AND {same_type} AND {uuid_writes})) THEN
       SET NEW.{old} = {default};
     END IF;
 {complete_pair}
   ELSEIF {was_ours} AND NEW.{twin} <=> OLD.{twin} THEN
     SET NEW.{twin} = {empty};
   END IF;
+END IF;
+
+-- name: insert_placeholder
+IF NEW.{twin} = {nil} THEN
+  SET NEW.{twin} = {placeholder};
+END IF;
+
+-- name: update_placeholder
+IF NOT (NEW.{old} <=> OLD.{old} AND {same_type})
+    AND NEW.{twin} IN ({nil}, UNHEX(LPAD(HEX(OLD.{old}), 32, '0'))) THEN
+  SET NEW.{twin} = {placeholder};
 END IF;
 
 -- name: early_insert_link
@@ -98,9 +118,9 @@ END IF;
 
 -- name: early_update_link
 IF {is_ours} AND NEW.{old} <=> OLD.{old} AND NOT NEW.{twin} <=> OLD.{twin} THEN
-  IF NEW.{twin} <> {nil} THEN
+  IF NOT {is_empty} THEN
 {take_integer}
-  ELSE
+  ELSEIF IFNULL(NEW.{twin} = {nil}, TRUE) THEN
     SET NEW.{old} = {default};
   END IF;
 END IF;

@@ -1,3 +1,4 @@
+#include "db/migrate/mysql/dependents.hpp"
 #include "db/migrate/mysql/keys.hpp"
 #include "db/migrate/mysql/sql.hpp"
 #include "db/migrate/mysql/steps.hpp"
@@ -9,12 +10,7 @@ namespace {
 
 /// The columns that `expand` added to the table, and that are still there.
 Strings added_columns(const Draft& draft, const TableName& table) {
-  Strings columns = each(draft.state.twins_in(table), &Words::value_type::second);
-  for (const Parent& parent : draft.state.parents) {
-    if (parent.table == table && parent.adopted) {
-      std::erase(columns, parent.id);
-    }
-  }
+  Strings columns = added_twins(draft.state, table);
   std::erase_if(columns,
                 [&](const std::string& name) { return !draft.has({table, Sort::column, name}); });
   return columns;
@@ -36,11 +32,6 @@ Strings users_of_twins(const Draft& draft, const TableName& name) {
     for (const auto* key : column ? column->foreign_keys : decltype(column->foreign_keys)()) {
       if (!is_own(key->name)) {
         faults.push_back("the foreign key " + shown(key->name) + " has " + shown(name, twin));
-      }
-    }
-    for (const schema::Trigger& trigger : table.triggers) {
-      if (!is_own(trigger.name) && mentions(trigger.definition, twin)) {
-        faults.push_back("the trigger " + shown(trigger.name) + " names " + shown(name, twin));
       }
     }
   }
@@ -70,11 +61,12 @@ void drop_stand_ins(Draft& draft) {
         const Words words{{"schema", literal(link.table.schema)},
                           {"table", literal(link.table.name)},
                           {"name", literal(link.column)}};
-        draft.change("drop the default of " + shown(link.table, link.column), link.table,
-                     {alter(link.table, {"ALTER COLUMN " + quote(link.column) + " DROP DEFAULT"},
-                            Effort::instant)},
-                     {}, {}, Effort::instant,
-                     fill("SELECT NOT EXISTS ({column_exists} AND COLUMN_DEFAULT = '0')", words));
+        draft.change(
+            "drop the default of " + shown(link.table, link.column), link.table,
+            {alter(link.table, {"ALTER COLUMN " + quote(link.column) + " DROP DEFAULT"},
+                   Effort::instant)},
+            {}, {}, Effort::instant,
+            fill("SELECT NOT EXISTS ({column_exists} AND COLUMN_DEFAULT IS NOT NULL)", words));
       }
     }
   }
@@ -88,6 +80,7 @@ void plan_rollback(Draft& draft) {
   std::erase_if(tables, [&](const TableName& table) { return !draft.has({table}); });
   Proof unused{Code::dependent_objects,
                "cannot roll back while these use the UUIDs. Drop them first"};
+  unused.faults = users_of_added_columns(draft.catalog, state);
   for (const TableName& table : tables) {
     append(unused.faults, users_of_twins(draft, table));
   }

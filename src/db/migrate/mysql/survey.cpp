@@ -29,6 +29,37 @@ bool has_indexed_expression(const Table& table) {
   });
 }
 
+bool writes_shared_columns(const State& state, const schema::ForeignKey& key) {
+  const bool writes = sets_null(&key) || key.on_update == schema::Action::cascade ||
+                      key.on_update == schema::Action::set_null;
+  return writes && std::ranges::any_of(key.parent_columns, [&](const Column* column) {
+           return column == nullptr || !is_replaced_integer(state, *column);
+         });
+}
+
+/// `before` is the state as it was stored. The indexes are copied for an integer that will go.
+Strings kept_integer_faults(const Catalog& catalog, const State& before, const State& state) {
+  Strings faults;
+  for (const TableName& name : state.tables()) {
+    const Table& table = catalog.table(name);
+    const Index* key = table.primary_index() ? table.primary_index() : implicit_key(table);
+    for (const auto& [integer, twin] : state.twins_in(name)) {
+      if (state.replaced_in(name).contains(integer)) {
+        continue;
+      }
+      if (before.replaced_in(name).contains(integer)) {
+        faults.push_back(shown(name, integer) +
+                         " has rows of a new type: follow that too, or `rollback` and begin again");
+      } else if (key != nullptr && contains(key->uses, table.find(integer))) {
+        faults.push_back(
+            shown(name, integer) +
+            " is in the primary key, so it cannot stay for some rows alone: follow every type");
+      }
+    }
+  }
+  return faults;
+}
+
 class MysqlSurveyor final : public Surveyor {
  public:
   MysqlSurveyor(const Catalog& catalog, const std::vector<State>& others)
@@ -153,7 +184,11 @@ class MysqlSurveyor final : public Surveyor {
     if (sweep_of(state, table).source.empty()) {
       return "has no primary key and no index on its link, so it cannot be filled in batches";
     }
-    for (const auto* foreign : table.foreign_keys) {
+    for (const auto* foreign : integer_foreign_keys(state, table)) {
+      if (writes_shared_columns(state, *foreign)) {
+        return "has the composite foreign key " + shown(foreign->name) +
+               ", which would cascade into columns that its copy shares";
+      }
       if (foreign->definition.empty()) {
         return "has a foreign key whose definition the server does not show: " +
                shown(foreign->name);
@@ -224,11 +259,14 @@ std::vector<PassedOver> survey(const Catalog& catalog, State& state, const Table
     state.undated_time =
         catalog.connection.query_value(fill("SELECT {present_millisecond} - 1", {})).integer();
   }
+  const State before = state;
   std::vector<PassedOver> passed_over =
       migrate::survey(catalog, MysqlSurveyor(catalog, others), state, named, others);
   if (!state.conversions.empty()) {
     refuse_conversions(catalog, state);
   }
+  refuse_if_any(Code::unsupported_schema, "cannot migrate " + shown(state.chosen),
+                kept_integer_faults(catalog, before, state));
   return passed_over;
 }
 

@@ -16,7 +16,7 @@ std::string comment_of(const Column& column) {
   return column.comment.empty() ? "" : " COMMENT " + literal(column.comment);
 }
 
-/// The UUID of the row that the link's default names, or the nil UUID if there is none.
+/// The UUID of the row that the link's default names, or its placeholder if there is none.
 std::string default_twin(const Draft& draft, const Parent& parent, Words words) {
   const Table& table = draft.catalog.table(parent.table);
   if (draft.state.keep_names && table.find(retired_name(parent.key)) != nullptr) {
@@ -25,8 +25,10 @@ std::string default_twin(const Draft& draft, const Parent& parent, Words words) 
     return words.at("nil");  // Only `plan` comes here before `expand`.
   }
   const Rows rows =
-      draft.session.scan(fill("SELECT HEX({id}) FROM {parent} WHERE {key} = {default}", words));
-  return rows.empty() ? words.at("nil") : "X'" + rows[0][0].text() + "'";
+      draft.session.scan(fill("SELECT IFNULL((SELECT HEX({id}) FROM {parent} WHERE {key} = "
+                              "{default}), LPAD(HEX(IFNULL({default}, 0)), 32, '0'))",
+                              words));
+  return "X'" + rows.at(0).at(0).text() + "'";
 }
 
 class TableSwap {

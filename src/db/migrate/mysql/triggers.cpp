@@ -12,6 +12,8 @@ namespace {
 /// Each write opens the tables that it holds, which for a large family would cost too much.
 constexpr std::size_t most_tables_held = 16;
 
+enum class Links { all, to_itself, not_null };
+
 struct OwnTrigger {
   Object object;
   std::string sql;
@@ -41,8 +43,14 @@ class TriggerWriter {
   std::vector<OwnTrigger> triggers;
 
  private:
+  /// A trigger of the user's that is newer would run after this one. Its name therefore counts too.
   void add(const std::string& event, const std::string& body, const std::string& order = {}) {
-    const std::string name = prefix_of(duty_) + digest(table_.name + "\n" + event + body);
+    std::string identity = table_.name + "\n" + event + body;
+    for (const schema::Trigger& trigger : catalog_.table(table_).triggers) {
+      identity +=
+          duty_ == Duty::sync && trigger.before && !is_own(trigger.name) ? trigger.name : "";
+    }
+    const std::string name = prefix_of(duty_) + digest(identity);
     triggers.push_back({{table_, Sort::trigger, name},
                         "CREATE TRIGGER " + quote({table_.schema, name}) + " " + event + " ON " +
                             quote(table_) + " FOR EACH ROW" + order + "\n" + body});
@@ -73,17 +81,18 @@ class TriggerWriter {
     }
   }
 
-  /// The template, once for each link in the table.
-  Strings for_links(std::string_view name, bool only_to_itself = false) const {
+  /// The template, once for each such link in the table.
+  Strings for_links(std::string_view name, Links which = Links::all) const {
     Strings blocks;
     for (const Parent& parent : state_.parents) {
       for (const Link& link : parent.links) {
-        if (link.table == table_ && (!only_to_itself || parent.table == table_)) {
+        if (link.table == table_ && (which != Links::to_itself || parent.table == table_) &&
+            (which != Links::not_null || link.not_null)) {
           Words words = words_of(catalog_, parent, link, "NEW");
           words["uuid_writes"] = state_.uuid_writes ? "TRUE" : "FALSE";
           words["twin_alone"] =
               statement(state_.uuid_writes ? "take_integer" : "refuse_twin_alone", words);
-          blocks.push_back(statement(name, words));
+          add_once(blocks, statement(name, words));
         }
       }
     }
@@ -115,11 +124,13 @@ class TriggerWriter {
   void write_syncs() {
     Strings on_insert = parent_ ? Strings{mint()} : Strings();
     append(on_insert, for_links("insert_link"));
+    append(on_insert, for_links("insert_placeholder", Links::not_null));
     add("BEFORE INSERT", "BEGIN\n" + join(on_insert, "\n") + "\nEND");
     Strings on_update =
         parent_ ? Strings{statement("keep_id", words_of(catalog_, *parent_))} : Strings();
     append(on_update, for_links("update_link"));
-    const Strings own_links = for_links("fill_own_link", true);
+    append(on_update, for_links("update_placeholder", Links::not_null));
+    const Strings own_links = for_links("fill_own_link", Links::to_itself);
     add("BEFORE UPDATE", "IF @idmill_backfill IS NULL THEN\n" + join(on_update, "\n") +
                              (own_links.empty() ? "" : "\nELSE\n" + join(own_links, "\n")) +
                              "\nEND IF");

@@ -40,6 +40,16 @@ bool is_replaced_integer(const State& state, const Column& column) {
          });
 }
 
+Strings added_twins(const State& state, const TableName& table) {
+  Strings twins = each(state.twins_in(table), &Words::value_type::second);
+  for (const Parent& parent : state.parents) {
+    if (parent.table == table && parent.adopted) {
+      std::erase(twins, parent.id);
+    }
+  }
+  return twins;
+}
+
 TableName swap_procedure(const State& state) { return own_object(state.chosen.at(0), "_swap"); }
 
 std::string fresh_id(Target kind) {
@@ -68,7 +78,10 @@ std::string millisecond_of(const Parent& parent, const std::string& row,
 Words words_of(const Catalog& catalog, const Parent& parent) {
   const Storage storage = storage_of(catalog, parent);
   const Column* key = catalog.schema.find(parent.table, parent.key);
+  // A key that is yet to be numbered reads as 0.
+  const bool numbers = key != nullptr && key->identity != schema::Identity::none;
   return {{"parent", quote(parent.table)},
+          {"is_numbered", numbers ? "NEW." + key->sql + " <> 0" : "TRUE"},
           {"key", quote(parent.key)},
           {"key_type", key ? key->type : "BIGINT"},
           {"key_name", literal(shown(parent.key))},
@@ -97,6 +110,7 @@ Words words_of(const Catalog& catalog, const Parent& parent, const Link& link,
   words =
       words +
       Words{{"child", quote(link.table)},
+            {"row", row},
             {"old", quote(link.column)},
             {"twin", quote(link.twin)},
             {"name", literal(twin)},
@@ -116,8 +130,10 @@ Words words_of(const Catalog& catalog, const Parent& parent, const Link& link,
             {"disagreement", message(shown(link.table, link.column) + " and " + shown(link.twin) +
                                      " refer to different rows of " + shown(parent.table))}};
   words["is_own_id"] = own ? fill("NEW.{twin} = NEW.{id}", words) : "FALSE";
-  // A key that is yet to be numbered reads as 0.
-  words["is_own_key"] = own ? fill("NEW.{old} = NEW.{key} AND NEW.{key} <> 0", words) : "FALSE";
+  words["is_own_key"] = own ? fill("NEW.{old} = NEW.{key} AND {is_numbered}", words) : "FALSE";
+  words["unchanged"] =
+      fill(link.not_null ? "IF({row}.{twin} = {nil}, {placeholder}, {row}.{twin})" : "{row}.{twin}",
+           words);
   return words;
 }
 

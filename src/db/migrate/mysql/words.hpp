@@ -17,6 +17,8 @@ std::string copy_name(const std::string& original);
 std::string retired_name(const std::string& column);
 /// Whether `contract` drops it, under its own name or its retired one.
 bool is_replaced_integer(const State& state, const Column& column);
+/// The twins that `expand` adds to the table, which an adopted column is not.
+Strings added_twins(const State& state, const TableName& table);
 /// Of the procedure that exchanges the names.
 TableName swap_procedure(const State& state);
 
