@@ -86,6 +86,8 @@ def test_a_time_without_a_zone_needs_one(idmill, db, kind, zone, expected):
 
 
 def test_v4_in_a_compressed_table_and_beside_a_virtual_column(idmill, db):
+    if re.match(r"8\.0\.(2\d|3[01])", db.value("SELECT VERSION()")):
+        pytest.skip("this MySQL cannot drop a column online beside a virtual one")
     create(db, """
         CREATE TABLE orders (id INT AUTO_INCREMENT PRIMARY KEY, n INT) ROW_FORMAT=COMPRESSED;
         CREATE TABLE items (order_id INT, n INT, twice INT AS (2 * n) VIRTUAL,

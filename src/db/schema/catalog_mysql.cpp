@@ -190,6 +190,36 @@ class MysqlCatalog {
     return definition_after(table.definition, "CONSTRAINT " + connection_.quote_name(name));
   }
 
+  ForeignKey& add_foreign_key(const Table& table, const std::string& name,
+                              const TableName& parent) {
+    const std::string_view text = constraint_of(table, name);
+    return schema_.foreign_keys.emplace_back(
+        ForeignKey{.table = &table,
+                   .name = name,
+                   .parent = parent,
+                   .definition = std::string(text.starts_with("FOREIGN KEY") ? text : ""),
+                   .on_update = action_after(text, " ON UPDATE "),
+                   .on_delete = action_after(text, " ON DELETE ")});
+  }
+
+  /// Early releases of MySQL 8.0 do not list one that has an invisible column.
+  void add_unlisted_key(const Table& table, const std::string& name) {
+    const std::string_view text = constraint_of(table, name);
+    const std::size_t middle = find_words(text, " REFERENCES ");
+    if (!text.starts_with("FOREIGN KEY") || middle == std::string_view::npos) {
+      return;
+    }
+    const std::vector<std::string> columns = quoted_names(text.substr(0, middle));
+    const std::vector<std::string> rest = quoted_names(text.substr(middle));
+    const std::size_t first = rest.size() - columns.size();
+    ForeignKey& key =
+        add_foreign_key(table, name, {first == 2 ? rest[0] : table.schema, rest.at(first - 1)});
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      key.columns.push_back(table.find(columns[i]));
+      key.parent_columns.push_back(schema_.find(key.parent, rest[first + i]));
+    }
+  }
+
   void read_foreign_keys() {
     std::map<std::pair<const Table*, std::string>, ForeignKey*> keys;
     for (const Row& row :
@@ -204,14 +234,7 @@ class MysqlCatalog {
       }
       ForeignKey*& key = keys[{table, row[3].text()}];
       if (!key) {
-        const std::string_view text = constraint_of(*table, row[3].text());
-        key = &schema_.foreign_keys.emplace_back(
-            ForeignKey{.table = table,
-                       .name = row[3].text(),
-                       .parent = {row[4].text(), row[5].text()},
-                       .definition = std::string(text.starts_with("FOREIGN KEY") ? text : ""),
-                       .on_update = action_after(text, " ON UPDATE "),
-                       .on_delete = action_after(text, " ON DELETE ")});
+        key = &add_foreign_key(*table, row[3].text(), {row[4].text(), row[5].text()});
       }
       // MariaDB 10.11.18 leaves a backtick in these names undoubled, which would end the quoting.
       for (const std::string& name : {row[2].text(), row[5].text(), row[6].text()}) {
@@ -222,6 +245,13 @@ class MysqlCatalog {
       }
       key->columns.push_back(table->find(row[2].text()));
       key->parent_columns.push_back(schema_.find(key->parent, row[6].text()));
+    }
+    for (const auto& [name, table] : schema_.tables) {
+      for (const std::string& constraint : constraint_names(table.definition)) {
+        if (!is_mariadb() && !keys.contains({&table, constraint})) {
+          add_unlisted_key(table, constraint);
+        }
+      }
     }
   }
 

@@ -42,19 +42,29 @@ std::string column_check(std::string_view definition) {
   return std::string(rest.substr(0, find_words(rest, ")")));
 }
 
+std::vector<std::string> quoted_names(std::string_view text, std::size_t most) {
+  std::vector<std::string> names;
+  for (std::size_t at = text.find('`'); at != std::string_view::npos && names.size() < most;
+       at = text.find('`', at + 1)) {
+    std::string& name = names.emplace_back();
+    for (++at; at < text.size(); ++at) {
+      if (text.substr(at).starts_with("``")) {
+        ++at;
+      } else if (text[at] == '`') {
+        break;
+      }
+      name += text[at];
+    }
+  }
+  return names;
+}
+
 std::vector<std::string> constraint_names(std::string_view table) {
   constexpr std::string_view head = "\n  CONSTRAINT `";
   std::vector<std::string> names;
-  for (std::size_t at = table.find(head); at != std::string_view::npos; at = table.find(head, at)) {
-    std::string& name = names.emplace_back();
-    for (at += head.size(); at < table.size(); ++at) {
-      if (table.substr(at).starts_with("``")) {
-        ++at;
-      } else if (table[at] == '`') {
-        break;
-      }
-      name += table[at];
-    }
+  for (std::size_t at = table.find(head); at != std::string_view::npos;
+       at = table.find(head, at + 1)) {
+    names.push_back(quoted_names(table.substr(at), 1).at(0));
   }
   return names;
 }

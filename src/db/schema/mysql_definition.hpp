@@ -18,6 +18,10 @@ std::size_t find_words(std::string_view definition, std::string_view words);
 /// The expression in a column's own CHECK (…), or nothing.
 std::string column_check(std::string_view definition);
 
+/// The first names in backticks.
+std::vector<std::string> quoted_names(std::string_view text,
+                                      std::size_t most = std::string_view::npos);
+
 /// The names of the table's constraints.
 std::vector<std::string> constraint_names(std::string_view table);
 

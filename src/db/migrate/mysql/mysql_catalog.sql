@@ -30,9 +30,8 @@ SELECT 1 FROM information_schema.STATISTICS
 WHERE TABLE_SCHEMA = {schema} AND TABLE_NAME = {table} AND INDEX_NAME = {name}
 
 -- name: key_exists
-SELECT 1 FROM information_schema.KEY_COLUMN_USAGE
-WHERE TABLE_SCHEMA = {schema} AND TABLE_NAME = {table} AND CONSTRAINT_NAME = {name}
-  AND REFERENCED_TABLE_NAME IS NOT NULL
+SELECT 1 FROM information_schema.REFERENTIAL_CONSTRAINTS
+WHERE CONSTRAINT_SCHEMA = {schema} AND TABLE_NAME = {table} AND CONSTRAINT_NAME = {name}
 
 -- name: trigger_exists
 SELECT 1 FROM information_schema.TRIGGERS
