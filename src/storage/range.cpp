@@ -100,21 +100,24 @@ Result<AnyIdRange> any_id_range(Timestamp from, Timestamp to, const KindSpec& ki
   return AnyIdRange{*first, *second};
 }
 
-Result<IdRange> id_range(Timestamp from, Timestamp to, Kind kind) {
-  if (const Family& family = detail::family_of(kind);
-      !family.form || !detail::has_time_ranges(family)) {
+Result<Uuid> least_id_at(Timestamp time, Kind kind) {
+  const Family& family = detail::family_of(kind);
+  if (!family.form || !detail::has_time_ranges(family)) {
     return range_refusal("only v7, ulid and sqlserver ids have time ranges of 128 bits");
+  }
+  const Result<AnyId> least = least_from(family, time);
+  return least ? Result(detail::uuid_of(*least)) : least.error();
+}
+
+Result<IdRange> id_range(Timestamp from, Timestamp to, Kind kind) {
+  if (const Result<Uuid> first = least_id_at(from, kind); !first) {
+    return first.error();
   }
   const Result<AnyIdRange> range = any_id_range(from, to, {kind});
   if (!range) {
     return range.error();
   }
   return IdRange{kind, detail::uuid_of(range->first), detail::uuid_of(range->second)};
-}
-
-Result<Uuid> least_id_at(Timestamp time, Kind kind) {
-  const Result<IdRange> range = id_range(time, time, kind);
-  return range ? Result(range->first) : range.error();
 }
 
 Result<std::string> range_sql(const AnyIdRange& range, Storage storage, std::string_view column,
