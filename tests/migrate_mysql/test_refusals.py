@@ -114,3 +114,10 @@ def test_the_commands_for_uuid_keep_each_id(idmill, mysql, tmp_path):
     column = "id" if mysql.engine == "mariadb" else "id_bytes"
     assert mysql.column(f"SELECT LOWER(HEX({column})) FROM orders JOIN items ON order_id = id") == [
         text.replace("-", "")]
+
+
+@pytest.mark.parametrize("options", [[], ["--keep-names"]])
+def test_a_table_is_in_one_migration_at_a_time(idmill, small, db, options):
+    small("expand")
+    message = Migration(idmill, db, *options, table="items").fails("plan")
+    assert message.count("is part of the migration of") == 1

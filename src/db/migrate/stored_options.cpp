@@ -55,6 +55,14 @@ State state_in(const TableName& table, const Rows& rows) {
   return state;
 }
 
+Strings store_in(const std::string& table, const State& state, const std::string& document) {
+  if (state.stage == Stage::absent) {
+    return {"DROP TABLE " + table};
+  }
+  return {"UPDATE " + table + " SET format = " + std::to_string(state_format) +
+          ", state = " + document};
+}
+
 void require_same_options(const LiveSchema& catalog, const State& state, Step step) {
   const Options& options = catalog.options;
   Strings differences;

@@ -12,6 +12,8 @@ namespace idmill::db::migrate {
 
 /// Reads the rows of a state table: its format and document, the newest format first.
 State state_in(const TableName& table, const Rows& rows);
+/// As Server::store. `table` and `document` are SQL.
+Strings store_in(const std::string& table, const State& state, const std::string& document);
 
 void require_same_options(const LiveSchema& catalog, const State& state, Step step);
 /// Refuses if a parent's UUID column has gone.

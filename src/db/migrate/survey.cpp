@@ -291,7 +291,8 @@ class Survey {
       append(reasons, engine_.check_table(state_, table));
       // Each would copy, rename or publish columns that the other is changing.
       for (const State& other : others_) {
-        if (other.stage != Stage::contracted && (other.keep_names || state_.keep_names) &&
+        if (other.stage != Stage::contracted &&
+            (other.keep_names || state_.keep_names || !engine_.shares_tables()) &&
             contains(other.tables(), table)) {
           reasons.push_back(shown(table) + " is part of the migration of " + shown(other.chosen) +
                             ": finish that, or roll it back and migrate the tables together");

@@ -23,6 +23,8 @@ class Surveyor {
   virtual Strings check_key(const Column& key) const = 0;
   /// Against giving the table twins.
   virtual Strings check_table(const State& state, const TableName& table) const = 0;
+  /// Whether a table can be in two unfinished migrations, if neither keeps names.
+  virtual bool shares_tables() const = 0;
   /// Against this user's making the migration.
   virtual Strings check_rights(const State& state) const = 0;
 

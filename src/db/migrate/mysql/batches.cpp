@@ -11,7 +11,8 @@ namespace {
 
 /// The rows beyond `bound`, or up to it, spelled out so that both servers read a range of the
 /// index.
-std::string compared_with(const Strings& columns, const Row& bound, bool beyond) {
+std::string compared_with(const Connection& connection, const Strings& columns, const Row& bound,
+                          bool beyond) {
   std::string condition;
   for (std::size_t i = columns.size(); i-- > 0;) {
     const Value& value = bound[i];
@@ -19,7 +20,8 @@ std::string compared_with(const Strings& columns, const Row& bound, bool beyond)
         fill(condition.empty() ? "{column} {last} {value}"
                                : "({column} {further} {value} OR ({column} = {value} AND {rest}))",
              {{"column", columns[i]},
-              {"value", value.is_binary() ? hex_literal(value.text()) : literal(value.text())},
+              {"value",
+               value.is_binary() ? connection.quote_bytes(value.bytes()) : literal(value.text())},
               {"further", beyond ? ">" : "<"},
               {"last", beyond ? ">" : "<="},
               {"rest", condition}});
@@ -44,8 +46,8 @@ Cut cut_after(Connection& connection, const Fill& work, const std::string& range
             {"first", work.cursor[0]},
             {"skipped", std::to_string(rows - 1)}}));
   return bound.empty() ? Cut()
-                       : Cut{compared_with(work.cursor, bound[0], false),
-                             compared_with(work.cursor, bound[0], true)};
+                       : Cut{compared_with(connection, work.cursor, bound[0], false),
+                             compared_with(connection, work.cursor, bound[0], true)};
 }
 
 /// Nothing of the user's follows the mark.

@@ -74,9 +74,7 @@ void let_kept_integers_be_null(Draft& draft) {
       if (link.keeps_integer && column != nullptr && !column->nullable &&
           !contains(seen, ColumnName{link.table, link.column})) {
         seen.push_back({link.table, link.column});
-        const Words words{{"schema", literal(link.table.schema)},
-                          {"table", literal(link.table.name)},
-                          {"name", literal(link.column)}};
+        const Words words = catalog_words(link.table, link.column);
         draft.change(
             "let " + shown(link.column) + " be NULL", link.table,
             {alter(link.table, {"MODIFY " + column->sql + " " + definition_of(*column, true)},

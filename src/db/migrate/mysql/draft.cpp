@@ -27,12 +27,15 @@ Objects objects_of(const schema::Schema& schema) {
   return objects;
 }
 
+Words catalog_words(const TableName& table, const std::string& name) {
+  return {
+      {"schema", literal(table.schema)}, {"table", literal(table.name)}, {"name", literal(name)}};
+}
+
 std::string presence(const Object& object, bool present) {
   constexpr auto queries = std::to_array<std::string_view>(
       {"table_exists", "column_exists", "index_exists", "key_exists", "trigger_exists"});
-  const Words words{{"schema", literal(object.table.schema)},
-                    {"table", literal(object.table.name)},
-                    {"name", literal(object.name)}};
+  const Words words = catalog_words(object.table, object.name);
   return (present ? "SELECT EXISTS (" : "SELECT NOT EXISTS (") +
          statement(queries.at(static_cast<std::size_t>(object.sort)), words) + ")";
 }

@@ -27,6 +27,8 @@ struct Object {
 using Objects = std::set<Object>;
 
 Objects objects_of(const schema::Schema& schema);
+/// For the templates that look an object up in the catalog.
+Words catalog_words(const TableName& table, const std::string& name);
 /// A query that is true when the object is there, or when it is not.
 std::string presence(const Object& object, bool present);
 

@@ -124,10 +124,14 @@ void remake(Draft& draft, const Original& trigger, bool guarded) {
   const Object stand_in = stand_in_of(object);
   const std::string title = "the trigger " + shown(object.name);
   if (!draft.has(stand_in)) {
+    // Bytes read the same in the trigger's own sql_mode and character set.
+    const auto as_bytes = [&](const std::string& name) {
+      return draft.session.connection().quote_bytes(Value(name, true).bytes());
+    };
     const std::string missing =
-        statement("trigger_exists", {{"schema", hex_literal(object.table.schema)},
-                                     {"table", hex_literal(object.table.name)},
-                                     {"name", hex_literal(object.name)}});
+        statement("trigger_exists", {{"schema", as_bytes(object.table.schema)},
+                                     {"table", as_bytes(object.table.name)},
+                                     {"name", as_bytes(object.name)}});
     draft.change(
         "add a stand-in for " + title, object.table,
         {trigger.settings, head_for(trigger, stand_in.name) + " FOLLOWS " + quote(object.name) +

@@ -58,9 +58,7 @@ void drop_stand_ins(Draft& draft) {
     for (const Link& link : parent.links) {
       if (needs_stand_in(draft.catalog, link) && draft.has({link.table, Sort::column, link.twin}) &&
           draft.has({link.table, Sort::column, link.column})) {
-        const Words words{{"schema", literal(link.table.schema)},
-                          {"table", literal(link.table.name)},
-                          {"name", literal(link.column)}};
+        const Words words = catalog_words(link.table, link.column);
         draft.change(
             "drop the default of " + shown(link.table, link.column), link.table,
             {alter(link.table, {"ALTER COLUMN " + quote(link.column) + " DROP DEFAULT"},

@@ -9,6 +9,7 @@
 #include "db/migrate/mysql/lock_watch.hpp"
 #include "db/migrate/mysql/sql.hpp"
 #include "db/migrate/names.hpp"
+#include "db/migrate/stored_options.hpp"
 
 namespace idmill::db::migrate::mysql {
 namespace {
@@ -177,12 +178,7 @@ Seconds Session::replica_lag() {
 }
 
 Strings Session::store(const State& state) {
-  const std::string table = quote(state_table(state.chosen.at(0)));
-  if (state.stage == Stage::absent) {
-    return {"DROP TABLE " + table};
-  }
-  return {"UPDATE " + table + " SET format = " + std::to_string(state_format) +
-          ", state = " + literal(encode(state))};
+  return store_in(quote(state_table(state.chosen.at(0))), state, literal(encode(state)));
 }
 
 bool Session::take_turn(const TableName& table) {

@@ -1,7 +1,5 @@
 #include "db/migrate/mysql/sql.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 
 #include "db/connection.hpp"
@@ -30,14 +28,6 @@ std::string literal(std::string_view text) {
     escaped.append(c == '\\' ? 2 : 1, c);
   }
   return enclose(escaped, '\'');
-}
-
-std::string hex_literal(std::string_view text) {
-  std::string digits;
-  for (const char c : text) {
-    digits += fmt::format("{:02x}", static_cast<unsigned char>(c));
-  }
-  return "X'" + digits + "'";
 }
 
 std::string fill(std::string_view text, const Words& words) {

@@ -13,8 +13,6 @@ std::string quote(std::string_view name);
 std::string quote(const TableName& table);
 /// For a session in which a backslash escapes, as the migration's does.
 std::string literal(std::string_view text);
-/// The same in every sql_mode and character set.
-std::string hex_literal(std::string_view text);
 
 std::string fill(std::string_view text, const Words& words);
 std::string statement(std::string_view name, const Words& words = {});

@@ -62,10 +62,9 @@ Strings kept_integer_faults(const Catalog& catalog, const State& before, const S
 
 class MysqlSurveyor final : public Surveyor {
  public:
-  MysqlSurveyor(const Catalog& catalog, const std::vector<State>& others)
+  explicit MysqlSurveyor(const Catalog& catalog)
       : catalog_(catalog),
         session_(catalog.session),
-        others_(others),
         outside_keys_(session_.read("keys_from_elsewhere")) {}
 
   Strings check_chosen(const TableName& table) const override {
@@ -86,19 +85,15 @@ class MysqlSurveyor final : public Surveyor {
                           shown(name) + " from another database");
       }
     }
-    for (const State& other : others_) {
-      if (other.stage != Stage::contracted && contains(other.tables(), name) && !other.keep_names &&
-          !state.keep_names) {
-        reasons.push_back(shown(name) + " is part of the migration of " + shown(other.chosen) +
-                          ": finish that, or roll it back and migrate the tables together");
-      }
-    }
     if (const std::string why = state.converts() ? "" : unalterable(state, catalog_.table(name));
         !why.empty()) {
       reasons.push_back(shown(name) + " " + why);
     }
     return reasons;
   }
+
+  /// The names of the triggers and of the copied indexes do not tell two migrations apart.
+  bool shares_tables() const override { return false; }
 
   Strings check_rights(const State& state) const override {
     if (state.converts() || state.chosen.empty()) {
@@ -230,7 +225,6 @@ class MysqlSurveyor final : public Surveyor {
 
   const Catalog& catalog_;
   Session& session_;
-  const std::vector<State>& others_;
   Rows outside_keys_;
 };
 
@@ -261,7 +255,7 @@ std::vector<PassedOver> survey(const Catalog& catalog, State& state, const Table
   }
   const State before = state;
   std::vector<PassedOver> passed_over =
-      migrate::survey(catalog, MysqlSurveyor(catalog, others), state, named, others);
+      migrate::survey(catalog, MysqlSurveyor(catalog), state, named, others);
   if (!state.conversions.empty()) {
     refuse_conversions(catalog, state);
   }

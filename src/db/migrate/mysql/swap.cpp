@@ -89,9 +89,7 @@ class TableSwap {
     shown_.push_back(twin);
     clauses_.push_back("CHANGE " + quote(twin) + " " + quote(renames ? integer : twin) + " " +
                        definition);
-    const Words words{{"schema", literal(name_.schema)},
-                      {"table", literal(name_.name)},
-                      {"name", literal(stays ? twin : hidden)}};
+    const Words words = catalog_words(name_, stays ? twin : hidden);
     done_ = fill(stays ? "SELECT NOT EXISTS ({column_is_invisible})"
                        : "SELECT EXISTS ({column_is_invisible})",
                  words);

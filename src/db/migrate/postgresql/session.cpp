@@ -6,6 +6,7 @@
 
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/sql.hpp"
+#include "db/migrate/stored_options.hpp"
 
 namespace idmill::db::migrate::postgresql {
 namespace {
@@ -223,12 +224,7 @@ Seconds Session::replica_lag() {
 }
 
 Strings Session::store(const State& state) {
-  const std::string table = quote(state_table(state.chosen.at(0)));
-  if (state.stage == Stage::absent) {
-    return {"DROP TABLE " + table};
-  }
-  return {"UPDATE " + table + " SET format = " + std::to_string(state_format) +
-          ", state = " + literal(encode(state))};
+  return store_in(quote(state_table(state.chosen.at(0))), state, literal(encode(state)));
 }
 
 bool Session::take_turn(const TableName& table) {

@@ -31,6 +31,8 @@ class PostgresqlSurveyor final : public Surveyor {
     return reasons;
   }
 
+  bool shares_tables() const override { return true; }
+
   Strings check_rights(const State& state) const override {
     const std::string owner = catalog_.owner(state);
     Strings reasons;
