@@ -25,11 +25,13 @@ struct SampledColumn {
 
 TableSize size_of(const Sample& sample) {
   if (sample.rows_exact || sample.rows_capped) {
-    return {sample.rows, fmt::format("{}{} row{}", sample.rows_capped ? "at least " : "",
-                                     with_commas(sample.rows), sample.rows == 1 ? "" : "s")};
+    return {sample.rows,
+            fmt::format("{}{} row{}", sample.rows_capped ? "at least " : "",
+                        with_commas(std::llround(sample.rows)), sample.rows == 1 ? "" : "s")};
   }
   const double step = std::pow(10, std::floor(std::log10(std::max(sample.rows, 10.0))) - 1);
-  return {sample.rows, "about " + with_commas(std::round(sample.rows / step) * step) + " rows"};
+  const auto rounded = static_cast<Whole>(std::round(sample.rows / step) * step);
+  return {sample.rows, "about " + with_commas(rounded) + " rows"};
 }
 
 /// In a key such as (tenant, id), the first column that varies from row to row sets where rows go.

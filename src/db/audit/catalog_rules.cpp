@@ -35,7 +35,7 @@ MaybeVerdict judge_floating_key(Database& database, const Column& column) {
     return std::nullopt;
   }
   const Ends& ends = database.ends_of(column);
-  const bool rounds = !ends.top.empty() && ends.top[0] >= column.most * 0.99999L;
+  const bool rounds = !ends.top.empty() && ratio(ends.top[0], column.most) >= 0.99999;
   return Verdict{
       .severity = rounds ? Severity::error : Severity::warning,
       .evidence =

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "db/audit/rule.hpp"
 #include "db/audit/script.hpp"
@@ -26,11 +25,11 @@ std::optional<Whole> first_clash(Database& database, const Column& column,
   const Whole most = std::min(state.ascending ? std::min(far, state.bound) : from, column.most);
   // Sequences that step past each other share a table soundly, as the nodes of a cluster do.
   for (const Row& row : database.connection().query(
-           fmt::format("SELECT {0} FROM {1}{2} WHERE {0} BETWEEN {3:.0f} AND {4:.0f} ORDER BY {0} "
+           fmt::format("SELECT {0} FROM {1}{2} WHERE {0} BETWEEN {3} AND {4} ORDER BY {0} "
                        "{5} LIMIT 1000",
                        index.order, source_of(database.engine(), *column.table), index.hint, least,
                        most, state.ascending ? "" : "DESC"))) {
-    if (std::fmod(whole_of(row[0]) - state.next, state.step) == 0) {
+    if ((whole_of(row[0]) - state.next) % state.step == 0) {
       return whole_of(row[0]);
     }
   }
@@ -60,7 +59,7 @@ std::string catch_up(Database& database, const Counter& counter, const CounterSt
   const Whole farthest = state.ascending ? ends.top[0] : ends.bottom[0];
   const Whole limit =
       state.ascending ? std::min(state.bound, column.most) : std::max(state.bound, column.least);
-  if ((farthest - state.next) / (limit - state.next) > 0.99L) {
+  if (ratio(farthest - state.next, limit - state.next) > 0.99) {
     return comment(fmt::format(
         "Restart sequence {} in a range that is free. Past the key {}, it would soon run out.",
         counter.sequence, with_commas(farthest)));
@@ -68,8 +67,8 @@ std::string catch_up(Database& database, const Counter& counter, const CounterSt
   const std::string advice = comment(
       "This moves the sequence past the keys. Load no rows with keys of their own meanwhile.");
   if (database.engine() != Engine::postgresql) {
-    const Whole steps = std::floor((farthest - state.next) / state.step);
-    return advice + fmt::format("SELECT SETVAL({}, {:.0f});\n", counter.sequence,
+    const Whole steps = (farthest - state.next) / state.step;
+    return advice + fmt::format("SELECT SETVAL({}, {});\n", counter.sequence,
                                 state.next + steps * state.step);
   }
   const std::string name = database.connection().quote_text(counter.sequence);
@@ -80,7 +79,7 @@ std::string catch_up(Database& database, const Counter& counter, const CounterSt
            fmt::format("SELECT setval({0}, greatest(nextval({0}), {1})::bigint);\n", name, key);
   }
   return advice + fmt::format(
-                      "SELECT setval({0}, n + {2:.0f} * greatest(0, ({1}::bigint - n) / {2:.0f})) "
+                      "SELECT setval({0}, n + {2} * greatest(0, ({1}::bigint - n) / {2})) "
                       "FROM nextval({0}) n;\n",
                       name, key, state.step);
 }

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "analysis/scan/scan_findings.hpp"
 #include "db/audit/fixes.hpp"
@@ -34,7 +33,7 @@ Limit smallest_limit(const Counter& counter, const CounterState& state) {
 /// Whether it was given a range of its own, as each shard's sequence may be.
 bool has_own_range(const CounterState& state, const Limit& limit) {
   const Whole size = state.ascending ? state.bound + 1 : -state.bound;
-  const bool ends_with_type = size == 0x1p15L || size == 0x1p31L;
+  const bool ends_with_type = size == Whole{1} << 15 || size == Whole{1} << 31;
   return limit.column == nullptr && !ends_with_type &&
          (state.ascending ? state.first > 1 : state.first < -1);
 }
@@ -43,7 +42,7 @@ Whole origin_of(const CounterState& state, const Limit& limit) {
   if (has_own_range(state, limit)) {
     return state.first;
   }
-  return state.ascending ? std::min(0.0L, state.start) : std::max(0.0L, state.start);
+  return state.ascending ? std::min<Whole>(0, state.start) : std::max<Whole>(0, state.start);
 }
 
 std::string widen_sequence(Engine engine, const Counter& counter, const CounterState& state) {
@@ -54,7 +53,7 @@ std::string widen_sequence(Engine engine, const Counter& counter, const CounterS
 
 bool is_widest(Whole limit) {
   // MariaDB's sequences stop two short of the type's limit.
-  return std::abs(limit) >= bigint_max - 2;
+  return magnitude(limit) >= bigint_max - 2;
 }
 
 /// `counted` is null when no counter is to be widened with the column.
@@ -91,13 +90,13 @@ std::string exhaustion_fix(Database& database, const Counted& counted, const Lim
   return widening(database, *counter.column, &counted);
 }
 
-Severity severity_at(Whole used) { return used > 0.8L ? Severity::error : Severity::warning; }
+Severity severity_at(double used) { return used > 0.8 ? Severity::error : Severity::warning; }
 
 /// The distances between neighbours, the least first.
 std::vector<Whole> gaps_in(const std::vector<Whole>& values) {
   std::vector<Whole> gaps;
   for (std::size_t i = 1; i < values.size(); ++i) {
-    gaps.push_back(std::abs(values[i] - values[i - 1]));
+    gaps.push_back(magnitude(values[i] - values[i - 1]));
   }
   std::ranges::sort(gaps);
   return gaps;
@@ -111,8 +110,8 @@ bool is_scattered(const Column& key, const Ends& ends) {
   }
   const Whole gap = gaps.empty() ? key.most : gaps[gaps.size() / 2];
   const bool steady = gaps.size() > 1 && gaps[gaps.size() / 2 - 1] == gap;
-  const bool all_high = ends.top[0] - ends.bottom[0] < key.most / 1000 && !gaps.empty();
-  const bool too_close = key.most - ends.top[0] < gap / 100'000;
+  const bool all_high = ratio(ends.top[0] - ends.bottom[0], key.most) < 0.001 && !gaps.empty();
+  const bool too_close = ratio(key.most - ends.top[0], gap) < 1e-5;
   return gap > 100 && !steady && !all_high && !too_close;
 }
 
@@ -127,9 +126,9 @@ MaybeVerdict judge_exhaustion(Database& database, const Counted& counted) {
     return std::nullopt;
   }
   const Whole origin = origin_of(state, limit);
-  const Whole used =
-      limit.value == origin ? 1 : std::min(1.0L, (state.last - origin) / (limit.value - origin));
-  if (used <= 0.5L) {
+  const double used =
+      limit.value == origin ? 1 : std::min(1.0, ratio(state.last - origin, limit.value - origin));
+  if (used <= 0.5) {
     return std::nullopt;
   }
   const std::string holder =
@@ -137,8 +136,8 @@ MaybeVerdict judge_exhaustion(Database& database, const Counted& counted) {
   return Verdict{
       .severity = severity_at(used),
       .evidence = fmt::format("{} of the values are used: the latest is {}, and {} stops at {}",
-                              detail::percent_text(static_cast<double>(used)),
-                              with_commas(state.last), holder, with_commas(limit.value)),
+                              detail::percent_text(used), with_commas(state.last), holder,
+                              with_commas(limit.value)),
       .fix = [&database, &counted, limit] { return exhaustion_fix(database, counted, limit); },
       .command = limit.column && counter.column
                      ? migration_command(database, *counter.column, "bigint")
@@ -149,8 +148,8 @@ MaybeVerdict judge_exhaustion(Database& database, const Counted& counted) {
 MaybeVerdict judge_key_limit(Database& database, const Column& key, const Counted* counted) {
   // A postcode or a port number fills its type by design. So may a rowid, which cannot run out.
   const bool may_be_code =
-      key.most < 0x1p31L - 1 || key.base_type == "numeric" || key.base_type == "decimal";
-  if (key.holds != Holds::integer || !key.unique || !key.parents.empty() ||
+      key.most < (Whole{1} << 31) - 1 || key.base_type == "numeric" || key.base_type == "decimal";
+  if (key.holds != Holds::integer || !key.unique || !key.parents.empty() || key.most == whole_max ||
       database.engine() == Engine::sqlite ||
       ((may_be_code || key.primary == 0) && !is_named_id(key))) {
     return std::nullopt;
@@ -159,10 +158,10 @@ MaybeVerdict judge_key_limit(Database& database, const Column& key, const Counte
   if (ends.top.empty() || ends.top[0] <= key.most / 2) {
     return std::nullopt;
   }
-  const Whole used = ends.top[0] / key.most;
-  const bool at_limit = used > 0.999L;
+  const double used = ratio(ends.top[0], key.most);
+  const bool at_limit = used > 0.999;
   const bool alone = ends.top.size() == 1 || ends.top[1] <= key.most / 2;
-  if (ends.top.size() == 1 ? used < 0.95L : is_scattered(key, ends)) {
+  if (ends.top.size() == 1 ? used < 0.95 : is_scattered(key, ends)) {
     return std::nullopt;
   }
   // One high value may be a marker. It stops only code that adds one to the greatest.

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t uuid_text_length = 36;
 
-std::size_t digits_in(Whole number) { return fmt::format("{:.0f}", number).size(); }
+std::size_t digits_in(Whole number) { return fmt::formatted_size("{}", number); }
 
 /// The characters that the longest value of its type takes; 0 when there is no limit.
 std::size_t widest_text_of(const Column& column) {

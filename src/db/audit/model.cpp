@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <iterator>
 #include <set>
@@ -59,11 +58,11 @@ Ordering ordering_by(const Connection& connection, const Column& column) {
 }
 
 std::string with_commas(Whole number) {
-  const Whole size = std::round(std::abs(number));
+  const Whole size = magnitude(number);
   // Only a decimal type goes past 64 bits.
-  return size < 0x1p64L ? fmt::format("{}{}", number < 0 ? "-" : "",
-                                      fmt::group_digits(static_cast<std::uint64_t>(size)))
-                        : fmt::format("{:.0f}", number);
+  return size >> 64 == 0 ? fmt::format("{}{}", number < 0 ? "-" : "",
+                                       fmt::group_digits(static_cast<std::uint64_t>(size)))
+                         : fmt::format("{}", number);
 }
 
 std::string source_of(Engine engine, const Table& table) {

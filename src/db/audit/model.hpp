@@ -15,9 +15,12 @@ using schema::Counter;
 using schema::CounterState;
 using schema::ForeignKey;
 using schema::Holds;
+using schema::magnitude;
+using schema::ratio;
 using schema::Schema;
 using schema::Table;
 using schema::Whole;
+using schema::whole_max;
 using schema::whole_of;
 
 /// How to read rows in a column's order without sorting them.

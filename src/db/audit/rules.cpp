@@ -255,7 +255,7 @@ MaybeVerdict judge_short_id(const Subject& s) {
           "drawn alike is {}",
           shape->length, shape->alphabet_size, bits, s.size.text,
           chance >= likely_collision_chance ? detail::percent_text(chance)
-                                            : "1 in " + with_commas(std::round(1 / chance))),
+                                            : "1 in " + with_commas(std::llround(1 / chance))),
       .fix =
           [&s, length] {
             return lengthen(s.database, columns_tied_to(s.column), length,

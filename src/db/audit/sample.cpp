@@ -171,9 +171,9 @@ class Sampler {
   /// Asks for exact keys. Seeking the next one instead would favour the rows that follow gaps.
   void sample_integers_at_random(const Ordering& key) {
     const Whole least = whole_of(extreme(key, ""));
-    const Whole span = whole_of(extreme(key, "DESC")) - least + 1;
+    const auto span = static_cast<double>(whole_of(extreme(key, "DESC")) - least + 1);
     const auto any_key = [&] {
-      return std::floor(least + std::uniform_real_distribution<Whole>(0, span)(random_));
+      return least + static_cast<Whole>(std::uniform_real_distribution<>(0, span)(random_));
     };
     constexpr std::size_t most_rows = 10 * sample_rows;
     for (const std::size_t tries : {sample_rows, most_rows}) {
@@ -181,7 +181,7 @@ class Sampler {
       std::generate_n(std::inserter(keys, keys.end()), tries, any_key);
       std::string list;
       for (const Whole each : keys) {
-        list += fmt::format("{}{:.0f}", list.empty() ? "" : ",", each);
+        list += fmt::format("{}{}", list.empty() ? "" : ",", each);
       }
       Rows rows =
           select(fmt::format("WHERE {} IN ({}) LIMIT {}", key.order, list, most_rows), key.hint);
@@ -190,12 +190,12 @@ class Sampler {
         break;
       }
       if (rows.size() >= 3 * fewest_telling_rows) {
-        sample_.rows = static_cast<double>(span * rows.size() / keys.size());
+        sample_.rows = span * ratio(rows.size(), keys.size());
         keep_unbiased(std::move(rows));
         return;
       }
     }
-    seek({.from = Stretch::From::seeks}, key, [&] { return fmt::format("{:.0f}", any_key()); });
+    seek({.from = Stretch::From::seeks}, key, [&] { return fmt::format("{}", any_key()); });
   }
 
   void seek(Stretch stretch, const Ordering& index, const std::function<std::string()>& any_value) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
 
 namespace idmill::db::schema {
@@ -83,19 +82,22 @@ Schema Catalog::finish() && {
 
 void hold_bits(Column& column, int bits, bool is_unsigned) {
   column.holds = Holds::integer;
-  column.most = std::ldexp(1.0L, is_unsigned ? bits : bits - 1) - 1;
+  column.most = (Whole{1} << (is_unsigned ? bits : bits - 1)) - 1;
   column.least = is_unsigned ? 0 : -column.most - 1;
 }
 
 void hold_digits(Column& column, int digits) {
   column.holds = Holds::integer;
-  column.most = std::pow(10.0L, digits) - 1;
+  column.most = 0;
+  for (int i = 0; i < digits; ++i) {
+    column.most = std::min(column.most * 10 + 9, whole_max);
+  }
   column.least = -column.most;
 }
 
 void hold_approximately(Column& column, int bits) {
   column.holds = Holds::approximate;
-  column.most = std::ldexp(1.0L, bits);
+  column.most = Whole{1} << bits;
   column.least = -column.most;
 }
 

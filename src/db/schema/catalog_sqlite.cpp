@@ -121,7 +121,7 @@ class SqliteCatalog {
           .column = &*alias,
           .state_query = fmt::format(
               "SELECT max(coalesce((SELECT max({}) FROM {}), 0), coalesce((SELECT seq FROM "
-              "sqlite_sequence WHERE name = {}), 0)), 1, {:.0f}, 1, 0, 1, 0, 0",
+              "sqlite_sequence WHERE name = {}), 0)), 1, {}, 1, 0, 1, 0, 0",
               alias->sql, table.sql, connection_.quote_text(table.name), bigint_max),
       });
     }

@@ -79,7 +79,7 @@ std::string key_literal(const Connection& connection, const Column& key, const V
     const bool digits =
         text.find_first_not_of("0123456789", text.starts_with('-') ? 1 : 0) == std::string::npos;
     const Whole number = whole_of(value);
-    return digits && number >= key.least && number <= key.most ? fmt::format("{:.0f}", number) : "";
+    return digits && number >= key.least && number <= key.most ? fmt::format("{}", number) : "";
   }
   const std::optional<Uuid> id = id_in(value);
   if (key.holds == Holds::uuid || (key.holds == Holds::text && value.is_binary())) {

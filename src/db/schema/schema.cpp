@@ -1,7 +1,6 @@
 #include "db/schema/schema.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 #include <utility>
 
@@ -93,8 +92,6 @@ std::vector<const Column*> copies_of(const Column& column) {
 }
 
 std::string title_of(const Column& column) { return column.table->name + "." + column.name; }
-
-Whole whole_of(const Value& value) { return std::strtold(value.text().c_str(), nullptr); }
 
 bool try_reading(std::vector<Unread>& unread, const Place& place,
                  const std::function<void()>& read) {

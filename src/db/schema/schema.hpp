@@ -14,14 +14,10 @@
 #include <vector>
 
 #include "db/connection.hpp"
+#include "db/schema/whole.hpp"
 #include "idmill/db/place.hpp"
 
 namespace idmill::db::schema {
-
-/// Holds every signed and unsigned 64-bit integer exactly, on x86-64 and ARM Linux.
-using Whole = long double;
-
-inline constexpr Whole bigint_max = 9'223'372'036'854'775'807.0L;
 
 /// `approximate` is floating point. A SQLite column holds `anything`, whatever its declared type.
 enum class Holds { integer, approximate, uuid, bytes, text, anything, other };
@@ -308,8 +304,6 @@ std::vector<const Column*> copies_of(const Column& column);
 
 /// "orders.id", for a sentence.
 std::string title_of(const Column& column);
-
-Whole whole_of(const Value& value);
 
 /// Runs `read`. If the database refuses it, or it times out, lists `place` as unread and returns
 /// false. A lost connection still throws.
