@@ -112,15 +112,22 @@ bool has_id_name(const SampledRecord& record) {
   });
 }
 
-/// Random text is told from a name by more of its length under it.
-bool has_token_like_next(const SampledRecord& record, const SampledRecord& next) {
-  for (std::size_t i = 0; i < std::min(record.fields.size(), next.fields.size()); ++i) {
-    if (record.fields[i].size() == next.fields[i].size() &&
-        detail::passes_for_nanoid(record.fields[i])) {
+/// A code or random text is told from a name, such as Y2026, by more of its length under it.
+bool has_value(const SampledRecord& record, const SampledRecord& next) {
+  for (std::size_t i = 0; i < record.fields.size(); ++i) {
+    const std::string& field = record.fields[i];
+    const bool like_next = i < next.fields.size() && field.size() == next.fields[i].size();
+    const bool like_name = detail::is_ascii_lower(field[0]) || detail::is_ascii_upper(field[0]);
+    if ((detail::looks_like_value(field) && (like_next || !like_name)) ||
+        (like_next && detail::passes_for_nanoid(field))) {
       return true;
     }
   }
   return false;
+}
+
+bool is_full(const SampledRecord& record, std::size_t width) {
+  return record.fields.size() >= width && record.filled() * 2 > width;
 }
 
 bool is_data(const RecordSample& sample, std::size_t i, std::size_t width) {
@@ -129,9 +136,11 @@ bool is_data(const RecordSample& sample, std::size_t i, std::size_t width) {
     // A title may quote an id, too.
     return record.fields.size() * 2 >= width;
   }
-  return record.filled() * 2 > width && !has_id_name(record) &&
-         (std::ranges::any_of(record.fields, detail::looks_like_value) ||
-          has_token_like_next(record, sample[std::min(i + 1, sample.size() - 1)]));
+  // "id,2025,2026" is a header, but "Boise,ID,83702" under one is not, nor is "7,Boise,ID".
+  const bool follows_header = i > 0 && is_full(sample[i - 1], width) && !record.follows_blank;
+  const bool may_be_header = !follows_header && !detail::looks_like_value(record.fields.front());
+  return record.filled() * 2 > width && !(may_be_header && has_id_name(record)) &&
+         has_value(record, sample[std::min(i + 1, sample.size() - 1)]);
 }
 
 const SampledRecord* record_with_names(const RecordSample& sample,
@@ -154,9 +163,9 @@ void detect_header(const RecordSample& sample, CsvShape& shape) {
   // A table of words has no row that is plainly data, so there the first full record wins.
   const bool saw_data = data < std::min(sample.size(), most_title_rows);
   const auto likelihood = [&](const SampledRecord& record) {
-    const bool full = record.fields.size() >= shape.width && record.filled() * 2 > shape.width;
     const bool leads_data = saw_data && &record + 1 == &sample[data];
-    return std::tuple(full, leads_data && (has_id_name(record) || record.follows_blank),
+    return std::tuple(is_full(record, shape.width),
+                      leads_data && (has_id_name(record) || record.follows_blank),
                       record.fields.size() > 1);
   };
   const auto before = std::span(sample).first(data);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "analysis/symbols.hpp"
 #include "idmill/form.hpp"
 #include "tables/lines.hpp"
 #include "tables/parsers.hpp"
@@ -20,6 +21,12 @@ bool starts_as_object(std::string_view line) {
 bool starts_as_array(std::string_view start) {
   start = without_blanks(start);
   return start.starts_with('[') && starts_as_object(start.substr(1));
+}
+
+/// As `jq` and `mongoexport --pretty` write them.
+bool starts_as_indented_object(std::string_view start) {
+  start = without_blanks(start);
+  return starts_as_object(start) && without_blanks(start.substr(0, find_line_end(start))) == "{";
 }
 
 /// An array's next object, or the punctuation before it. Empty when that needs more text.
@@ -44,23 +51,35 @@ std::optional<std::string_view> first_element(std::string_view text, bool at_end
 /// The public functions after `read_object` take the JSON parser's events.
 class JsonLinesParser : public RowParser {
  public:
-  JsonLinesParser(bool is_array, Schema& schema, RowSink sink)
-      : RowParser(schema, std::move(sink)), is_array_(is_array) {}
+  JsonLinesParser(bool spans_lines, Schema& schema, RowSink sink)
+      : RowParser(schema, std::move(sink)), spans_lines_(spans_lines) {}
 
   std::size_t read(std::string_view text, bool at_end) override {
-    if (!is_array_) {
+    if (!spans_lines_) {
       const std::optional<Line> line = first_line(text, at_end);
       return line ? read_object(without_blanks(line->text), line->raw, 1) : 0;
     }
     const std::string_view raw = first_element(text, at_end).value_or("");
     const bool is_gap = raw.find_first_not_of("[], \t\r\n") == std::string_view::npos;
+    if (const std::size_t bracket = is_gap ? raw.find_last_of("[]") : std::string_view::npos;
+        bracket != std::string_view::npos) {
+      array_is_open_ = raw[bracket] == '[';
+    }
     return raw.empty() ? 0 : read_object(is_gap ? "" : raw, raw, line_feeds_in(raw));
+  }
+
+  void finish() override {
+    if (array_is_open_) {
+      row().fault = "the file ends before its array does";
+      emit({}, 0);
+    }
   }
 
   std::size_t read_object(std::string_view object, std::string_view raw, std::uint64_t lines) {
     path_.clear();
     levels_.clear();
     values_.clear();
+    error_at_ = 0;
     if (object.empty()) {
       row().role = Row::Role::blank;
     } else if (object.starts_with('{') && nlohmann::ordered_json::sax_parse(object, this)) {
@@ -68,7 +87,10 @@ class JsonLinesParser : public RowParser {
         row().cells.push_back({column, value});
       }
     } else {
-      row().fault = "it is not one JSON object in UTF-8";
+      const std::string_view rest = object.substr(std::min(error_at_, object.size()));
+      row().fault = rest.starts_with("NaN") || rest.starts_with("Infinity")
+                        ? "it has NaN or Infinity, which JSON does not allow"
+                        : "it is not one JSON object in UTF-8";
     }
     emit(raw, lines);
     return raw.size();
@@ -89,6 +111,9 @@ class JsonLinesParser : public RowParser {
   static bool binary(nlohmann::ordered_json::binary_t& /*value*/) { return false; }
 
   bool start_object(std::size_t /*size*/) {
+    if (is_index(path_)) {
+      path_ = "[]";
+    }
     levels_.push_back({path_.size(), mongo_});
     return levels_.size() <= longest_path || too_deep();
   }
@@ -96,7 +121,9 @@ class JsonLinesParser : public RowParser {
     const Level& level = levels_.back();
     path_.resize(level.path_size);
     mongo_ = mongo_role(name, level.mongo);
-    if (mongo_ == Mongo::none) {
+    if (levels_.size() > 1 && is_index(name)) {
+      path_ += "[]";
+    } else if (mongo_ == Mongo::none) {
       path_.append(path_.empty() ? "" : ".").append(name);
     }
     return path_.size() <= longest_path || too_deep();
@@ -109,8 +136,9 @@ class JsonLinesParser : public RowParser {
   }
   bool end_array() { return leave(); }
 
-  static bool parse_error(std::size_t /*at*/, const std::string& /*token*/,
-                          const nlohmann::ordered_json::exception& /*error*/) {
+  bool parse_error(std::size_t bytes_read, const std::string& /*token*/,
+                   const nlohmann::ordered_json::exception& /*error*/) {
+    error_at_ = bytes_read - 1;
     return false;
   }
 
@@ -122,6 +150,11 @@ class JsonLinesParser : public RowParser {
     std::size_t path_size;
     Mongo mongo;
   };
+
+  /// pandas and PHP write a list as an object with numbers for keys.
+  static bool is_index(std::string_view name) {
+    return !name.empty() && std::ranges::all_of(name, detail::is_ascii_digit);
+  }
 
   Mongo mongo_role(std::string_view name, Mongo parent) const {
     if (levels_.size() == 1) {
@@ -161,7 +194,10 @@ class JsonLinesParser : public RowParser {
     return !failure();
   }
 
-  bool is_array_;
+  bool spans_lines_;
+  bool array_is_open_ = false;
+  /// Where the JSON parser gave up.
+  std::size_t error_at_ = 0;
   std::map<std::string, std::size_t> columns_;
   std::string path_;
   std::vector<Level> levels_;
@@ -173,7 +209,7 @@ class JsonLinesParser : public RowParser {
 
 bool starts_as_json_lines(std::string_view start) {
   constexpr int lines_looked_at = 20;
-  if (starts_as_array(start)) {
+  if (starts_as_array(start) || starts_as_indented_object(start)) {
     return true;
   }
   int lead = 0;
@@ -193,7 +229,8 @@ bool starts_as_json_lines(std::string_view start) {
 
 std::unique_ptr<RowParser> json_lines_parser(std::string_view start, Schema& schema, RowSink sink) {
   schema.format = Format::json_lines;
-  return std::make_unique<JsonLinesParser>(starts_as_array(start), schema, std::move(sink));
+  const bool spans_lines = starts_as_array(start) || starts_as_indented_object(start);
+  return std::make_unique<JsonLinesParser>(spans_lines, schema, std::move(sink));
 }
 
 }  // namespace idmill::tables

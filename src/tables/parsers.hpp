@@ -10,8 +10,9 @@ namespace idmill::tables {
 
 std::unique_ptr<RowParser> csv_parser_for(const CsvShape& shape, Schema& schema, RowSink sink);
 
-/// Also reads an array of objects. A column is a path of keys, such as `user.id` or `tags[]`.
-/// MongoDB's `$oid`, `$date`, `$binary` and the like are the value of the key that holds them.
+/// Also reads indented objects, and arrays. A column is a path of keys, such as `user.id` or
+/// `tags[]`. MongoDB's `$oid`, `$date`, `$binary` and the like are the value of the key that holds
+/// them.
 std::unique_ptr<RowParser> json_lines_parser(std::string_view start, Schema& schema, RowSink sink);
 bool starts_as_json_lines(std::string_view start);
 

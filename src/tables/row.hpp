@@ -30,6 +30,8 @@ struct ColumnName {
   std::size_t position = 0;
   /// An index of `Schema::tables`.
   std::size_t table = 0;
+  /// An SQL dump declares it as its table's whole primary key.
+  bool is_primary = false;
 };
 
 /// It grows as a file shows more columns.
@@ -77,6 +79,8 @@ class RowParser {
   /// Reads one row, or other unit, from the start of `text`, and returns its size. Returns 0 when
   /// that needs more text, which is never so `at_end`.
   virtual std::size_t read(std::string_view text, bool at_end) = 0;
+  /// After the last `read`. Passes on a row with a fault where the file lacks its proper end.
+  virtual void finish() {}
 
   /// The line on which the next unit starts.
   std::uint64_t line() const noexcept { return row_.line; }

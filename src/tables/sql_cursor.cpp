@@ -31,7 +31,7 @@ void SqlCursor::skip_blanks() {
 
 /// A doubled quote is taken for two strings, which comes to the same.
 void SqlCursor::skip_quoted(char closing) {
-  for (++at_; peek() != closing && !ran_out_; ++at_) {
+  for (++at_; peek() != closing && at_ < text_.size(); ++at_) {
     at_ += backslash_escapes_ && closing == '\'' && peek() == '\\' ? 1U : 0U;
   }
   at_ = std::min(at_ + 1, text_.size());
@@ -49,23 +49,28 @@ bool SqlCursor::skip(std::string_view lower) {
   return found;
 }
 
+bool SqlCursor::skip_any(std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) { return skip(word); });
+}
+
 std::string SqlCursor::name() {
-  std::string_view part;
+  std::string whole;
   do {
+    whole += whole.empty() ? "" : ".";
     skip_blanks();
     const std::size_t start = at_;
     const char opening = peek();
     if (opening == '"' || opening == '`' || opening == '[') {
       skip_quoted(opening == '[' ? ']' : opening);
-      part = text_.substr(start + 1, at_ - start - 2);
+      whole += text_.substr(start + 1, at_ - start - 2);
     } else {
       while (is_word_byte(peek())) {
         ++at_;
       }
-      part = text_.substr(start, at_ - start);
+      whole += text_.substr(start, at_ - start);
     }
   } while (skip("."));
-  return std::string(part);
+  return whole;
 }
 
 std::optional<std::vector<std::string_view>> SqlCursor::list() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,7 +23,10 @@ class SqlCursor {
   /// A whole word, given in lower case, or a sign.
   bool skip(std::string_view lower);
 
-  /// The last part of a name such as shop."order", without its quotes.
+  /// Whether it skipped one of them.
+  bool skip_any(std::initializer_list<std::string_view> words);
+
+  /// A name such as shop."order", without its quotes.
   std::string name();
 
   /// The items of a list in parentheses, as they are written. Empty when none comes next.

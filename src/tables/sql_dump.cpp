@@ -3,10 +3,12 @@
 #include <map>
 #include <utility>
 
+#include "analysis/scan/column_names.hpp"
+#include "analysis/symbols.hpp"
 #include "idmill/detail/scalar_text.hpp"
 #include "tables/lines.hpp"
 #include "tables/parsers.hpp"
-#include "tables/sql_cursor.hpp"
+#include "tables/sql_head.hpp"
 
 namespace idmill::tables {
 namespace {
@@ -17,11 +19,27 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   });
 }
 
-bool skip_any(SqlCursor& sql, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return sql.skip(word); });
+/// What follows the body of a function or a trigger in a dump.
+bool ends_routine(std::string_view line) {
+  line = without_blanks(line);
+  return line.ends_with("$;") || line == "/" || detail::same_name(line, "go") ||
+         detail::same_name(line, "delimiter ;");
 }
 
-/// Dumps start each statement on a line of its own, so all other lines are passed over.
+/// Where the next statement may start: after a comment, a semicolon or else the line.
+std::optional<std::size_t> size_of_other_sql(std::string_view text, std::string_view line,
+                                             bool at_end) {
+  if (text.starts_with("/*")) {
+    const std::size_t close = text.find("*/", 2);
+    if (close != std::string_view::npos || !at_end) {
+      return close == std::string_view::npos ? std::nullopt : std::optional(close + 2);
+    }
+  }
+  const std::size_t mark = line.find_first_of(";'\"-#");
+  return mark != std::string_view::npos && line[mark] == ';' ? mark + 1 : line.size();
+}
+
+/// Reads the statements that name tables or add rows, and passes over the others.
 class SqlDumpParser : public RowParser {
  public:
   SqlDumpParser(bool backslash_escapes, Schema& schema, RowSink sink)
@@ -31,34 +49,36 @@ class SqlDumpParser : public RowParser {
     if (place_ == Place::in_values) {
       return read_tuple(text, at_end);
     }
-    if (place_ == Place::outside &&
-        starts_with_any(text, {"insert ", "replace ", "create ", "copy "})) {
+    if (place_ == Place::outside) {
+      if (const std::size_t gap = std::min(text.find_first_not_of("; \t\r\n"), text.size())) {
+        return pass_over(text.substr(0, gap), Row::Role::blank);
+      }
+    }
+    const char first = detail::ascii_lower(text.front());
+    if (place_ != Place::in_copy && (detail::is_ascii_lower(first) || first == '\\')) {
       SqlCursor sql(text, backslash_escapes_);
-      const std::optional<Head> head = read_head(sql);
+      const std::optional<SqlHead> head = read_sql_head(sql);
       if (sql.ran_out() && !at_end) {
         return 0;
       }
-      if (head) {
-        enter(*head);
-        return pass_over(text.substr(0, sql.taken()));
+      if (head && enter(*head)) {
+        return pass_over(text.substr(0, sql.taken()),
+                         row().fault.empty() ? Row::Role::other : Row::Role::data);
       }
     }
-    const std::optional<Line> line = first_line(text, at_end);
-    if (!line) {
-      return 0;
+    return read_line(text, at_end);
+  }
+
+  void finish() override {
+    if (place_ == Place::in_values || place_ == Place::in_copy) {
+      row().fault = "the file ends before the table's last row";
+      emit({}, 0);
     }
-    return place_ == Place::in_copy ? read_copy_line(*line) : pass_over(line->raw);
   }
 
  private:
-  enum class Place { outside, in_values, in_copy };
-
-  /// The start of a statement that names columns, or that rows follow.
-  struct Head {
-    Place place;
-    std::string table;
-    std::vector<std::string_view> columns;
-  };
+  /// The indented statements of a routine add no rows to the dump.
+  enum class Place { outside, in_values, in_copy, in_routine };
 
   struct Table {
     std::size_t index = 0;
@@ -67,42 +87,79 @@ class SqlDumpParser : public RowParser {
     std::vector<std::size_t> in_order;
   };
 
-  static std::optional<Head> read_head(SqlCursor& sql) {
-    Place place = Place::in_values;
-    if (sql.skip("create")) {
-      place = Place::outside;
-      skip_any(sql, {"unlogged", "temporary"});
-      if (!sql.skip("table")) {
-        return std::nullopt;
+  std::size_t read_line(std::string_view text, bool at_end) {
+    // A short look ahead, since a line may hold any number of statements.
+    constexpr std::size_t near = 256;
+    if (place_ == Place::outside) {
+      const std::string_view start = text.substr(0, near);
+      const std::string_view line = start.substr(0, find_line_end(start));
+      const std::optional<std::size_t> size = size_of_other_sql(text, line, at_end);
+      if (!size || *size != line.size()) {
+        return size ? pass_over(text.substr(0, *size)) : 0;
       }
-    } else if (sql.skip("copy")) {
-      place = Place::in_copy;
     }
-    while (skip_any(sql, {"insert", "replace", "or", "ignore", "into", "if", "not", "exists"})) {
+    const std::optional<Line> line = first_line(text, at_end);
+    if (!line) {
+      return 0;
     }
-    Head head{place, sql.name(), sql.list().value_or(std::vector<std::string_view>())};
-    while (place == Place::in_values && skip_any(sql, {"overriding", "system", "value"})) {
+    if (place_ == Place::in_routine && ends_routine(line->text)) {
+      place_ = Place::outside;
     }
-    const bool whole =
-        place == Place::outside || (place == Place::in_values && sql.skip("values")) ||
-        (place == Place::in_copy && sql.skip("from") && sql.skip("stdin") && sql.skip(";"));
-    return whole ? std::optional(head) : std::nullopt;
+    return place_ == Place::in_copy ? read_copy_line(*line) : pass_over(line->raw);
   }
 
-  void enter(const Head& head) {
-    const auto [entry, is_new] = tables_.try_emplace(head.table, Table{schema().tables.size()});
+  /// Returns whether the head is all that the statement has before its rows, if any.
+  bool enter(const SqlHead& head) {
+    using Kind = SqlHead::Kind;
+    if (head.kind == Kind::routine) {
+      place_ = Place::in_routine;
+      return false;
+    }
+    if (head.kind == Kind::database || head.kind == Kind::schema) {
+      (head.kind == Kind::database ? database_ : schema_name_) = head.name;
+      return false;
+    }
+    if (head.kind == Kind::unread) {
+      if (place_ == Place::outside) {
+        row().fault = "a statement is cut short, or is no INSERT … VALUES or plain COPY";
+      }
+      return place_ == Place::outside;
+    }
+    enter_table(head);
+    place_ = head.kind == Kind::copy ? Place::in_copy : Place::outside;
+    place_ = head.kind == Kind::values ? Place::in_values : place_;
+    return true;
+  }
+
+  /// With as much of its schema and database as tells it from others of its name.
+  std::string title_of_table(std::string name) {
+    if (tables_.empty()) {
+      first_database_ = database_;
+    }
+    if (name.find('.') == std::string::npos && !schema_name_.empty()) {
+      name.insert(0, schema_name_ + '.');
+    }
+    for (const std::string_view usual :
+         {std::string_view(database_), {"public"}, {"$user"}, {"dbo"}}) {
+      const bool has_it = name.starts_with(usual) && name.find('.') == usual.size();
+      name.erase(0, has_it ? usual.size() + 1 : 0);
+    }
+    return database_ == first_database_ ? name : database_ + '.' + name;
+  }
+
+  void enter_table(const SqlHead& head) {
+    const auto [entry, is_new] =
+        tables_.try_emplace(title_of_table(head.name), Table{schema().tables.size()});
     if (is_new) {
-      schema().tables.push_back(head.table);
+      schema().tables.push_back(entry->first);
     }
     table_ = &entry->second;
-    place_ = head.place;
     row().table = table_->index;
     listed_.clear();
-    for (const std::string_view item : head.columns) {
-      SqlCursor sql(item);
-      if (place_ != Place::outside || !skip_any(sql, {"primary", "key", "unique", "constraint",
-                                                      "foreign", "check", "index", "fulltext"})) {
-        listed_.push_back(column_named(sql.name()));
+    for (const std::string& name : head.columns) {
+      listed_.push_back(column_named(name));
+      if (head.primary_key.size() == 1 && detail::same_name(head.primary_key.front(), name)) {
+        schema().columns[listed_.back()].is_primary = true;
       }
     }
   }
@@ -130,8 +187,8 @@ class SqlDumpParser : public RowParser {
     }
   }
 
-  std::size_t pass_over(std::string_view raw) {
-    row().role = without_blanks(raw).empty() ? Row::Role::blank : Row::Role::other;
+  std::size_t pass_over(std::string_view raw, Row::Role role = Row::Role::other) {
+    row().role = without_blanks(raw).empty() ? Row::Role::blank : role;
     emit(raw, line_feeds_in(raw));
     return raw.size();
   }
@@ -169,6 +226,9 @@ class SqlDumpParser : public RowParser {
     }
     if (line.raw.size() == line.text.size()) {
       row().fault = "the file ends within a row";
+      place_ = Place::outside;
+    } else if (row().cells.size() < listed_.size()) {
+      row().fault = "there are fewer values than columns";
     }
     emit(line.raw, 1);
     return line.raw.size();
@@ -176,6 +236,9 @@ class SqlDumpParser : public RowParser {
 
   bool backslash_escapes_;
   Place place_ = Place::outside;
+  std::string first_database_;
+  std::string database_;
+  std::string schema_name_;
   std::map<std::string, Table> tables_;
   Table* table_ = nullptr;
   /// The columns that the current statement lists.
@@ -185,17 +248,23 @@ class SqlDumpParser : public RowParser {
 }  // namespace
 
 bool starts_as_sql_dump(std::string_view start) {
-  const auto is_telling = [](std::string_view line) {
-    return starts_with_any(line, {"insert into ", "insert [", "create table ", "-- mysql dump",
-                                  "-- mariadb dump", "-- postgresql database dump"});
+  const auto is_telling = [](std::string_view rest) {
+    SqlCursor sql(rest);
+    const std::optional<SqlHead> head = rest.starts_with("--") ? std::nullopt : read_sql_head(sql);
+    using enum SqlHead::Kind;
+    return (head && (head->kind == create || head->kind == values || head->kind == copy)) ||
+           starts_with_any(rest, {"insert into ", "-- mysql dump", "-- mariadb dump",
+                                  "-- postgresql database"});
   };
   start = without_blanks(start);
-  if (!starts_with_any(start, {"--", "/*", "insert ", "create ", "drop ", "set ", "use ", "pragma ",
-                               "begin", "start ", "lock ", "\\"})) {
+  if (!starts_with_any(start, {"--", "/*", "#", "insert ", "replace ", "copy ", "create ", "drop ",
+                               "delete ", "truncate ", "alter ", "set ", "use ", "pragma ", "begin",
+                               "start ", "lock ", "\\"})) {
     return false;
   }
-  for (std::size_t at = 0; at < start.size();
-       at = std::min(start.find('\n', at), start.size()) + 1) {
+  constexpr std::size_t most_tries = 200;
+  for (std::size_t at = 0, tries = 0; at < start.size() && tries++ < most_tries;
+       at = std::min(start.find_first_of(";\n", at), start.size()) + 1) {
     if (is_telling(start.substr(at))) {
       return true;
     }

@@ -33,6 +33,11 @@ void TableReader::feed(std::string_view block) {
   }
 }
 
+void TableReader::finish() {
+  read_rows(true);
+  parser_->finish();
+}
+
 void TableReader::choose_parser(bool at_end) {
   had_byte_order_mark_ = pending_.starts_with(byte_order_mark);
   pending_.erase(0, had_byte_order_mark_ ? byte_order_mark.size() : 0);
@@ -76,7 +81,10 @@ std::optional<std::size_t> find_column(const Schema& schema, std::string_view na
                                        std::size_t table) {
   const auto& columns = schema.columns;
   const std::array<std::function<bool(std::size_t)>, 3> ways{
-      [&](std::size_t i) { return columns[i].name == name || column_title(schema, i) == name; },
+      [&](std::size_t i) {
+        const std::string title = '.' + column_title(schema, i);
+        return columns[i].name == name || (table != 0 && title.ends_with('.' + std::string(name)));
+      },
       [&](std::size_t i) { return detail::same_name(columns[i].name, name); },
       [&](std::size_t i) { return std::to_string(columns[i].position + 1) == name; }};
   for (const auto& matches : ways) {
@@ -101,9 +109,9 @@ Failure no_such_column(const Schema& schema, std::string_view name) {
 }
 
 std::string column_title(const Schema& schema, std::size_t column) {
-  const auto& [name, position, table] = schema.columns[column];
-  return (table == 0 ? "" : schema.tables[table] + '.') +
-         (name.empty() ? std::to_string(position + 1) : name);
+  const ColumnName& named = schema.columns[column];
+  return (named.table == 0 ? "" : schema.tables[named.table] + '.') +
+         (named.name.empty() ? std::to_string(named.position + 1) : named.name);
 }
 
 }  // namespace idmill::tables

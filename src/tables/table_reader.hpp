@@ -23,7 +23,7 @@ class TableReader {
 
   /// Blocks may have any size. After a failure, they are ignored.
   void feed(std::string_view block);
-  void finish() { read_rows(true); }
+  void finish();
 
   /// Set once a limit is passed.
   std::optional<Failure> failure() const { return parser_ ? parser_->failure() : std::nullopt; }

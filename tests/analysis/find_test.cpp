@@ -233,7 +233,8 @@ TEST(Find, TakesAUuidInMongoDbsBinary) {
        {R"({"$binary":{"base64":"@","subType":"04"}})",
         R"({"$binary": {"subType": "3", "base64": "@"}})",
         "{\n    \"$binary\": {\n      \"base64\": \"@\",\n      \"subType\": \"03\"\n    }",
-        R"({ "$binary" : "@", "$type" : "03" })",
+        R"({ "$binary" : "@", "$type" : "03" })", R"x({ "_id" : BinData(4,"@") })x",
+        R"x("new BinData(3, \"@\")")x", "{ _id: Binary.createFromBase64('@', 3) }",
         R"("{""$binary"":{""base64"":""@"",""subType"":""04""}}")"}) {
     const std::string text = std::regex_replace(object, std::regex("@"), data);
     const std::string twice = std::string(text).append(with_ids("$U")).append(padding).append(text);
@@ -246,6 +247,7 @@ TEST(Find, TakesAUuidInMongoDbsBinary) {
   EXPECT_EQ(find_id(text, 0, everything).value_or(FoundId()).decoded.id,
             decode(data, {Form::base64})->id);
   // Subtype 5 is an MD5 digest.
+  EXPECT_THAT(ids_in("BinData(5, '" + data + "')", everything), IsEmpty());
   EXPECT_THAT(ids_in(R"({"$binary":{"base64":")" + data + R"(","subType":"05"}})", everything),
               IsEmpty());
 }

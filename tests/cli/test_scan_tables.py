@@ -62,6 +62,8 @@ SHAPES = {
                    *(f"| {V4[0]} | {id} |" for id in V7), "+----+----+"),
     "JSON array": json.dumps([dict(zip(ORDERS[0], row)) for row in ORDERS[1:]], default=str,
                              indent=2),
+    "indented objects": lines(*(json.dumps(dict(zip(ORDERS[0], row)), default=str, indent="\t")
+                                for row in ORDERS[1:])),
     "full title": "Orders,March,draft,Ada\n" + as_csv(ORDERS),
     "JSON lines": lines(*(json.dumps(dict(zip(ORDERS[0], row)), default=str)
                           for row in ORDERS[1:])),
@@ -90,6 +92,40 @@ def test_rows_that_straddle_blocks_keep_their_line_numbers(scan):
 def test_the_key_is_the_first_id_column(scan, header, key):
     report = scan(lines(*[header][:bool(header)], *(f"{i},{V4[0]}" for i in range(1, 30))))
     assert (report["key"], report["ids"], report["rules"]) == (key, 29, [])
+
+
+@pytest.mark.parametrize("rows, key", [
+    (["no,city,state", "1,Boise,ID", "2,Salem,OR"], "no"), (["1,Boise,ID", "2,Salem,OR"], "1"),
+    (["city,state,zip_id", "Boise,ID,83702", "Salem,OR,97301"], "zip_id"),
+    (["no,Y2025,q0004_0001", "1,5,6", "2,7,8"], "no"), (["id,2025,2026", "1,5,6", "2,7,8"], "id")])
+def test_a_value_like_a_name_or_a_name_like_a_value_moves_no_header(scan, rows, key):
+    report = scan(lines(*rows))
+    assert (report["key"], report["ids"], report["rules"]) == (key, 2, [])
+
+
+def test_the_row_numbers_of_a_data_frame_are_not_its_key(scan):
+    report = scan(lines(",order_uuid", *(f"{i},{id}" for i, id in enumerate(V7 + V7[:1]))))
+    assert (report["key"], report["rules"]) == ("order_uuid", ["duplicate-ids"])
+
+
+def test_a_key_that_was_guessed_says_so(scan):
+    [finding] = scan(lines("playlist_id,track_id", "1,1", "1,2"))["findings"]
+    assert "taken for the key" in finding["evidence"] and "links two others" in finding["fix"]
+    assert "taken for" not in scan(lines("id,track_id", "1,1", "1,2"))["evidence"]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("document, key", [
+    ({"count": 3, "results": [{"user_id": 9, "id": id} for id in (1, 2, 2)]}, "results[].id"),
+    ({"user_id": {0: 9, 1: 9, 2: 9}, "id": {0: 1, 1: 2, 2: 2}}, "id[]"),
+    ({i: {"user_id": 9, "id": id} for i, id in enumerate((1, 2, 2))}, "[].id")])
+def test_rows_within_one_json_object(scan, document, key, indent):
+    report = scan(json.dumps(document, indent=indent))
+    assert (report["key"], report["ids"], report["duplicates"]) == (key, 3, 1)
+
+
+def test_json_with_nan_is_told_so(scan):
+    assert "NaN or Infinity" in scan(lines('{"id":1}', '{"id":2,"n":NaN}'))["evidence"]
 
 
 def test_amounts_are_no_ids(scan):
@@ -136,6 +172,14 @@ def with_line_4(value, column=V7):
     (lines(*V7[:3], str(V7[3])[:-1], *V7[4:]), "damaged-ids"),
     (lines('{"id":1}', '{"id":2}', '{"id":3}', '{"id":4', '{"id":5}'), "unreadable-rows"),
     (lines('{"id":1}', '{"id":2}', '{"id":3}', '{"n":4}'), "empty-ids"),
+    (lines("[", '{"id":1},', '{"id":2},'), "unreadable-rows"),
+    (lines("COPY t (id) FROM stdin;", 1, 2), "unreadable-rows"),
+    (lines("COPY t (n, id) FROM stdin;", "1\t1", "1\t2", "1", "\\."), "unreadable-rows"),
+    (lines("INSERT INTO t (id) VALUES", "(1),", "(2),"), "unreadable-rows"),
+    *((lines("INSERT INTO t (id) VALUES", "(1),", "(2);", statement), "unreadable-rows")
+      for statement in ("INSERT INTO t SET id = 1;", "INSERT INTO t (id) SELECT 1;",
+                        "INSERT INTO t (i", "COPY t FROM stdin (FORMAT csv);")),
+    ("".join(f"made order {id} today\r\n" for id in (*V7[:3], str(V7[3])[:-1])), "damaged-ids"),
 ], ids=lambda value: value if len(value) < 20 else "")
 def test_damage_is_found_with_its_line(scan, text, rule):
     report = scan(text)
@@ -212,6 +256,42 @@ def test_each_table_of_a_dump_has_its_own_key(scan):
     assert report["evidence"].startswith("column Post.id: 1 of 2")
 
 
+@pytest.mark.parametrize("text", [
+    "BEGIN; INSERT INTO t (id) VALUES (1); INSERT INTO t (id) VALUES (1);\n"
+    "INSERT INTO u (n) VALUES ('x');",
+    "BEGIN;\n  INSERT INTO t (id) VALUES (1);\n\t/* b */ INSERT INTO public.t (id) VALUES (1);",
+    "INSERT IGNORE INTO `t` (`n`, `id`) VALUES (5,1),(6,1);",
+    "REPLACE INTO `t` (`n`, `id`) VALUES (5,1),(6,1);",
+    'CREATE TABLE t (key CHAR(9), "id" INT);\nINSERT INTO t VALUES (5,1),(6,1);',
+    "INSERT INTO categories (CategoryId, ShopId) VALUES (1,5),(1,6);",
+    "CREATE TABLE t (a_id INT, code INT(9) NOT NULL PRIMARY KEY);\n"
+    "INSERT INTO t VALUES (5,1),(6,1);",
+    "CREATE TABLE t (a_id INT, b_id INT, CONSTRAINT k PRIMARY KEY (b_id));\n"
+    "INSERT INTO t VALUES (5,1),(6,1);"])
+def test_a_duplicate_in_sql_is_found_however_it_is_written(scan, text):
+    report = scan(text)
+    assert (report["format"], report["ids"], report["rules"]) == ("sql", 2, ["duplicate-ids"])
+
+
+def test_tables_of_one_name_are_kept_apart(scan):
+    rows = "INSERT INTO {} (id) VALUES (1), (2);".format
+    text = lines("USE `a`;", rows("t"), rows("old.t"), "USE `b`;", rows("t"), "\\connect c",
+                 "SET search_path = s, pg_catalog;", rows("t"))
+    report = scan(text)
+    assert [c["name"] for c in report["columns"]] == ["t.id", "old.t.id", "b.t.id", "c.s.t.id"]
+    assert report["rules"] == []
+    assert [c["name"] for c in scan(text, "--column", "old.t.id")["columns"]] == ["old.t.id"]
+
+
+def test_sql_that_adds_no_id_is_no_fault(scan):
+    report = scan(lines(
+        "CREATE TABLE t (id serial, n text);", "/* Once:", "INSERT INTO t VALUES (1); */",
+        "CREATE FUNCTION f() RETURNS trigger AS $$ BEGIN", "  INSERT INTO t VALUES (NEW.id);",
+        "INSERT INTO t SELECT 1;", "END $$;",
+        "  INSERT INTO t VALUES (1, 'a');", "INSERT INTO t (n) VALUES ('b');"))
+    assert (report["ids"], report["rules"]) == (1, [])
+
+
 @pytest.mark.parametrize("command", [["scan"], ["find"], ["convert", "--in-text", "--to", "uuid"]])
 def test_binary_ids_are_reported(idmill, command):
     table = b"id\tn\n" + b"".join(id.bytes.replace(b"\0", b"\\0") + b"\t1\n" for id in V7)
@@ -234,6 +314,10 @@ def test_a_log_is_read_as_plain_text(scan):
     report = scan(log)
     assert (report["format"], report["ids"], report["rules"]) == ("text", 40, [])
     assert scan(json.dumps(list(map(str, V7))) + " and more")["rules"] == ["unread-ids"]
+
+
+def test_a_few_numbers_in_prose_are_no_list_of_ids(scan):
+    assert scan(lines(*["a line of words"] * 40, 2015, 2016))["rules"] == ["no-ids"]
 
 
 def test_the_shape_can_be_given(scan):

@@ -63,6 +63,23 @@ std::string_view next_binary_word(std::string_view& rest) noexcept {
   return start.substr(0, start.size() - rest.size());
 }
 
+/// `data` is base64 as it is written, perhaps with escapes.
+std::optional<FoundId> uuid_in_binary(std::string_view data, std::string_view subtype) noexcept {
+  subtype.remove_prefix(subtype.starts_with('0') ? 1 : 0);
+  std::array<char, binary_uuid_size> symbols{};
+  std::string_view rest = data;
+  for (char& symbol : symbols) {
+    const auto [read, size] = binary_symbol(rest);
+    symbol = read;
+    rest.remove_prefix(size);
+  }
+  if (!rest.empty() || (subtype != "3" && subtype != "4")) {
+    return std::nullopt;
+  }
+  const Result<Decoded> decoded = decode({symbols.data(), symbols.size()}, {.form = Form::base64});
+  return decoded ? std::optional(FoundId{data, *decoded, true}) : std::nullopt;
+}
+
 /// Reads words and passes over punctuation, so that it does not matter how the JSON was quoted in
 /// its turn. They are `base64 DATA subType 04`, in either order, or the older `DATA $type 04`.
 std::optional<FoundId> match_mongo_binary(std::string_view rest) noexcept {
@@ -81,19 +98,26 @@ std::optional<FoundId> match_mongo_binary(std::string_view rest) noexcept {
       data = word == "base64" ? next_binary_word(rest) : word;
     }
   }
-  subtype.remove_prefix(subtype.starts_with('0') ? 1 : 0);
-  std::array<char, binary_uuid_size> symbols{};
-  rest = data;
-  for (char& symbol : symbols) {
-    const auto [read, size] = binary_symbol(rest);
-    symbol = read;
-    rest.remove_prefix(size);
-  }
-  if (!rest.empty() || (subtype != "3" && subtype != "4")) {
+  return uuid_in_binary(data, subtype);
+}
+
+bool opens_shell_binary(std::string_view text, std::size_t at) noexcept {
+  const std::string_view before = text.substr(0, at);
+  return before.ends_with("BinData") || before.ends_with("createFromBase64");
+}
+
+/// The shells' `BinData(4, "DATA")` and `Binary.createFromBase64('DATA', 4)`, from the parenthesis.
+std::optional<FoundId> match_shell_binary(std::string_view text, std::size_t at) noexcept {
+  std::string_view rest = text.substr(at, opens_shell_binary(text, at) ? longest_binary : 0);
+  const std::size_t close = rest.find(')');
+  if (close == std::string_view::npos) {
     return std::nullopt;
   }
-  const Result<Decoded> decoded = decode({symbols.data(), symbols.size()}, {.form = Form::base64});
-  return decoded ? std::optional(FoundId{data, *decoded, true}) : std::nullopt;
+  rest = rest.substr(0, close);
+  const std::string_view first = next_binary_word(rest);
+  const std::string_view second = next_binary_word(rest);
+  return first.size() > second.size() ? uuid_in_binary(first, second)
+                                      : uuid_in_binary(second, first);
 }
 
 }  // namespace
@@ -126,21 +150,28 @@ std::optional<FoundId> match_embedded_uuid(std::string_view text, std::size_t at
 
 std::optional<FoundId> first_mongo_binary(std::string_view text, std::size_t at,
                                           std::size_t limit) noexcept {
-  const std::string_view starts = text.substr(0, limit);
-  for (at = starts.find('$', at); at != std::string_view::npos; at = starts.find('$', at + 1)) {
-    if (auto found = match_mongo_binary(text.substr(at))) {
-      return found;
+  // Two searches for one byte are much faster than one for either.
+  std::optional<FoundId> found;
+  std::string_view starts = text.substr(0, limit);
+  for (std::size_t i = at; !found && (i = starts.find('$', i)) != std::string_view::npos; ++i) {
+    found = match_mongo_binary(text.substr(i));
+    starts = found ? starts.substr(0, i) : starts;
+  }
+  for (; (at = starts.find('(', at)) != std::string_view::npos; ++at) {
+    if (auto in_shell = match_shell_binary(text, at)) {
+      return in_shell;
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 std::size_t start_of_open_binary(std::string_view text) noexcept {
   const std::size_t least = text.size() - std::min(text.size(), longest_binary);
-  const std::size_t open = least + (text.substr(least).rfind('}') + 1);
-  for (std::size_t at = text.find('$', open); at != std::string_view::npos;
-       at = text.find('$', at + 1)) {
-    if (binary_key.starts_with(text.substr(at, binary_key.size()))) {
+  for (std::size_t at = least; at < text.size(); ++at) {
+    const auto lacks = [&](char close) { return text.find(close, at) == std::string_view::npos; };
+    if ((text[at] == '$' && binary_key.starts_with(text.substr(at, binary_key.size())) &&
+         lacks('}')) ||
+        (text[at] == '(' && opens_shell_binary(text, at) && lacks(')'))) {
       return at;
     }
   }

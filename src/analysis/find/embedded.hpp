@@ -19,12 +19,12 @@ inline bool may_be_embedded_uuid(std::string_view text, std::size_t at) noexcept
 
 std::optional<FoundId> match_embedded_uuid(std::string_view text, std::size_t at) noexcept;
 
-/// The first `$binary` of subtype 3 or 4 that starts from `at` and before `limit`. Its text is the
-/// base64, and its id the bytes as they are stored.
+/// The first `$binary`, or `BinData` of a shell, of subtype 3 or 4 that starts from `at` and before
+/// `limit`. Its text is the base64, and its id the bytes as they are stored.
 std::optional<FoundId> first_mongo_binary(std::string_view text, std::size_t at,
                                           std::size_t limit) noexcept;
 
-/// Where a `$binary` starts that the text ends in the middle of, or else the text's size.
+/// Where one of those starts that the text ends in the middle of, or else the text's size.
 std::size_t start_of_open_binary(std::string_view text) noexcept;
 
 }  // namespace idmill::detail

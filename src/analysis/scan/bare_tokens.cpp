@@ -35,12 +35,12 @@ void BareTokens::add(std::string_view line) {
 
 void BareTokens::describe(ScanReport& report) {
   Census census = classifier_.census();
-  const std::uint64_t all = std::exchange(census.total, 0);
+  census.total = 0;
   std::erase_if(census.groups, [](const IdGroup& group) { return group.kind == Kind::unknown; });
   for (const IdGroup& group : census.groups) {
     census.total += group.count;
   }
-  if (census.total * 2 <= all) {
+  if (census.total * 2 <= report.lines) {
     return;
   }
   bool all_kept = true;

@@ -40,6 +40,25 @@ bool same_name(std::string_view a, std::string_view b) noexcept {
   return std::ranges::equal(a, b, [](char x, char y) { return ascii_lower(x) == ascii_lower(y); });
 }
 
+bool names_own_id(std::string_view column, std::string_view table) {
+  const auto letters = [](std::string_view name) {
+    std::string joined;
+    for (const std::string& word : words_of_name(name)) {
+      joined += word;
+    }
+    return joined;
+  };
+  const std::string name = letters(column);
+  const std::string things = letters(table.substr(table.rfind('.') + 1));
+  const auto is_own = [&](std::string_view ending) {
+    const std::string thing = name.substr(0, name.size() - std::min(name.size(), ending.size()));
+    return name.ends_with(ending) &&
+           (thing.empty() || things == thing || things == thing + 's' || things == thing + "es" ||
+            things == thing.substr(0, thing.size() - 1) + "ies");
+  };
+  return is_own("id") || is_own("uuid") || is_own("guid") || is_own("ulid") || is_own("pk");
+}
+
 NameMeaning meaning_of_name(std::string_view name) {
   constexpr std::size_t longest_name = 128;
   if (same_name(name, "id") || same_name(name, "_id")) {

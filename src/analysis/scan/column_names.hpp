@@ -21,6 +21,9 @@ enum class NameMeaning {
 
 NameMeaning meaning_of_name(std::string_view name);
 
+/// Whether the name says that the id is its table's own: `uuid`, or `AlbumId` in `albums`.
+bool names_own_id(std::string_view column, std::string_view table);
+
 /// Equal but for the case of ASCII letters.
 bool same_name(std::string_view a, std::string_view b) noexcept;
 

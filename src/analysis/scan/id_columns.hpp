@@ -19,20 +19,25 @@ struct ColumnCandidate {
   /// The user asked for it.
   bool is_named = false;
   ColumnShape shape;
+  /// The file declares it as the primary key.
+  bool is_primary = false;
 };
 
 struct TableTraits {
   /// False for columns that show their first value after the key was chosen.
   bool wants_key = true;
   bool has_one_column = false;
+  /// Under a header, a first column with no name is the row numbers of pandas or R.
+  bool has_names = false;
   /// A dump also holds the tables that link two others, where no one column is the key.
   bool is_dump = false;
   bool only_128_bits = false;
+  std::string_view name;
 };
 
 enum class ColumnRole { none, id, key };
 
-/// The key is the column called `id`, or else the first id column.
+/// The key is the declared one, the column called `id`, or else the first id column.
 std::vector<ColumnRole> roles_of_columns(std::span<const ColumnCandidate> columns,
                                          const TableTraits& traits);
 

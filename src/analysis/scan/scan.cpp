@@ -3,13 +3,45 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/find/tokens.hpp"
 #include "analysis/scan/bare_tokens.hpp"
+#include "analysis/scan/column_damage.hpp"
 #include "analysis/scan/scan_findings.hpp"
 #include "analysis/scan/scan_measures.hpp"
 #include "idmill/find.hpp"
 #include "text/trim.hpp"
 
 namespace idmill {
+namespace {
+
+/// The first word that starts with a UUID's first three groups, but not with a UUID. One that the
+/// text's end may have cut counts only if the text `is_whole`.
+std::string_view first_damaged_uuid(std::string_view text, bool is_whole) {
+  constexpr std::string_view start = "xxxxxxxx-xxxx-xxxx";
+  const auto fits = [](char shape, char c) {
+    return shape == '-' ? c == '-' : detail::hex_value(c) >= 0;
+  };
+  const auto in_word = [](char c) { return detail::is_url_symbol(c); };
+  for (std::size_t at = text.find('-', 8); at != std::string_view::npos;
+       at = text.find('-', at + 1)) {
+    const std::string_view rest = text.substr(at - 8, Uuid::text_size + 2);
+    const std::string_view groups = rest.substr(0, start.size());
+    // Digits alone may be a date and a serial number.
+    if (!std::ranges::equal(start, groups, fits) || !detail::starts_token(text, at - 8) ||
+        groups.find_first_not_of("0123456789-") == std::string_view::npos) {
+      continue;
+    }
+    const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, in_word));
+    const bool is_sound = Uuid::try_parse(word.substr(0, Uuid::text_size)) &&
+                          (word.size() == Uuid::text_size || !fits('x', word[Uuid::text_size]));
+    if (!is_sound && (is_whole || at - 8 + word.size() < text.size())) {
+      return word;
+    }
+  }
+  return {};
+}
+
+}  // namespace
 
 struct Scanner::State {
   static constexpr std::size_t longest_bare_line = 80;
@@ -17,7 +49,7 @@ struct Scanner::State {
   State(Timestamp time, const ScanOptions& scan_options)
       : now(time),
         options(scan_options),
-        finder({.form = scan_options.form, .bare_hex = true}),
+        finder({.form = scan_options.form, .bare_hex = true, .embedded = true}),
         classifier(time),
         tokens(time) {}
 
@@ -32,6 +64,10 @@ struct Scanner::State {
   /// The start of the current line, less its ids, and how many of those it has.
   std::string line;
   std::uint64_t ids_on_line = 0;
+  std::uint64_t line_number = 1;
+  bool follows_cr = false;
+  bool at_end = false;
+  detail::ColumnDamage damage;
 
   void end_line() {
     if (ids_on_line > 0 || !detail::trim_id(line).empty()) {
@@ -53,9 +89,17 @@ struct Scanner::State {
       if (ids_on_line == 0) {
         line.append(text.substr(0, std::min(size, longest_bare_line - line.size())));
       }
+      const std::string_view damaged =
+          first_damaged_uuid(text.substr(0, size), at_end || size < text.size());
+      if (!damaged.empty()) {
+        damage.damaged.add(line_number, damaged);
+      }
+      follows_cr = follows_cr && size == 0;
       if (size == text.size()) {
         return;
       }
+      line_number += follows_cr && text[size] == '\n' ? 0U : 1U;
+      follows_cr = text[size] == '\r';
       end_line();
       text.remove_prefix(size + 1);
     }
@@ -64,6 +108,7 @@ struct Scanner::State {
   void drain() {
     while (const auto piece = finder.next()) {
       take_text(piece->before);
+      follows_cr = follows_cr && !piece->id;
       if (piece->id && ++ids_on_line == 1) {
         tokens.reset();
         ids.push_back(piece->id->decoded.id);
@@ -87,6 +132,7 @@ void Scanner::feed(std::string_view block) {
 ScanReport Scanner::finish() {
   const auto state = std::exchange(state_, std::make_unique<State>(state_->now, state_->options));
   state->finder.finish();
+  state->at_end = true;
   state->drain();
   state->end_line();
 
@@ -104,6 +150,8 @@ ScanReport Scanner::finish() {
   const auto refused =
       storage == Storage::mariadb_uuid ? std::ranges::count_if(ids, is_refused) : 0;
   report.findings = detail::scan_findings({report, storage, static_cast<std::uint64_t>(refused)});
+  const std::vector<Finding> damaged = detail::damage_findings(state->damage, "a UUID", false);
+  report.findings.insert(report.findings.begin(), damaged.begin(), damaged.end());
   return report;
 }
 

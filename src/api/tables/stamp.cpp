@@ -136,7 +136,10 @@ std::optional<Failure> Stamper::misfit(const Row& first) {
                         " holds data, and no header comes before it; give the header's line with "
                         "--header-line, or 0 for a file with none");
   }
-  if (is_csv && !request_.hints.header_line && tables::without_blanks(first.raw) == "{") {
+  // One indented object is more likely a wrapper of the rows than a row. An array's bracket is
+  // still pending.
+  if (!is_csv && tables::line_feeds_in(tables::without_blanks(first.raw)) > 0 &&
+      pending_.find('[') == std::string::npos) {
     return does_not_fit("this is JSON, but not one object a line; `jq -c` writes that");
   }
   for (const tables::ColumnName& column : schema.columns) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/scan/cell_values.hpp"
+#include "analysis/scan/column_names.hpp"
 #include "analysis/scan/id_columns.hpp"
 #include "analysis/scan/scan_findings.hpp"
 
@@ -11,6 +12,19 @@ namespace {
 
 constexpr std::size_t most_held_rows = 1000;
 constexpr std::size_t most_held_bytes = std::size_t{2} << 20;
+
+/// For a key that nothing but its place marks as one.
+void doubt_duplicates(std::vector<Finding>& findings) {
+  for (Finding& finding : findings) {
+    if (finding.rule == "duplicate-ids") {
+      finding.evidence += ". No column is called id, so the first id column was taken for the key";
+      finding.fix =
+          "If it is the key, give those rows new ids and add a unique index. If another column is, "
+          "name that with --column. In a table that links two others, only the pair is unique: "
+          "this finding then does not apply, and the others still do.";
+    }
+  }
+}
 
 }  // namespace
 
@@ -70,8 +84,10 @@ void TableScan::judge(const tables::Row& row) {
       ids += column.scan->add(detail::cell_text(text), row.line) ? 1U : 0U;
     }
   }
+  // A column that an INSERT leaves out gets its default.
+  const bool missing_is_empty = reader_.schema().format != tables::Format::sql;
   for (const std::size_t index : tables_[row.table].unique_columns) {
-    if (columns_[index].last_row != rows_) {
+    if (missing_is_empty && columns_[index].last_row != rows_) {
       columns_[index].scan->add({}, row.line);
     }
   }
@@ -86,6 +102,7 @@ void TableScan::release_held_rows() {
   Samples samples;
   for (const HeldRow& held : held_) {
     for (const auto& [column, cell] : held.cells) {
+      columns_[column].has_cells = true;
       if (const auto text = detail::cell_text(cell);
           !text.empty() && !columns_[column].is_decided) {
         samples[column].push_back(text);
@@ -124,6 +141,9 @@ void TableScan::decide(std::size_t table, Samples samples) {
   const tables::Schema& schema = reader_.schema();
   const std::vector<std::size_t> named = named_columns(table);
   const bool is_first_look = !std::exchange(tables_[table].is_decided, true);
+  const auto is_in_rows = [&](std::size_t i) {
+    return schema.format != tables::Format::sql || columns_[i].has_cells;
+  };
   std::vector<detail::ColumnCandidate> candidates;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const tables::ColumnName& column = schema.columns[i];
@@ -133,22 +153,30 @@ void TableScan::decide(std::size_t table, Samples samples) {
     }
     if (!request_.hints.names.empty() && !is_named) {
       columns_[i].is_decided = true;
-    } else if (samples.contains(i) || is_first_look) {
+    } else if (samples.contains(i) || (is_first_look && is_in_rows(i))) {
       candidates.push_back(
           {i, column.name, column.position, is_named,
-           detail::shape_of_column(samples[i], request_.options.form, new_classifier(true))});
+           detail::shape_of_column(samples[i], request_.options.form, new_classifier(true)),
+           column.is_primary});
     }
   }
+  const bool has_names = std::ranges::any_of(schema.columns, [&](const tables::ColumnName& column) {
+    return column.table == table && !column.name.empty();
+  });
   const detail::TableTraits traits{.wants_key = is_first_look,
                                    .has_one_column = schema.columns.size() == 1,
+                                   .has_names = has_names,
                                    .is_dump = schema.format == tables::Format::sql,
-                                   .only_128_bits = request_.options.form.has_value()};
+                                   .only_128_bits = request_.options.form.has_value(),
+                                   .name = schema.tables[table]};
   const std::vector<detail::ColumnRole> roles = detail::roles_of_columns(candidates, traits);
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const detail::ColumnCandidate& candidate = candidates[i];
     Column& column = columns_[candidate.index];
     column.is_decided = roles[i] != detail::ColumnRole::none || !samples[candidate.index].empty();
     column.is_key = roles[i] == detail::ColumnRole::key;
+    column.is_guessed = !candidate.is_named && !candidate.is_primary &&
+                        detail::meaning_of_name(candidate.name) != detail::NameMeaning::key;
     if (roles[i] != detail::ColumnRole::none) {
       start_scan(candidate.index, candidate.shape, column.is_key || candidate.is_named);
     }
@@ -181,12 +209,15 @@ std::optional<Failure> TableScan::missing_column() const {
 std::vector<Finding> TableScan::findings_of(const std::vector<ColumnReport>& columns) const {
   std::vector<Finding> findings;
   findings.reserve(faults_.size());
+  const std::string fix = std::string("Mend those rows, or export the table again.") +
+                          (reader_.schema().format == tables::Format::csv
+                               ? " If the file is sound, give its --separator and --header-line."
+                               : "");
   for (const auto& [fault, tally] : faults_) {
     findings.push_back({"unreadable-rows", Severity::error,
                         std::string(fault) + ", " + tally.where() + " (" +
                             std::to_string(tally.count()) + " in all)",
-                        "Mend those rows, or export the table again. If the file is sound, give "
-                        "its --separator and --header-line."});
+                        fix});
   }
   const bool is_bare_list =
       reader_.schema().columns.size() == 1 && reader_.schema().columns.front().name.empty();
@@ -217,6 +248,9 @@ Result<TableReport> TableScan::finish() {
     if (const Column& column = columns_[i]; column.scan) {
       table.columns.push_back({tables::column_title(reader_.schema(), i), column.is_key,
                                column.scan->finish(request_.now)});
+      if (column.is_guessed && columns_.size() > 1) {
+        doubt_duplicates(table.columns.back().report.findings);
+      }
     }
   }
   if (const auto key = std::ranges::find(table.columns, true, &ColumnReport::is_key);

@@ -58,7 +58,11 @@ class TableScan {
  private:
   struct Column {
     bool is_decided = false;
+    /// An INSERT may leave out a column.
+    bool has_cells = false;
     bool is_key = false;
+    /// Neither the user, the file nor its name says that it is a key.
+    bool is_guessed = false;
     /// Null unless it holds ids.
     std::unique_ptr<detail::ColumnScan> scan;
     /// The last row that had a cell of it, counted from 1.
