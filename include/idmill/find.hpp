@@ -85,6 +85,8 @@ class IDMILL_API IdFinder {
   std::size_t next_ = 0;
   /// Whether an id starts before here does not depend on what is yet to come.
   std::size_t settled_ = 0;
+  /// Whether the text still to be searched may hold a `$binary`.
+  bool has_binary_ = false;
 };
 
 }  // namespace idmill

@@ -317,7 +317,8 @@ def test_a_log_is_read_as_plain_text(scan):
 
 
 def test_a_few_numbers_in_prose_are_no_list_of_ids(scan):
-    assert scan(lines(*["a line of words"] * 40, 2015, 2016))["rules"] == ["no-ids"]
+    prose = (f"these are the words of line {i}" for i in range(40))
+    assert scan(lines(*prose, 2015, 2016))["rules"] == ["no-ids"]
 
 
 def test_the_shape_can_be_given(scan):

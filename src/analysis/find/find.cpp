@@ -25,8 +25,8 @@ class IdSearch {
     }
   }
 
-  bool find_from(std::size_t at) const noexcept {
-    if (!options_.embedded || !wants_128_bits_ || options_.form) {
+  bool find_from(std::size_t at, bool may_have_binary) const noexcept {
+    if (!may_have_binary || !wants_128_bits_ || options_.form) {
       return find_between(at, text_.size());
     }
     // The two searches take turns, so that neither reads far past the other's next id.
@@ -106,7 +106,7 @@ class IdSearch {
 std::optional<FoundId> find_id(std::string_view text, std::size_t from,
                                const FindOptions& options) noexcept {
   std::optional<FoundId> found(std::in_place);
-  if (!IdSearch(text, from, options, *found).find_from(from)) {
+  if (!IdSearch(text, from, options, *found).find_from(from, options.embedded)) {
     found.reset();
   }
   return found;
@@ -117,7 +117,12 @@ void IdFinder::feed(std::string_view block) {
   const std::size_t dropped = next_ - std::min(next_, detail::find_lookbehind);
   buffer_.erase(0, dropped);
   next_ -= dropped;
+  settled_ -= std::min(settled_, dropped);
   buffer_.append(block);
+  // Few texts have one, and one search of a block is much faster than one before each id.
+  has_binary_ =
+      options_.embedded && ((has_binary_ && next_ < settled_) ||
+                            detail::first_mongo_binary(buffer_, settled_, buffer_.size()));
 
   const std::string_view undecided = options_.other_kinds ? ":{\\+/." : ":{\\";
   const auto may_be_in_id = [&](char c) {
@@ -139,7 +144,7 @@ std::optional<IdFinder::Piece> IdFinder::next() noexcept {
   }
   const std::string_view text = buffer_;
   FoundId found;
-  const bool any = IdSearch(text, next_, options_, found).find_from(next_);
+  const bool any = IdSearch(text, next_, options_, found).find_from(next_, has_binary_);
   const std::size_t start =
       any ? std::min(settled_, static_cast<std::size_t>(found.text.data() - text.data()))
           : settled_;
