@@ -57,6 +57,12 @@ test("options may be in camel case, dates or bigints, and a wrong one is named",
   assert.throws(() => inspect(V7, { layout: "dotnet" }), { field: "layout" });
 });
 
+test("a number that has lost digits is not read as an id", () => {
+  assert.equal(inspect(1042).input, "1042");
+  assert.throws(() => inspect(2 ** 60), /not an exact integer/);
+  assert.throws(() => idmill.sort([1, 2 ** 60]), /not an exact integer/);
+});
+
 test("a large input leaves the module working", () => {
   assert.equal(idmill.find(`${"x ".repeat(6_000_000)}${V7}`).ids[0], V7);
   assert.equal(inspect(V7).kind, "v7");

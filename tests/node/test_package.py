@@ -86,6 +86,16 @@ def test_a_bundle_for_node_works_as_an_es_module(app):
     assert node("--input-type=module", input=bundle, cwd="/") == "v7\n"
 
 
+def test_it_works_where_jest_imitates_a_browser(app):
+    """Jest's jsdom requires a package under the condition "browser", and hides two globals."""
+    source = """delete globalThis.TextEncoder; delete globalThis.TextDecoder;
+                 const { inspect, uuid7 } = require("idmill"); inspect(uuid7()).kind"""
+    assert node("-p", source, cwd=app) == "v7\n"
+    manifest = json.loads((app / "node_modules" / "idmill" / "package.json").read_text())
+    assert manifest["exports"]["."]["browser"]["default"] == manifest["main"]
+    assert "node:buffer" not in bundled(app, 'require("idmill").uuid7();')
+
+
 def test_a_browser_bundle_that_only_makes_ids_has_no_inspector(app):
     making = bundled(app, 'import { uuid7 } from "idmill"; console.log(uuid7());', "--minify")
     assert len(making) < 300_000
@@ -106,9 +116,10 @@ def test_a_bundle_runs_in_a_browser(app, tmp_path):
 
 
 def test_the_types_serve_import_and_require(app):
-    text = """import { inspect, Masker, timestamp, uuid7 } from "idmill";
+    text = """import { collision, inspect, Masker, timestamp, uuid7 } from "idmill";
               const time: Date | null = timestamp(uuid7({ at: new Date() }));
               const id: bigint = new Masker("").unmaskInteger(inspect("").kind);
+              const chance: number = collision({ length: 10, count: 1e6 }).probability;
               // @ts-expect-error
               uuid7({ at: "today" });"""
     Program(TOOLS / "tsc")("--noEmit", "--strict", "--module", "node16", "--lib", "es2022",

@@ -7,6 +7,13 @@ export function requireString(value: unknown, name: string): string {
   return value;
 }
 
+/** A number past 2^53 has lost its last digits, and would be read as another id. */
+export function requireExact(id: unknown): void {
+  if (typeof id === "number" && !Number.isSafeInteger(id)) {
+    throw new TypeError(`${id} is not an exact integer. Give a large id as a bigint.`);
+  }
+}
+
 export function requireOptions(options: unknown, ...names: string[]): void {
   const isPlain = Object.prototype.toString.call(options) === "[object Object]";
   if (!isPlain || Object.keys(options as object).some((name) => !names.includes(name))) {

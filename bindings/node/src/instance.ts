@@ -1,7 +1,9 @@
 // A running WebAssembly module of ../module. The web page uses this file too.
 
-/** The cryptography that a module asks of its surroundings. A failure is thrown. */
+/** What a module asks of its surroundings. A failure is thrown. */
 export interface Host {
+  toUtf8: (text: string) => Uint8Array;
+  fromUtf8: (bytes: Uint8Array) => string;
   random: (bytes: Uint8Array<ArrayBuffer>) => void;
   digest: (algorithm: string, bytes: Uint8Array) => Uint8Array;
   hmacSha256: (key: Uint8Array, bytes: Uint8Array) => Uint8Array;
@@ -25,10 +27,11 @@ const KEY_SIZE = 32;
 
 export class Instance<Exports> {
   readonly exports: Exports & CommonExports;
-  private readonly encoder = new TextEncoder();
-  private readonly decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-  constructor(module: WebAssembly.Module, host: Host) {
+  constructor(
+    module: WebAssembly.Module,
+    private readonly host: Host,
+  ) {
     const { exports } = new WebAssembly.Instance(module, {
       env: this.importsFrom(host),
       wasi_snapshot_preview1: { fd_close: stop, fd_seek: stop, fd_write: stop },
@@ -38,13 +41,13 @@ export class Instance<Exports> {
   }
 
   write(text: string): void {
-    const bytes = this.encoder.encode(text);
+    const bytes = this.host.toUtf8(text);
     this.bytesAt(this.exports.message_room(bytes.length), bytes.length).set(bytes);
   }
 
   read(): string {
     const { message_data, message_size } = this.exports;
-    return this.decoder.decode(this.bytesAt(message_data(), message_size()));
+    return this.host.fromUtf8(this.bytesAt(message_data(), message_size()));
   }
 
   /** Any call may grow the memory, which empties the views that were taken before it. */

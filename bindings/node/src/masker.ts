@@ -1,4 +1,4 @@
-import { requireString } from "./arguments";
+import { requireExact, requireString } from "./arguments";
 import { call } from "./operations";
 import type { Conversion } from "./replies";
 
@@ -21,9 +21,7 @@ export class Masker {
 
   /** `id` is a v7, or an integer from 0 to 2^63 - 1, which may be given as its digits. */
   mask(id: string | bigint | number): string {
-    if (typeof id === "number" && !Number.isSafeInteger(id)) {
-      throw new TypeError(`${id} is not an exact integer. Give a large id as a bigint.`);
-    }
+    requireExact(id);
     const isNumber = typeof id === "number" || typeof id === "bigint";
     return this.#answer("mask", isNumber ? String(id) : id, isNumber);
   }

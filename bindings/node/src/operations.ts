@@ -1,11 +1,20 @@
 // The operations of the command line, answered by operations.wasm.
 
 import base64 from "built:operations.wasm";
-import { isDate, requireTime } from "./arguments";
+import { isDate, requireExact, requireTime } from "./arguments";
 import { IdError } from "./error";
 import { ask } from "./instance";
 import { LazyModule } from "./lazy";
-import type { Advice, Conversion, Ids, Inspection, Reply, Validation } from "./replies";
+import type {
+  Advice,
+  Bounds,
+  Collision,
+  Conversion,
+  Ids,
+  Inspection,
+  Reply,
+  Validation,
+} from "./replies";
 
 type Value = string | number | bigint | Date;
 
@@ -37,6 +46,7 @@ function fieldsOf(options: Options): Options {
 
 /** Any operation by its name. Throws an `IdError` for a request that it refuses. */
 export function call(operation: string, request: Options = {}): Reply {
+  [request.input].flat().forEach(requireExact);
   const fields = fieldsOf(request);
   const reply = operations.use((instance) => {
     const answered = ask(instance, operation, fields) as Reply;
@@ -83,13 +93,13 @@ export function newIds(kind: string, options?: Options): Ids {
 }
 
 /** The bounds of the ids made from `since` to `until`. */
-export function range(options: Options): Reply {
-  return call("range", options);
+export function range(options: Options): Bounds {
+  return call("range", options) as Bounds;
 }
 
-/** The chance that two ids are the same. */
-export function collision(options: Options): Reply {
-  return call("collision", options);
+/** The chance that two ids are the same. With no options, the reply has only `results`. */
+export function collision(options: Options): Collision {
+  return call("collision", options) as Collision;
 }
 
 /** What sightings of auto-increment ids, each `ID@TIME`, give away. */

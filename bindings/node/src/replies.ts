@@ -73,6 +73,33 @@ export interface Ids extends Reply {
   ids: string[];
 }
 
+/** `first <= id < second` holds the ids of a span of time. */
+export interface Bounds extends Reply {
+  first: string;
+  second: string;
+  sql: string | null;
+}
+
+export interface CollisionOdds {
+  name: string;
+  bits: number;
+  per_millisecond: boolean;
+  /** Null past 1e308. */
+  count: number | null;
+  probability: number;
+  /** Both are null without a rate. */
+  per_second: number | null;
+  seconds: number | null;
+}
+
+export interface Collision extends CollisionOdds, Reply {
+  results?: CollisionOdds[];
+  /** For a v7, each way to make one. */
+  methods?: (CollisionOdds & { used_by: string })[];
+  /** A Nano ID's length, where it was solved for. */
+  length?: number;
+}
+
 export interface AdvisedColumn {
   name: string;
   kind: string;

@@ -20,7 +20,10 @@ function question({ flag, text }: { flag: string; text: string }): HTMLElement {
   return el("label.check", box, text);
 }
 
-function recipes({ name, recipes: list }: AdvisedColumn, title = `Making ${name}`): HTMLElement {
+function recipes(
+  { name, recipes: list }: AdvisedColumn,
+  title = `Making each ${name}`,
+): HTMLElement {
   const rows = definitions(
     list.map(({ language, code, note }) => [
       language,
@@ -44,7 +47,7 @@ function alternativeOf({ alternative }: Advice): HTMLElement[] {
   );
   return [
     card("Another way", el("p", reason), listing),
-    recipes(key, `Making ${key.name} that way`),
+    recipes(key, `Making each ${key.name} that way`),
   ];
 }
 

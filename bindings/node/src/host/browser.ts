@@ -5,7 +5,12 @@ function needsNode(): never {
   throw new Error("masking and name-based ids need node:crypto, which a browser does not have");
 }
 
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
 export const host: Host = {
+  toUtf8: (text) => encoder.encode(text),
+  fromUtf8: (bytes) => decoder.decode(bytes),
   random: (bytes) => {
     crypto.getRandomValues(bytes);
   },
@@ -19,6 +24,5 @@ export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
 }
 
 export function asciiOf(memory: ArrayBuffer): (start: number, end: number) => string {
-  const decoder = new TextDecoder();
   return (start, end) => decoder.decode(new Uint8Array(memory, start, end - start));
 }

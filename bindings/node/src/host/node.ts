@@ -6,6 +6,8 @@ import {
   createHmac,
   randomFillSync,
 } from "node:crypto";
+// Jest's jsdom has no globals of these names.
+import { TextDecoder, TextEncoder } from "node:util";
 import type { Host } from "../instance";
 
 /** Masking one id takes 64 blocks on average under one key, so the last key's cipher is kept. */
@@ -23,7 +25,12 @@ function aes(key: Uint8Array, encrypts: boolean, blocks: Uint8Array): Uint8Array
   return last.update(blocks);
 }
 
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
 export const host: Host = {
+  toUtf8: (text) => encoder.encode(text),
+  fromUtf8: (bytes) => decoder.decode(bytes),
   random: (bytes) => {
     randomFillSync(bytes);
   },
