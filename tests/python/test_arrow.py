@@ -1,5 +1,6 @@
 import gc
 import uuid
+from collections.abc import Iterable
 from datetime import datetime, timezone
 
 import pyarrow as pa
@@ -15,6 +16,7 @@ TEXTS = [id and str(id) for id in IDS]
 def rows(array):
     taken = pa.array(array)
     taken.validate(full=True)
+    assert list(array) == taken.to_pylist()
     return taken.to_pylist()
 
 
@@ -28,6 +30,14 @@ def test_a_batch_is_an_arrow_uuid_array_that_outlives_its_maker():
     ids = [before, *first.to_pylist(), idmill.uuid7()]
     assert ids == sorted(set(ids)) and {id.version for id in ids} == {7}
     assert {id.version for id in rows(idmill.uuid4_array(100))} == {4}
+
+
+def test_an_array_is_a_sequence_so_that_pandas_takes_its_rows():
+    batch = idmill.uuid7_array(3)
+    assert isinstance(batch, Iterable) and [batch[0], batch[1], batch[-1]] == rows(batch)
+    for row in (3, -4):
+        with pytest.raises(IndexError):
+            batch[row]
 
 
 def test_columns_need_no_pyarrow(python):
@@ -83,9 +93,10 @@ def test_a_bad_row_is_named():
         idmill.parse_array(pa.array([b"abc"]))
 
 
-@pytest.mark.parametrize("column", [TEXTS, pa.array([1.5]), pa.table({"id": TEXTS}),
-                                    pa.array(TEXTS).dictionary_encode(),
-                                    pa.array(TEXTS, pa.dictionary(pa.int64(), pa.string()))])
-def test_other_things_are_refused(column):
-    with pytest.raises(TypeError):
+@pytest.mark.parametrize("column, cause", [
+    (TEXTS, "not list"), (pa.array([1.5]), "floats"), (pa.table({"id": TEXTS}), "a table"),
+    (pa.array([True]), "Arrow's 'b'"), (pa.array(TEXTS).dictionary_encode(), "dictionary"),
+    (pa.array(TEXTS, pa.dictionary(pa.int64(), pa.string())), "dictionary")])
+def test_other_things_are_refused(column, cause):
+    with pytest.raises(TypeError, match=cause):
         idmill.parse_array(column)

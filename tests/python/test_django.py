@@ -166,6 +166,29 @@ def test_lookups(shop):
         shop.Order.objects.filter(id__startswith="017f")
 
 
+def test_bytes_are_never_compared_with_text(shop):
+    order = shop.Order.objects.create()
+    rows, as_text = shop.Order.objects, models.Value(order.token, models.UUIDField())
+    rows.update(trace=order.token)
+    for operand in (models.Value(order.token, UUID7Field(mariadb_binary=True)), models.F("trace")):
+        assert rows.get(token=operand) == order
+    assert rows.get(token__in=rows.values("trace")) == order
+    for filters in ({"token": as_text}, {"token__gte": as_text}, {"token__iexact": as_text},
+                    {"token__in": rows.annotate(copy=as_text).values("copy")}):
+        if shop.database.engine == "postgresql":
+            assert rows.get(**filters) == order
+        else:
+            with pytest.raises(FieldError, match="cannot be compared with text"):
+                rows.exclude(**filters).count()
+
+
+def test_the_version_is_checked_by_validators_which_serializers_copy(site):
+    field = apps.get_model("shop.Order")._meta.get_field
+    field("id").run_validators(uuid.uuid4())
+    with pytest.raises(ValidationError, match="found version 4"):
+        field("token").run_validators(uuid.uuid4())
+
+
 @pytest.mark.parametrize("name, make", [("Order", idmill.uuid7), ("Event", idmill.ulid),
                                         ("Customer", partial(idmill.typeid, "customer"))])
 def test_creation_time_is_a_range_of_the_index(shop, name, make):

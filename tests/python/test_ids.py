@@ -184,6 +184,21 @@ def test_other_systems_ids_go_to_bytes_and_back():
         assert idmill.inspect(id)["kind"] == kind
 
 
+def test_a_uuid_object_goes_to_bytes_as_its_text_does():
+    id = idmill.uuid7()
+    assert idmill.to_bytes(id, "v7") == idmill.to_bytes(str(id), "v7") == id.bytes
+    for kind in ("v4", "ksuid"):
+        with pytest.raises(idmill.Error):
+            idmill.to_bytes(id, kind)
+
+
+def test_a_masker_is_copied_but_its_key_is_never_pickled():
+    masker = idmill.Masker("5a" * 32)
+    assert copy.copy(masker) is copy.deepcopy([masker])[0] is masker
+    with pytest.raises(TypeError):
+        pickle.dumps(masker)
+
+
 def test_layouts():
     assert idmill.apply_layout(V7, "dotnet").bytes == V7.bytes_le
     for layout in ("dotnet", "mysql-swap", "sqlserver", "java-legacy"):

@@ -50,6 +50,14 @@ def test_replies_are_the_commands_json(command):
         "collision", "--rate", "1e6/s", "--duration", "3650d")
 
 
+def test_an_integer_may_be_of_any_class():
+    class Ten:
+        def __index__(self):
+            return 10
+
+    assert idmill.collision(length=Ten(), count=Ten()) == idmill.collision(length=10, count=10)
+
+
 def test_a_misspelt_option_is_refused():
     with pytest.raises(ValueError, match="sortd"):
         idmill.advise(sortd=True)

@@ -57,6 +57,14 @@ def test_schemas_take_what_idmill_makes(mode):
     assert schema_of("event", mode)["description"] == "Last event"
 
 
+def test_a_typeid_may_annotate_an_optional_value():
+    optional, id = TypeAdapter(Annotated[str | None, TypeID("user")]), idmill.typeid("user")
+    assert [optional.validate_json(text) for text in ("null", f'"{id}"')] == [None, id]
+    for adapter, value in ((optional, idmill.typeid("order")), (TypeAdapter(ULID), None)):
+        with pytest.raises(ValidationError):
+            adapter.validate_python(value)
+
+
 def test_a_bad_prefix_is_refused_when_the_type_is_defined():
     with pytest.raises(ValueError, match="prefix"):
         TypeID("User")

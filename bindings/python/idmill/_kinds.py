@@ -49,7 +49,9 @@ class KeyKind:
         """Takes any UUID object, and this kind's own text. Raises ValueError or TypeError."""
         if isinstance(value, UUID):
             return value
-        if self.form == "uuid" and isinstance(value, str) and len(value) in (32, 38, 45):
+        if not isinstance(value, str):
+            raise TypeError(f"expected text or a UUID, found {type(value).__name__}")
+        if self.form == "uuid" and len(value) in (32, 38, 45):
             # Django writes a UUID without hyphens, and also takes braces and URNs.
             return _native.parse(value, {32: "hex", 38: "braced", 45: "urn"}[len(value)])
         id = _native.parse(value, self.form)
@@ -65,7 +67,8 @@ class KeyKind:
             _native.fail(_WRONG_VERSION, f"expected a UUID of version 7, found {found}")
 
     def least_at(self, time: datetime) -> UUID:
-        return _native.id_range(time, time, self.bits)[0]
+        utc = _native.utc_time(time)
+        return _native.id_range(utc, utc, self.bits)[0]
 
     def column(self, engine: str, version: tuple[object, ...] = ()) -> Column:
         """The type never depends on the server's version, which changes under a table."""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def _as_text(value: object) -> str:
+def _as_json(value: object) -> str | int:
     from datetime import datetime, timedelta
 
     if isinstance(value, UUID):
@@ -24,6 +24,8 @@ def _as_text(value: object) -> str:
         return _native.utc_time(value).isoformat()
     if isinstance(value, timedelta):
         return f"{value.total_seconds():f}s"
+    if hasattr(value, "__index__"):  # NumPy's integers
+        return int(value.__index__())
     raise TypeError(f"an operation takes no {type(value).__name__}")
 
 
@@ -32,7 +34,7 @@ def call(operation: str, /, **fields: object) -> "dict[str, Any]":
     import json
 
     request = {name.removesuffix("_"): value for name, value in fields.items()}
-    status, text = _native.call(operation, json.dumps(request, default=_as_text))
+    status, text = _native.call(operation, json.dumps(request, default=_as_json, allow_nan=False))
     reply: dict[str, Any] = json.loads(text)
     if status != 0:
         _native.fail(status, reply["reason"], reply["offset"])

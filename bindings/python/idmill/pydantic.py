@@ -19,7 +19,9 @@ class _Key:
         self._kind = kind
         self._json_schema = json_schema
 
-    def _validated(self, value: UUID | str) -> UUID | str:
+    def _validated(self, value: UUID | str | None) -> UUID | str | None:
+        if value is None:  # The annotated type allowed it.
+            return None
         id = self._kind.id_of(value)
         self._kind.require_version(id)
         return self._kind.value_of(id)
@@ -34,7 +36,7 @@ class _Key:
 
 
 class TypeID(_Key):
-    """Annotates a `str` as a TypeID that must have this prefix."""
+    """Annotates a `str`, or a `str | None`, as a TypeID that must have this prefix."""
 
     def __init__(self, prefix: str) -> None:
         start = f"{prefix}_" if prefix else ""

@@ -70,6 +70,17 @@ constexpr auto cell_types = std::to_array<CellType>({
     {"n", nullptr, false},
 });
 
+/// What a refused column is, for the usual slips.
+std::string describe_refused(std::string_view format) {
+  if (format == "+s") {
+    return "a table; pass one of its columns";
+  }
+  if (format == "g" || format == "f") {
+    return "floats, which lose a long id's last digits; read the column as text";
+  }
+  return "Arrow's '" + std::string(format) + "'";
+}
+
 template <class Structure>
 ArrowPtr<Structure> take_from(PyObject* capsule) {
   auto* given = static_cast<Structure*>(
@@ -126,8 +137,8 @@ void InputColumn::choose_reader(const ArrowSchema& schema) {
   }
   if (type == cell_types.end()) {
     PyErr_Format(PyExc_TypeError,
-                 "expected one column of text, UUIDs, bytes or 64-bit integers, not Arrow's '%s'",
-                 schema.format);
+                 "expected one column of text, UUIDs, bytes or 64-bit integers, not %s",
+                 describe_refused(schema.format).c_str());
     throw Raised();
   }
   read_ = type->read;

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #endif
 
+#include <chrono>
 #include <cstring>
 #include <limits>
 #include <new>
@@ -13,6 +14,8 @@
 
 #include "call.hpp"
 #include "idmill/uuid.hpp"
+#include "uuid_object.hpp"
+#include "values.hpp"
 
 namespace idmill::python {
 namespace {
@@ -79,6 +82,19 @@ Py_ssize_t length_of_array(PyObject* self) {
   return static_cast<Py_ssize_t>(BoxedColumn::of(self)->size());
 }
 
+PyObject* row_of_array(PyObject* self, Py_ssize_t row) noexcept {
+  if (row < 0 || row >= length_of_array(self)) {
+    PyErr_SetString(PyExc_IndexError, "the array has no such row");
+    return nullptr;
+  }
+  const State& state = *static_cast<State*>(module_state_of_instance(self));
+  try {
+    return BoxedColumn::of(self)->object_at(state, static_cast<std::size_t>(row));
+  } catch (...) {
+    return set_python_error(state);
+  }
+}
+
 }  // namespace
 
 OutputColumn::OutputColumn(Type type, std::size_t size) : type_(type), size_(size) {
@@ -102,12 +118,36 @@ void OutputColumn::set_null(std::size_t row) {
   }
 }
 
+template <class T>
+T OutputColumn::value_at(std::size_t row) const noexcept {
+  T value{};
+  std::memcpy(&value, &values_[row * sizeof value], sizeof value);
+  return value;
+}
+
+std::size_t OutputColumn::text_offset(std::size_t row) const noexcept {
+  return static_cast<std::size_t>(has_wide_offsets_ ? value_at<std::int64_t>(row)
+                                                    : value_at<std::int32_t>(row));
+}
+
+PyObject* OutputColumn::object_at(const State& state, std::size_t row) const {
+  if (null_count_ > 0 && (validity_[row / 8] & (1U << row % 8)) == 0) {
+    Py_RETURN_NONE;
+  }
+  if (type_ == Type::uuid) {
+    return new_uuid(state, Uuid(value_at<Bytes>(row)));
+  }
+  if (type_ == Type::time) {
+    return new_datetime(PreciseTime(std::chrono::microseconds(value_at<std::int64_t>(row))));
+  }
+  const std::size_t start = text_offset(row);
+  return new_text(std::string_view(text_).substr(start, text_offset(row + 1) - start));
+}
+
 /// Arrow's usual type of text has 32-bit offsets, which reach to 2 GiB.
 void OutputColumn::narrow_offsets() noexcept {
   for (std::size_t row = 0; row <= size_; ++row) {
-    std::int64_t wide = 0;
-    std::memcpy(&wide, &values_[row * sizeof wide], sizeof wide);
-    const auto narrow = static_cast<std::int32_t>(wide);
+    const auto narrow = static_cast<std::int32_t>(value_at<std::int64_t>(row));
     std::memcpy(&values_[row * sizeof narrow], &narrow, sizeof narrow);
   }
   has_wide_offsets_ = false;
@@ -165,9 +205,13 @@ PyType_Spec& array_spec() {
                            "The type and the values, in two capsules."),
       {}};
   static char doc[] =
-      "An Arrow array. pyarrow.array() and polars.Series() take it, without a copy.";
+      "An Arrow array. pyarrow.array() and polars.Series() take it, without a copy.\n\n"
+      "Its rows can also be read one by one, as Python's values.";
+  // pandas takes what it cannot iterate for one value, and repeats that in every row.
   static PyType_Slot slots[] = {{Py_tp_dealloc, reinterpret_cast<void*>(BoxedColumn::destroy)},
                                 {Py_sq_length, reinterpret_cast<void*>(length_of_array)},
+                                {Py_sq_item, reinterpret_cast<void*>(row_of_array)},
+                                {Py_tp_iter, reinterpret_cast<void*>(PySeqIter_New)},
                                 {Py_tp_methods, methods},
                                 {Py_tp_doc, doc},
                                 {}};

@@ -44,11 +44,18 @@ class OutputColumn {
   /// Makes it an `idmill.Array`.
   PyObject* finish(const State& state) &&;
 
+  /// A finished column's row: a `uuid.UUID`, a `datetime`, a `str` or None.
+  PyObject* object_at(const State& state, std::size_t row) const;
+
   ArrowSchema schema() const noexcept;
   static ArrowArray lend(const std::shared_ptr<const OutputColumn>& column);
 
  private:
   void narrow_offsets() noexcept;
+  std::size_t text_offset(std::size_t row) const noexcept;
+
+  template <class T>
+  T value_at(std::size_t row) const noexcept;
 
   Type type_;
   std::size_t size_;

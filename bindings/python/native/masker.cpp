@@ -66,6 +66,12 @@ PyObject* unmask_number(const Call& call) {
   return checked(PyLong_FromLongLong(*BoxedMasker::of(call.self).run(&Masker::unmask_integer, id)));
 }
 
+/// A masker never changes. Frameworks copy their fields' arguments.
+PyObject* same_masker(const Call& call) {
+  call.bind({"memo"}, {0, 1});
+  return Py_NewRef(call.self);
+}
+
 }  // namespace
 
 PyType_Spec& masker_spec() {
@@ -80,6 +86,8 @@ PyType_Spec& masker_spec() {
           "unmask_integer",
           "unmask_integer($self, masked)\n--\n\n"
           "The integer behind a masked id. A wrong key or a forged id raises idmill.Error."),
+      method<same_masker>("__copy__", "__copy__($self)\n--\n\nThe masker itself."),
+      method<same_masker>("__deepcopy__", "__deepcopy__($self, memo)\n--\n\nThe masker itself."),
       {}};
   static char doc[] =
       "Masker(key_hex, context='')\n--\n\n"

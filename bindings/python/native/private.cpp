@@ -33,7 +33,7 @@ PyObject* raise_failure(const Call& call) {
 
 PyObject* time_in_utc(const Call& call) {
   const auto [time] = call.bind({"time"}, {1, 1});
-  return new_datetime(time_of(time, "the datetime"));
+  return new_datetime(time_of(time, "the time"));
 }
 
 PyObject* advised_column_type(const Call& call) {

@@ -36,12 +36,12 @@ PyObject* encode_id(const Call& call) {
 }
 
 /// Text as it is, and an integer in decimal.
-Ref as_id_text(PyObject* id, const char* wanted) {
+Ref as_id_text(PyObject* id) {
   if (PyUnicode_Check(id)) {
     return Ref(Py_NewRef(id));
   }
   if (!is_integer(id)) {
-    raise_type_error("id", wanted, id);
+    raise_type_error("id", "a uuid.UUID, a str or an int", id);
   }
   return owned(PyNumber_ToBase(id, 10));
 }
@@ -50,16 +50,16 @@ PyObject* time_of_id(const Call& call) {
   const auto [id, kind, flavor, epoch] = call.bind({"id", "kind", "flavor", "epoch"}, {1, 2});
   const TimeReader read_time(kind_spec_of(kind, flavor, epoch));
   const auto bits = uuid_in(call.state, id);
-  const auto time =
-      bits ? read_time(*bits)
-           : read_time(id_text_of(as_id_text(id, "a uuid.UUID, a str or an int").get(), "id"));
+  const auto time = bits ? read_time(*bits) : read_time(id_text_of(as_id_text(id).get(), "id"));
   return time ? new_datetime(*time) : Py_NewRef(Py_None);
 }
 
 PyObject* bytes_of_id(const Call& call) {
   const auto [id, kind] = call.bind({"id", "kind"}, {2, 2});
-  const AnyId value = *AnyId::parse(id_text_of(as_id_text(id, "a str or an int").get(), "id"),
-                                    choice_of<Kind>(kind, "kind"));
+  const Kind wanted = choice_of<Kind>(kind, "kind");
+  const auto bits = uuid_in(call.state, id);
+  const AnyId value = *(bits ? AnyId::from_bytes(bits->bytes(), wanted)
+                             : AnyId::parse(id_text_of(as_id_text(id).get(), "id"), wanted));
   return checked(PyBytes_FromStringAndSize(reinterpret_cast<const char*>(value.bytes().data()),
                                            static_cast<Py_ssize_t>(value.bytes().size())));
 }

@@ -14,7 +14,7 @@ from django.db.models.lookups import Lookup
 
 from .. import _native
 from .._kinds import Column, KeyKind
-from ._lookups import LOOKUPS, USUAL_LOOKUPS
+from ._lookups import LOOKUPS
 
 # Django's classes take type arguments only in their stubs.
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ else:
     _UUIDField = models.UUIDField
 
 
-def _invalid(value: object, error: Exception) -> ValidationError:
-    return ValidationError("“%(value)s” is not valid: %(reason)s.", code="invalid",
+def _invalid(value: object, error: Exception, code: str = "invalid") -> ValidationError:
+    return ValidationError("“%(value)s” is not valid: %(reason)s.", code=code,
                            params={"value": value, "reason": error})
 
 
@@ -36,6 +36,14 @@ def _id_of(kind: KeyKind, value: UUID | str) -> UUID:
         return kind.id_of(value)
     except (TypeError, ValueError) as error:
         raise _invalid(value, error) from error
+
+
+def _require_version(kind: KeyKind, value: UUID | str) -> None:
+    try:
+        kind.require_version(kind.id_of(value))
+    except ValueError as error:
+        # For the code "invalid", Django would put UUIDField's message in place of this one.
+        raise _invalid(value, error, "wrong_version") from error
 
 
 class _FormField(forms.CharField):
@@ -60,6 +68,10 @@ class _KeyField(_Field):
             if "db_default" not in options:
                 self._implied["default"] = make
         super().__init__(*args, **{**self._implied, **options})
+        # Rows from before the move to v7 keep their keys, which nobody edits. Unlike `validate`,
+        # a validator is also run by Django REST framework.
+        if self.editable:
+            self.default_validators = [partial(_require_version, kind)]
 
     def deconstruct(self) -> Any:
         name, path, args, options = super().deconstruct()
@@ -78,7 +90,7 @@ class _KeyField(_Field):
         # Not UUIDField, whose values the backends convert as text.
         return "IdmillKeyField"
 
-    def _column(self, connection: BaseDatabaseWrapper) -> Column:
+    def advised_column(self, connection: BaseDatabaseWrapper) -> Column:
         if getattr(connection, "mysql_is_mariadb", False):
             return self.kind.column("mariadb", getattr(connection, "mysql_version"))
         if connection.vendor not in ("postgresql", "mysql", "sqlite"):
@@ -87,7 +99,7 @@ class _KeyField(_Field):
         return self.kind.column(connection.vendor)
 
     def db_type(self, connection: BaseDatabaseWrapper) -> str:
-        return self._column(connection).sql_type
+        return self.advised_column(connection).sql_type
 
     def db_check(self, connection: BaseDatabaseWrapper) -> str | None:
         if connection.vendor != "sqlite":
@@ -99,15 +111,6 @@ class _KeyField(_Field):
     def to_python(self, value: Any) -> Any:
         return None if value is None else self.kind.value_of(_id_of(self.kind, value))
 
-    def validate(self, value: Any, model_instance: models.Model | None) -> None:
-        super().validate(value, model_instance)
-        # Rows from before the move to v7 keep their keys, which nobody edits.
-        if self.editable and value is not None:
-            try:
-                self.kind.require_version(self.kind.id_of(value))
-            except ValueError as error:
-                raise _invalid(value, error) from error
-
     def get_prep_value(self, value: Any) -> Any:
         return self.to_python(models.Field.get_prep_value(self, value))
 
@@ -115,7 +118,7 @@ class _KeyField(_Field):
                           prepared: bool = False) -> Any:
         if value is None or hasattr(value, "as_sql"):
             return value
-        holds_bytes = self._column(connection).holds_bytes
+        holds_bytes = self.advised_column(connection).holds_bytes
         # prefetch_related passes a link table's values as the driver returned them.
         if isinstance(value, bytes if holds_bytes else str):
             with suppress(ValueError):
@@ -136,7 +139,7 @@ class _KeyField(_Field):
         """Django's lookups for text would compare the stored bytes, so they are left out."""
         found = super().get_lookup(lookup_name)
         is_djangos = found is not None and found.__module__ == Lookup.__module__
-        return None if is_djangos and lookup_name not in USUAL_LOOKUPS else found
+        return None if is_djangos and lookup_name != "isnull" else found
 
 
 for _lookup in LOOKUPS:
