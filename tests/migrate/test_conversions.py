@@ -105,6 +105,30 @@ def test_each_sequence_goes_on_from_its_own_value(idmill, db):
     assert db.column("SELECT DISTINCT max_value FROM pg_sequences") == [2**63 - 1]
 
 
+def test_a_key_gets_room_or_plan_says_what_stops_it(idmill, db):
+    defaults = {"capped": "nextval('capped_seq')", "casts": "nextval('casts_seq')::int",
+                "low": "nextval('low_seq')", "called": "next_id()"}
+    db.execute("CREATE SEQUENCE capped_seq MAXVALUE 2147483647; CREATE SEQUENCE casts_seq",
+               "CREATE SEQUENCE low_seq MAXVALUE 999999",
+               "CREATE FUNCTION next_id() RETURNS int LANGUAGE sql AS 'SELECT 1'",
+               "CREATE TABLE sharer (n int DEFAULT nextval('casts_seq'))",
+               *(f"CREATE TABLE {table} (id int PRIMARY KEY DEFAULT {default})"
+                 for table, default in defaults.items()))
+    original = dump(db)
+    everything = Migration(idmill, db, "--all", "--kind", "bigint", table=None)
+    assert [warning.partition(":")[0] for warning in everything.json("plan")["warnings"][1:]] == [
+        "public.called.id keeps the default public.next_id()",
+        "public.sharer.n stays integer, and will overflow",
+        "public.low.id will still stop at 999999"]
+    for step in ["run", "switch", "rollback"]:
+        everything(step)
+    assert dump(db) == original
+    everything("run", "--yes")
+    for table in ["capped", "casts"]:
+        db.execute(f"SELECT setval('{table}_seq', 2147483647)")
+        assert db.value(f"INSERT INTO {table} DEFAULT VALUES RETURNING id") == 2**31
+
+
 def ulid(value):
     return "".join("0123456789ABCDEFGHJKMNPQRSTVWXYZ"[value.int >> shift & 31]
                    for shift in range(125, -1, -5))

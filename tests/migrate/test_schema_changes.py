@@ -145,3 +145,51 @@ def test_a_partitions_foreign_key_keeps_its_name(small, db):
     with pytest.raises(psycopg.errors.ForeignKeyViolation) as error:
         db.execute("INSERT INTO notes VALUES (1, gen_random_uuid())")
     assert error.value.diag.constraint_name == "noted"
+
+
+@pytest.mark.parametrize("below", ["() INHERITS (notes)", "PARTITION OF notes FOR VALUES IN ({})"])
+def test_a_link_whose_tables_refer_to_different_parents_is_refused(small, db, below):
+    db.execute("CREATE TABLE users (id serial PRIMARY KEY)",
+               "CREATE TABLE notes (k int, ref int)" + " PARTITION BY LIST (k)" * ("{}" in below))
+    for k, parent in enumerate(["orders", "users"]):
+        db.execute(f"CREATE TABLE notes_{k} {below.format(k)}",
+                   f"ALTER TABLE notes_{k} ADD FOREIGN KEY (ref) REFERENCES {parent}")
+    assert "two tables: in public.notes_1 it refers to public.users" in small.fails("expand")
+
+
+def test_a_table_below_keeps_its_own_default(small, db):
+    db.execute("""
+        CREATE TABLE notes (order_id int NOT NULL DEFAULT 1 REFERENCES orders, meant int);
+        CREATE TABLE notes_own () INHERITS (notes);
+        ALTER TABLE notes_own ALTER order_id SET DEFAULT 2""")
+    assert "or that column of a table below, has a default" in small.fails("expand")
+    original = dump(db)
+    for end in [["rollback"], ["contract", "--yes"]]:
+        for step in [["run", "--kind", "bigint"], ["switch"], end]:
+            small(*step)
+        db.execute("INSERT INTO notes (meant) VALUES (1); INSERT INTO notes_own (meant) VALUES (2)")
+        assert end != ["rollback"] or dump(db) == original
+    assert db.column("SELECT order_id - meant FROM notes") == [0] * 4
+
+
+@pytest.mark.parametrize("dropped, end", [("users", "rollback"), ("users", "contract"),
+                                          ("banned", "contract")])
+def test_a_dropped_parent_leaves_the_migration(idmill, small, db, dropped, end):
+    db.execute(*(f"CREATE TABLE {table} (id serial PRIMARY KEY)" for table in ["banned", "users"]),
+               f"ALTER TABLE items ADD who int REFERENCES {dropped}")
+    everything = Migration(idmill, db, "--all", table=None)
+    everything("run", "--keep-names")
+    db.execute(f"ALTER TABLE {dropped} RENAME TO other")
+    assert "renamed" in small.fails("switch")
+    db.execute("DROP TABLE other CASCADE")
+    cure = "ALTER TABLE public.items DROP who_uid CASCADE"
+    assert cure in small.fails("switch")
+    db.execute(cure)
+    assert "likely_links" in small.json("plan")
+    small("switch")
+    db.execute("INSERT INTO items (order_id, n, who) VALUES (1, 1, 7)")
+    everything(end, "--yes")
+    everything("cleanup")
+    assert db.value("SELECT count(*) FROM items JOIN orders o ON o.id = order_id "
+                    "AND name = 'o' || n") == 21
+    assert "idmill_migrate" not in dump(db)

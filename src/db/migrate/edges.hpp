@@ -19,7 +19,8 @@ struct Edge {
 bool has_twin(const State& state, const ColumnName& name);
 
 /// The foreign keys that refer to a column of the migration. A twin of a partitioned table can have
-/// no unique index before `contract`, so a key to one is left as an obstacle.
+/// no unique index before `contract`, so a key to one is left as an obstacle. Of a conversion's,
+/// only those that are still to be followed.
 std::vector<Edge> edges_into(const LiveSchema& catalog, const State& state);
 
 /// The parent whose keys a column holds, and the link if it is not the key itself.

@@ -175,7 +175,8 @@ const Column* old_key(const LiveSchema& catalog, const State& state, const Table
   if (parent != state.parents.end()) {
     return catalog.schema.find(name, parent->key);
   }
-  const std::vector<const Column*> key = catalog.table(name).primary_key();
+  const Table* table = catalog.schema.find(name);
+  const auto key = table ? table->primary_key() : std::vector<const Column*>();
   return key.size() == 1 ? key[0] : nullptr;
 }
 

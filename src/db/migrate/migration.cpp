@@ -68,7 +68,8 @@ Migration find_migration(Planner& planner, const TableNames& named, Step step,
   const bool drops = step == Step::contract || (step == Step::run && options.confirmed);
   if (has_work_left(state) && !options.all &&
       (!covers(state.chosen, named) || (drops && !covers(named, state.chosen)))) {
-    refuse(Code::other_options, "the migration began with other tables. Give --table for each of",
+    refuse(Code::other_options,
+           "the migration began with other tables. Give --all, or --table for each of",
            each(state.chosen, [](const TableName& table) { return shown(table); }));
   }
   return migration;

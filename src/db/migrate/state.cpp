@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <concepts>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <stdexcept>
 
 #include "db/migrate/refusal.hpp"
@@ -37,7 +38,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parent, table, key, key_constraint, id, creat
                                    adopted, id_was_not_null, expanded, key_moved, key_stays,
                                    map_made, links)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conversion, table, column, twin, type, default_value,
-                                   sequence_type, spelling, expanded)
+                                   sequence_type, spelling, expanded, sequence_capped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedKey, table, columns, parent, parent_columns, name,
                                    definition, valid, comment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnName, table, column)
@@ -87,16 +88,22 @@ bool State::past_expanding() const {
 
 TableNames State::tables() const {
   TableNames all;
+  std::set<TableName> seen;
+  const auto add = [&](const TableName& table) {
+    if (seen.insert(table).second) {
+      all.push_back(table);
+    }
+  };
   for (const Parent& parent : parents) {
-    add_once(all, parent.table);
+    add(parent.table);
   }
   for (const Parent& parent : parents) {
     for (const Link& link : parent.links) {
-      add_once(all, link.table);
+      add(link.table);
     }
   }
   for (const Conversion& conversion : conversions) {
-    add_once(all, conversion.table);
+    add(conversion.table);
   }
   return all;
 }

@@ -91,6 +91,8 @@ struct Conversion {
   /// How text spelled its ids: "uuid", "hex" or "ulid". Empty for an integer.
   std::string spelling;
   bool expanded = false;
+  /// Its sequence is of a wider type, and was told to stop where `type` does.
+  bool sequence_capped = false;
 };
 
 /// All that it takes to make a foreign key.
@@ -110,7 +112,7 @@ struct ColumnName {
   TableName table;
   std::string column;
 
-  friend bool operator==(const ColumnName&, const ColumnName&) = default;
+  friend auto operator<=>(const ColumnName&, const ColumnName&) = default;
 };
 
 struct State {

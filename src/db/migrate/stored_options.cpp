@@ -18,6 +18,9 @@ void compare_parents(const LiveSchema& catalog, const State& state, Strings& dif
     }
   };
   for (const Parent& parent : state.parents) {
+    if (!catalog.schema.find(parent.table)) {
+      continue;
+    }
     const Table& table = catalog.table(parent.table);
     if (options.column) {
       compare("--column", catalog.column_named(table, *options.column), parent.id);

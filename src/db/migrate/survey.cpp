@@ -1,6 +1,7 @@
 #include "db/migrate/survey.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "db/migrate/edges.hpp"
 #include "db/migrate/loose_links.hpp"
@@ -168,7 +169,7 @@ class Survey {
       return {};
     }
     const State before = state_;
-    const TableNames checked_before = checked_;
+    const std::set<TableName> checked_before = checked_;
     const std::string why = unfit(table);
     Strings reasons = why.empty() ? add_table(*key) : Strings{why};
     const bool idle = reasons.empty() && is_finished(*key) &&
@@ -237,7 +238,32 @@ class Survey {
         }
       }
     }
+    for (const Parent& parent : state_.parents) {
+      for (const Link& link : parent.links) {
+        append(reasons, link.expanded ? Strings() : other_parents(link));
+      }
+    }
     return reasons;
+  }
+
+  /// A link has one twin for all the tables below its own, so they must agree on the parent.
+  Strings other_parents(const Link& link) const {
+    const auto is_ours = [&](const Column* target) {
+      return has_twin(state_, {catalog_.root(target->table->table_name()), target->name});
+    };
+    const Column* top = catalog_.schema.find(link.table, link.column);
+    if (top == nullptr || top->table->below.empty() ||
+        (top->table->partitioned && std::ranges::any_of(top->parents, is_ours))) {
+      return {};
+    }
+    for (const Column* copy : schema::copies_of(*top)) {
+      if (!copy->parents.empty() && std::ranges::none_of(copy->parents, is_ours)) {
+        return {shown(link.table, link.column) + " holds the keys of two tables: in " +
+                shown(copy->table->table_name()) + " it refers to " +
+                shown(copy->parents[0]->table->table_name())};
+      }
+    }
+    return {};
   }
 
   Strings add_reference(const Reference& reference) {
@@ -284,10 +310,9 @@ class Survey {
   Strings check_new_tables() {
     Strings reasons;
     for (const TableName& table : state_.tables()) {
-      if (contains(checked_, table)) {
+      if (!checked_.insert(table).second) {
         continue;
       }
-      checked_.push_back(table);
       append(reasons, engine_.check_table(state_, table));
       // Each would copy, rename or publish columns that the other is changing.
       for (const State& other : others_) {
@@ -306,7 +331,7 @@ class Survey {
   const Surveyor& engine_;
   State& state_;
   const std::vector<State>& others_;
-  TableNames checked_;
+  std::set<TableName> checked_;
   TableNames set_aside_;
 };
 

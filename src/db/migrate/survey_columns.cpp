@@ -98,10 +98,14 @@ Strings add_link(const LiveSchema& catalog, State& state, Parent& parent, Link l
   if (!is_plain_integer(column)) {
     return {not_an_integer(column)};
   }
-  if (column.default_value != link.default_value || column.generated ||
-      column.identity != schema::Identity::none) {
-    return {name + " has a default or is generated, so a row that gives only its UUID would get " +
-            "another parent's integer"};
+  const bool other_default =
+      std::ranges::any_of(schema::copies_of(column), [&](const Column* copy) {
+        return !copy->default_value.empty() && copy->default_value != link.default_value;
+      });
+  if (other_default || column.generated || column.identity != schema::Identity::none) {
+    return {name + (column.table->below.empty() ? "" : ", or that column of a table below,") +
+            " has a default or is generated, so a row that gives only its UUID would get another "
+            "parent's integer"};
   }
   if (taken) {
     return {"the twin of " + name + " would be " + shown(link.twin) +

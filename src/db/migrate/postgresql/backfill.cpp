@@ -64,16 +64,15 @@ class Backfill {
       return;
     }
     state_.guard_triggers = state_.guard_triggers || draft_.session.options().guard_triggers;
-    draft_
-        .add("check that --guard-triggers was given",
-             Proof{.code = Code::triggers_would_fire,
-                   .headline =
-                       "these triggers would fire for every row filled, and "
-                       "session_replication_role is not granted or does not stop them. Give "
-                       "--guard-triggers, and they will skip the backfill's updates, fire as "
-                       "usual for all others, and be restored afterwards",
-                   .faults = state_.guard_triggers ? Strings() : silencing.names()})
-        .state = state_;
+    draft_.add(
+        "check that --guard-triggers was given",
+        Proof{.code = Code::triggers_would_fire,
+              .headline = "these triggers would fire for every row filled, and "
+                          "session_replication_role is not granted or does not stop them. Give "
+                          "--guard-triggers, and they will skip the backfill's updates, fire as "
+                          "usual for all others, and be restored afterwards",
+              .faults = state_.guard_triggers ? Strings() : silencing.names()});
+    draft_.store_state();
     guard_triggers(draft_, silencing);
     for (const schema::Trigger* trigger : silencing.triggers) {
       add_once(guarded_, draft_.catalog.root(trigger->table->table_name()));

@@ -98,6 +98,25 @@ std::string Catalog::owner(const State& state) const {
   return session.read_list("common_owner", {record}, {{"owners", literals(owners)}}).at(0);
 }
 
+const Rows& Catalog::facts_of(const std::string& query, const TableName& name,
+                              const std::string& column_name) const {
+  if (!facts_.contains(query)) {
+    std::map<ColumnName, Rows> found;
+    for (const Row& row : session.read(query)) {
+      found[{table_in(row), row[2].text()}].emplace_back(row.begin() + 3, row.end());
+    }
+    facts_[query] = std::move(found);
+  }
+  return facts_[query][{name, column_name}];
+}
+
+Strings Catalog::grants_like(const TableName& name, const std::string& column_name,
+                             const std::string& twin) const {
+  return each(facts_of("column_grants", name, column_name), [&](const Row& row) {
+    return "GRANT " + row[0].text() + " (" + quote(twin) + ") ON " + quote(name) + row[1].text();
+  });
+}
+
 SavedKey saved(const schema::ForeignKey& key) {
   return {.table = key.table->table_name(),
           .columns = names_of(key.columns),

@@ -2,6 +2,7 @@
 
 // The live schema, with what PostgreSQL adds: partitions, inheritance and owners.
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -40,9 +41,18 @@ struct Catalog final : LiveSchema {
   /// one, so that a superuser's run leaves nothing privileged behind.
   std::string owner(const State& state) const;
 
+  /// The rows that a named query has for a column. The query runs once, for all columns: each of
+  /// its rows starts with a schema, a table and a column, which are left out here.
+  const Rows& facts_of(const std::string& query, const TableName& name,
+                       const std::string& column_name) const;
+  /// The statements that give `twin` the grants of a column.
+  Strings grants_like(const TableName& name, const std::string& column_name,
+                      const std::string& twin) const;
+
   Session& session;
 
  private:
+  mutable std::map<std::string, std::map<ColumnName, Rows>> facts_;
   /// The server reads every zone's file to find one, and each table asks.
   mutable Words zones_;
 };

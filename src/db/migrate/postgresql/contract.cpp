@@ -15,7 +15,7 @@ void require_consent(Draft& draft, const Columns& dropped) {
   // `plan` has looked already, and this look reads more rows.
   const Strings loose = session.read_only()
                             ? Strings()
-                            : find_loose_links(Catalog(session), draft.state, true).likely;
+                            : find_loose_links(session.catalog(), draft.state, true).likely;
   append(draft.plan.actions, consent_to_contract(draft.state, session.options(), loose, dropped));
 }
 
@@ -113,24 +113,8 @@ void drop_old_columns(Draft& draft) {
 }  // namespace
 
 Strings function_warnings(const Catalog& catalog, const State& state) {
-  struct Use {
-    Strings columns;
-    Strings old_types;
-  };
-  std::map<std::string, Use> uses;
-  for (const auto& [table, column] : replaced_columns(state)) {
-    const std::string type = catalog.column(table, column).type;
-    Strings names = catalog.session.read_list("functions_of_type", {quote(table), column, type});
-    for (const std::string& name : names) {
-      add_once(uses[name].old_types, type);
-    }
-    append(names, catalog.session.read_list("mentions", {quote(table), column}));
-    for (const std::string& name : names) {
-      add_once(uses[name].columns, shown(table, column));
-    }
-  }
-  return each(uses, [](const auto& entry) {
-    const Use& use = entry.second;
+  return each(function_uses(catalog, state), [](const auto& entry) {
+    const FunctionUse& use = entry.second;
     return "function " + entry.first + " may use " + join(use.columns, ", ") +
            (use.old_types.empty() ? "" : ", and takes or returns " + join(use.old_types, ", "));
   });

@@ -164,13 +164,26 @@ std::optional<std::string> on_twins(std::string_view definition, const Words& tw
   return rewritten.append(definition.substr(copied));
 }
 
+std::string without_narrowing(const std::string& value, const std::string& type) {
+  const std::string cast = ")::" + type;
+  return value.starts_with("(nextval(") && value.ends_with("::regclass)" + cast)
+             ? value.substr(1, value.size() - 1 - cast.size())
+             : value;
+}
+
 std::string as_it_was(const std::string& definition, const Strings& former) {
   const auto bare = [](std::string_view text) {
     Tokens tokens = tokenize(text);
     std::erase_if(tokens, [](auto token) { return is_one_of(token, {"(", ")", "::", "bigint"}); });
     return tokens;
   };
-  const auto found = std::ranges::find(former, bare(definition), bare);
+  const Tokens wanted = bare(definition);
+  // No cast comes before the name of an index or view, and that tells most of them apart.
+  const std::string_view start =
+      std::string_view(definition).substr(0, definition.find_first_of("(\n"));
+  const auto found = std::ranges::find_if(former, [&](const std::string& other) {
+    return other.starts_with(start) && bare(other) == wanted;
+  });
   return found == former.end() ? definition : *found;
 }
 

@@ -21,6 +21,9 @@ std::string in_tablespace(std::string_view shape, const std::string& tablespace)
 /// arithmetic or text. A bigint keeps all.
 std::optional<std::string> on_twins(std::string_view definition, const Words& twins, Target kind);
 
+/// A default that casts its sequence's next value to `type`, without that cast. Others stay.
+std::string without_narrowing(const std::string& value, const std::string& type);
+
 /// The one of `former` that differs from `definition` in casts to bigint alone, or else
 /// `definition`.
 std::string as_it_was(const std::string& definition, const Strings& former);

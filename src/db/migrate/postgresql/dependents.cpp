@@ -220,4 +220,29 @@ Strings obstacles_to_rebuilding(const Catalog& catalog, const State& state,
   return obstacles;
 }
 
+std::map<std::string, FunctionUse> function_uses(const Catalog& catalog, const State& state) {
+  const Columns columns = replaced_columns(state);
+  std::map<std::string, FunctionUse> uses;
+  if (columns.empty()) {
+    return uses;
+  }
+  const Strings types = each(
+      columns, [&](const ColumnName& one) { return catalog.column(one.table, one.column).type; });
+  const Words words{{"tables", literals(each(columns, [](auto& one) { return quote(one.table); }))},
+                    {"columns", literals(each(columns, &ColumnName::column))},
+                    {"types", literals(types)}};
+  for (const Row& row : catalog.session.read("function_uses", {}, words)) {
+    FunctionUse& use = uses[row[0].text()];
+    const auto place = static_cast<std::size_t>(row[1].integer() - 1);
+    add_once(use.columns, shown(columns.at(place).table, columns.at(place).column));
+    if (row[2].boolean()) {
+      add_once(use.old_types, types.at(place));
+    }
+    if (!row[3].is_null()) {
+      use.recompile = row[3].text();
+    }
+  }
+  return uses;
+}
+
 }  // namespace idmill::db::migrate::postgresql

@@ -44,4 +44,15 @@ Strings obstacles_to_rebuilding(const Catalog& catalog, const State& state,
 bool is_view(const Dependent& dependent);
 TableName relation_of(const Dependent& dependent);
 
+/// How a function seems to use the replaced columns. The server does not track its text.
+struct FunctionUse {
+  Strings columns;
+  /// Those of the columns' types that it takes or returns.
+  Strings old_types;
+  /// Makes the sessions that have run it start afresh. May be empty.
+  std::string recompile;
+};
+
+std::map<std::string, FunctionUse> function_uses(const Catalog& catalog, const State& state);
+
 }  // namespace idmill::db::migrate::postgresql

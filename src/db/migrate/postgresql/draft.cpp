@@ -54,16 +54,19 @@ Change& Draft::change(const std::string& purpose, const Locks& locks, const Stri
 
 Change& Draft::commit(const std::string& purpose, const Locks& locks, const Strings& statements) {
   Change& added = change(purpose, locks, statements);
-  plan.actions.back().state = state;
+  store_state();
   return added;
+}
+
+void Draft::store_state() {
+  // A copy for each action would be most of the memory of `plan`, which stores nothing.
+  if (!session.read_only()) {
+    plan.actions.back().state = state;
+  }
 }
 
 void Draft::save() {
   commit("record that the migration is " + std::string(name_of(state.stage)), {}, {});
-}
-
-Premise Draft::premise(const std::string& query) const {
-  return {query, session.connection().query_value(query).text()};
 }
 
 void Draft::build(const IndexBuild& index) {

@@ -36,9 +36,9 @@ class Draft {
   Change& change(const std::string& purpose, const Locks& locks, const Strings& statements);
   Change& commit(const std::string& purpose, const Locks& locks, const Strings& statements);
   void save();
+  /// Makes the last action store the state as it is now.
+  void store_state();
   Action& add(const std::string& purpose, const Work& work, const std::string& done = {});
-  /// A query with its present answer.
-  Premise premise(const std::string& query) const;
 
   /// Concurrently, unless it is there. A half-built one is dropped first.
   void build(const IndexBuild& index);

@@ -11,7 +11,7 @@ Strings add_twin(Draft& draft, const TableName& table, const std::string& column
                  const std::string& twin) {
   const std::string type = draft.state.kind == Target::bigint ? " bigint" : " uuid";
   Strings statements{alter(table, "ADD COLUMN " + quote(twin) + type)};
-  append(statements, draft.session.read_list("column_grants", {quote(table), column, twin}));
+  append(statements, draft.catalog.grants_like(table, column, twin));
   return statements;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "db/migrate/edges.hpp"
 #include "db/migrate/facts.hpp"
 #include "db/migrate/postgresql/guards.hpp"
 #include "db/migrate/postgresql/next_views.hpp"
@@ -10,6 +11,7 @@
 #include "db/migrate/postgresql/replacement.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/migrate/postgresql/steps.hpp"
+#include "db/migrate/postgresql/triggers.hpp"
 
 namespace idmill::db::migrate::postgresql {
 namespace {
@@ -138,10 +140,14 @@ Strings table_warnings(const Catalog& catalog, const State& state, const TableNa
     append(list, session.read_list("rule_warnings", {quote(table)}));
   }
   const auto parent = std::ranges::find(state.parents, table, &Parent::table);
+  const bool has_triggers = !user_triggers(catalog.table(table)).empty();
   for (const auto& [column, twin] : state.twins_in(table)) {
     const bool is_key = parent != state.parents.end() && parent->key == column;
     const bool is_link = !is_key && !state.converts();
-    append(list, session.read_list("column_warnings", {quote(table), column, is_link ? "t" : "f"}));
+    if (has_triggers || catalog.table(table).partitioned) {
+      append(list,
+             session.read_list("column_warnings", {quote(table), column, is_link ? "t" : "f"}));
+    }
     const Column& old = catalog.column(table, column);
     if (is_key && old.default_value.empty() && old.identity == schema::Identity::none) {
       list.push_back(shown(table, column) +
@@ -155,6 +161,43 @@ Strings table_warnings(const Catalog& catalog, const State& state, const TableNa
   if (state.keep_names && !state.converts()) {
     append(list, session.read_list("path_warnings", {quote(table)},
                                    {{"path", literal(session.user_path())}}));
+  }
+  return list;
+}
+
+/// What would still stop a widened column from growing, or would overflow once it has.
+Strings numbering_warnings(const Catalog& whole, const State& state) {
+  Strings list;
+  for (const Conversion& conversion : state.conversions) {
+    const Column& column = whole.column(conversion.table, conversion.column);
+    const std::string name = shown(conversion.table, conversion.column);
+    const auto& counters = whole.schema.counters;
+    const auto own = std::ranges::find(counters, &column, &schema::Counter::column);
+    if (own == counters.end()) {
+      if (column.primary != 0 && column.default_value.find('(') != std::string::npos) {
+        list.push_back(name + " keeps the default " + column.default_value +
+                       ": see that it can give a bigint, and so can any sequence behind it");
+      }
+      continue;
+    }
+    const Row sequence = whole.session.read("sequence_type", {own->sequence}).at(0);
+    const std::string most = sequence[1].text();
+    if (sequence[2].boolean() && most != largest_of(sequence[0].text()) &&
+        most != largest_of(conversion.type)) {
+      list.push_back(name + " will still stop at " + most + ": after switch, run ALTER SEQUENCE " +
+                     own->sequence + " NO MAXVALUE");
+    }
+    for (const schema::Counter& other : counters) {
+      if (other.sequence != own->sequence || other.column == nullptr) {
+        continue;
+      }
+      const TableName table = whole.root(other.column->table->table_name());
+      if (other.column->most < schema::bigint_max &&
+          !has_twin(state, {table, other.column->name})) {
+        add_once(list, shown(table, other.column->name) + " stays " + other.column->type +
+                           ", and will overflow: it shares the sequence " + own->sequence);
+      }
+    }
   }
   return list;
 }
@@ -184,7 +227,10 @@ Strings warnings(const Catalog& catalog, const State& state, const Replacement& 
   for (const TableName& table : state.tables()) {
     append(list, table_warnings(catalog, state, table));
   }
-  append(list, catalog.session.read_list("schema_warnings", {quote(state.chosen[0])}));
+  if (state.kind == Target::bigint) {
+    append(list, numbering_warnings(catalog.session.catalog(), state));
+  }
+  append(list, catalog.session.read_list("schema_warnings", {quote(state.chosen[0].schema)}));
   Strings later = replacement.warnings();
   append(later, function_warnings(catalog, state));
   for (const std::string& warning : state.swapped ? Strings() : later) {
@@ -196,11 +242,11 @@ Strings warnings(const Catalog& catalog, const State& state, const Replacement& 
 }  // namespace
 
 Findings findings(Session& session, const State& state) {
-  const Catalog catalog(session, state.tables());
+  const Catalog& catalog = session.catalog(state.tables());
   const Replacement replacement(catalog, state);
   Findings found{.inventory = inventory(catalog, state, replacement),
                  .warnings = warnings(catalog, state, replacement)};
-  add_loose_links(found, Catalog(session), state);
+  add_loose_links(found, session.catalog(), state);
   for (const std::string& obstacle : state.swapped ? Strings() : replacement.obstacles()) {
     found.obstacles.push_back((state.converts() ? "switch" : "contract") +
                               (" will refuse while " + obstacle));
@@ -221,11 +267,13 @@ Risks risks(Step step, const State& state) {
 
 Strings facts(Session& session, const State& state, const TableNames& named) {
   if (state.stage == Stage::absent) {
-    return finished_without_record(Catalog(session), named);
+    return finished_without_record(session.catalog(), named);
   }
   TableNames tables = state.tables();
-  append(tables, state.chosen);
-  const Catalog catalog(session, tables);
+  for (const TableName& table : state.chosen) {
+    add_once(tables, table);
+  }
+  const Catalog& catalog = session.catalog(tables);
   Strings list = describe_keys(catalog, state);
   if (!state.published.empty()) {
     list.push_back("The UUID build needs search_path = " + next_path(state) + ".");

@@ -49,24 +49,38 @@ ORDER BY 1
 ' TO ' || CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END
   || CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' ELSE '' END
 
+-- name: column_place
+n.nspname, c.relname, a.attname
+
+-- name: users_columns
+pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace AND c.oid >= 16384 AND c.relkind IN ('r', 'p')
+JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+
 -- name: column_grants
--- The statements that give column $3 the grants of column $2.
-SELECT format('GRANT %s (%I) ON %s', g.privilege_type, $3::text, a.attrelid::regclass) || {to_grantee}
-FROM pg_attribute a, aclexplode(a.attacl) g
-WHERE a.attrelid = $1::regclass AND a.attname = $2
+SELECT {column_place}, g.privilege_type, {to_grantee}
+FROM {users_columns}, aclexplode(a.attacl) g
 
 -- name: column_tuning
--- The statements that give column $3 the statistics target and options of column $2.
-SELECT format('ALTER TABLE %s ALTER %I %s', attrelid::regclass, $3::text, setting)
-FROM pg_attribute, LATERAL (VALUES
+-- What ALTER COLUMN takes to set a statistics target and options.
+SELECT {column_place}, setting
+FROM {users_columns}, LATERAL (VALUES
   ('SET STATISTICS ' || nullif(attstattarget, -1)),
   ((SELECT 'SET (' || string_agg(option, ', ') || ')' FROM unnest(attoptions) AS option
     WHERE starts_with(option, 'n_distinct')))) AS tuning (setting)
-WHERE attrelid = $1::regclass AND attname = $2 AND setting IS NOT NULL
+WHERE setting IS NOT NULL
 
 -- name: not_null_name
-SELECT conname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND conkey = ARRAY[attnum]
-WHERE conrelid = $1::regclass AND contype = 'n' AND attname = $2
+SELECT {column_place}, conname
+FROM {users_columns} JOIN pg_constraint ON conrelid = c.oid AND conkey[1] = attnum AND contype = 'n'
+
+-- name: owning_columns
+{users_columns}
+JOIN pg_depend owned ON owned.refclassid = 'pg_class'::regclass AND owned.refobjid = c.oid
+  AND owned.refobjsubid = a.attnum AND owned.classid = 'pg_class'::regclass AND owned.deptype IN ('a', 'i')
+JOIN pg_sequence ON seqrelid = owned.objid
+
+-- name: owned_sequences
+SELECT {column_place}, seqrelid::regclass FROM {owning_columns} ORDER BY seqrelid
 
 -- name: key_copy_renames
 -- The statements that give the partitions' copies of foreign key $2 the names of their copies of $3.
@@ -138,13 +152,12 @@ WITH RECURSIVE chosen AS (
 SELECT md5(string_agg(fact, ', ' ORDER BY fact)) FROM facts
 
 -- name: sequence_users
--- What else uses the sequence that would go with column $2.
-SELECT format('%s uses the sequence of %s.%I', pg_describe_object(d.classid, d.objid, 0),
+-- What else uses a sequence that would go with a column.
+SELECT {column_place}, format('%s uses the sequence of %s.%I', pg_describe_object(d.classid, d.objid, 0),
   a.attrelid::regclass, a.attname)
-FROM pg_attribute a
-JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass
-  AND d.refobjid = pg_get_serial_sequence($1::text, a.attname)::regclass
-WHERE a.attrelid = $1::text::regclass AND a.attname = $2 AND NOT EXISTS (
+FROM {owning_columns}
+JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass AND d.refobjid = seqrelid
+WHERE NOT EXISTS (
   SELECT FROM pg_attrdef WHERE d.classid = 'pg_attrdef'::regclass AND oid = d.objid
     AND adnum = a.attnum AND adrelid = a.attrelid)
 
@@ -153,34 +166,46 @@ WHERE a.attrelid = $1::text::regclass AND a.attname = $2 AND NOT EXISTS (
 p.oid >= 16384 AND p.pronamespace NOT IN ('pg_catalog'::regnamespace, 'information_schema'::regnamespace)
   AND NOT starts_with(p.proname, 'idmill_migrate_')
 
--- name: functions_near
--- The functions whose text has the word $2, and that name the table or are its triggers. The server
--- records no dependency for these. Splitting a text into words is slow, so strpos goes first.
-{tree}, named AS (
-  SELECT regexp_split_to_array(lower(relname), '\W+') AS name_words FROM pg_class WHERE oid = $1::regclass
-), candidates AS MATERIALIZED (
-  SELECT p.*, is_trigger
-  FROM pg_proc p, LATERAL (SELECT p.oid IN (SELECT tgfoid FROM pg_trigger JOIN tree ON tgrelid = relid)) t (is_trigger)
-  WHERE {users_function} AND strpos(lower(p.prosrc), lower($2)) > 0
-    AND (is_trigger OR strpos(lower(p.prosrc), (SELECT name_words[1] FROM named)) > 0)
-), near AS (
-  SELECT p.*
-  FROM named, candidates p, regexp_split_to_array(lower(p.prosrc), '\W+') AS words
-  WHERE words @> regexp_split_to_array(lower($2), '\W+') AND (is_trigger OR words @> name_words))
-
--- name: mentions
-WITH {functions_near}
-SELECT oid::regprocedure FROM near ORDER BY proname
-
--- name: recompilations
--- A session that has run a function keeps plans for NEW.column of the old type, and they fail. Any
--- change to the function makes it start afresh.
-WITH {functions_near}
-SELECT format('ALTER FUNCTION %s COST %s', oid::regprocedure, procost)
-FROM near
-WHERE prokind = 'f' AND pg_has_role(proowner, 'USAGE')
-  AND prolang = (SELECT oid FROM pg_language WHERE lanname = 'plpgsql')
-ORDER BY 1
+-- name: function_uses
+-- The server records no dependency of a function's text on a column. A function is near a column if
+-- it has that word, and names the table or is its trigger. It may also have an argument named so.
+-- Each row is a function, a column's place in the lists, whether the function takes or returns the
+-- column's type, and what makes it start afresh: a session that has run it keeps plans for
+-- NEW.column of the old type, and they fail.
+WITH RECURSIVE wanted AS (
+  SELECT place, relation::regclass::oid AS top, name COLLATE "C", to_regtype(type)::oid AS type
+  FROM unnest(ARRAY[{tables}], ARRAY[{columns}], ARRAY[{types}]) WITH ORDINALITY AS w (relation, name, type, place)
+), below (top, relid) AS (
+  SELECT top, top FROM wanted
+  UNION SELECT top, inhrelid FROM below JOIN pg_inherits ON inhparent = relid
+), texts AS MATERIALIZED (
+  SELECT p.oid, lower(prosrc) AS text,
+    ARRAY(SELECT DISTINCT unnest(regexp_split_to_array(lower(prosrc), '\W+'))) AS words
+  FROM pg_proc p WHERE {users_function}
+), named AS MATERIALIZED (
+  SELECT oid AS top, regexp_split_to_array(lower(relname), '\W+') AS name_words
+  FROM pg_class WHERE oid IN (SELECT top FROM wanted)
+), about (top, oid) AS (
+  SELECT top, tgfoid FROM below JOIN pg_trigger ON tgrelid = relid
+  UNION
+  SELECT top, oid FROM texts, unnest(words) AS word JOIN named ON word = name_words[1]
+  WHERE words @> name_words
+), uses (place, oid, near) AS (
+  SELECT place, oid, true FROM wanted JOIN about USING (top) JOIN texts USING (oid)
+  WHERE strpos(text, lower(name)) > 0 AND words @> regexp_split_to_array(lower(name), '\W+')
+  UNION
+  SELECT place, p.oid, false
+  FROM pg_proc p, unnest(proargnames) AS argument, generate_series(1, length(argument)) AS start, wanted
+  WHERE {users_function} AND substr('_' || argument, start, 1) = '_'
+    AND name = substr(argument, start) AND name <> 'id')
+SELECT p.oid::regprocedure, place, has_type,
+  CASE WHEN near AND prokind = 'f' AND pg_has_role(proowner, 'USAGE')
+      AND prolang = (SELECT oid FROM pg_language WHERE lanname = 'plpgsql')
+    THEN format('ALTER FUNCTION %s COST %s', p.oid::regprocedure, procost) END
+FROM uses JOIN wanted USING (place) JOIN pg_proc p USING (oid),
+  coalesce(type = ANY (proargtypes::oid[] || prorettype || proallargtypes), false) AS has_type
+WHERE near OR has_type
+ORDER BY place
 
 -- name: views
 SELECT DISTINCT pg_describe_object('pg_class'::regclass, r.ev_class, 0)

@@ -99,10 +99,7 @@ FROM {sequence} WHERE last_value NOT BETWEEN -1 - {largest} AND {largest}
 
 -- name: sequence_type
 -- $1 is a sequence.
-SELECT seqtypid::regtype FROM pg_sequence WHERE seqrelid = $1::regclass
-
--- name: owned_sequence
-SELECT pg_get_serial_sequence($1, $2)
+SELECT seqtypid::regtype, seqmax, seqincrement > 0 FROM pg_sequence WHERE seqrelid = $1::regclass
 
 -- name: identity_move
 -- An identity cannot change columns, so it is made anew. Each row says whether its statement comes
@@ -133,14 +130,3 @@ LATERAL (
 ) AS steps (place, early, sql)
 WHERE a.attrelid = $1::text::regclass AND a.attname = $2
 ORDER BY place
-
--- name: functions_of_type
--- Those that take type $3, under the name of column $2 or while naming it and its table.
-WITH {functions_near}
-SELECT p.oid::regprocedure
-FROM pg_proc p
-WHERE {users_function} AND to_regtype($3) = ANY (p.proargtypes::oid[] || p.prorettype || p.proallargtypes)
-  AND (p.oid IN (SELECT oid FROM near) OR EXISTS (
-    SELECT FROM unnest(p.proargnames) AS name
-    WHERE $2 <> 'id' AND (name = $2 OR right(name, length($2) + 1) = '_' || $2)))
-ORDER BY p.proname

@@ -38,7 +38,7 @@ FROM pg_class c, pg_roles r, LATERAL (VALUES
   (NOT has_schema_privilege(r.oid, c.relnamespace, 'CREATE'),
    'the owner may not own new objects in its schema: GRANT CREATE ON SCHEMA %2$s TO %1$I')
 ) AS rule (applies, reason)
-WHERE c.oid = $1::regclass AND r.rolname = $2 AND r.rolname <> current_user AND applies
+WHERE c.oid = to_regclass($1) AND r.rolname = $2 AND r.rolname <> current_user AND applies
   AND current_setting('is_superuser') = 'off'
 
 -- name: key_refusals
@@ -114,9 +114,9 @@ WHERE c.oid = $1::regclass
 ORDER BY 1
 
 -- name: schema_warnings
+-- $1 is a schema.
 SELECT format('publication %I will also publish the tables that idmill makes in the '
-  'schema of %s: each subscriber needs those tables too', pubname, $1::regclass)
+  'schema %s: each subscriber needs those tables too', pubname, $1::regnamespace)
 FROM pg_publication p
 WHERE puballtables OR EXISTS (
-  SELECT FROM pg_publication_namespace JOIN pg_class c ON c.relnamespace = pnnspid
-  WHERE pnpubid = p.oid AND c.oid = $1::regclass)
+  SELECT FROM pg_publication_namespace WHERE pnpubid = p.oid AND pnnspid = $1::regnamespace)

@@ -47,10 +47,9 @@ class PostgresqlPlanner final : public Planner {
         {Step::verify, plan_verify},     {Step::switch_key, plan_switch},
         {Step::contract, plan_contract}, {Step::cleanup, plan_cleanup},
         {Step::rollback, plan_rollback}};
-    const Catalog catalog(session_, state.tables());
-    Draft draft(catalog, state);
+    Draft draft(session_.catalog(state.tables()), state);
     planners.at(step)(draft);
-    return draft.plan;
+    return std::move(draft.plan);
   }
 
   Findings findings(const State& state) override { return postgresql::findings(session_, state); }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "db/migrate/edges.hpp"
 #include "db/migrate/postgresql/guards.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/sql.hpp"
@@ -29,6 +30,13 @@ void require_trust(Session& session, const TableName& table, const TableNames& d
   }
 }
 
+/// The first stays, because the state and the migration's objects are named after it.
+void unchoose_if_dropped(Draft& draft, const TableName& table) {
+  if (table != draft.state.chosen[0] && !draft.catalog.schema.find(table)) {
+    std::erase(draft.state.chosen, table);
+  }
+}
+
 /// `Entry` is a Link or a Conversion, and `function` is one of its triggers'.
 template <class Entry>
 bool was_dropped(Draft& draft, const Entry& entry, const std::string& function) {
@@ -47,11 +55,57 @@ bool was_dropped(Draft& draft, const Entry& entry, const std::string& function) 
         name + " was dropped, so only " + shown(entry.twin) +
             " links its rows. To keep that column, rename it until the migration ends; or drop it");
   }
+  unchoose_if_dropped(draft, entry.table);
   draft.plan.notes.push_back(name + " was dropped, and is no longer part of the migration");
   std::erase_if(draft.state.unfinished_keys, [&](const SavedKey& key) {
     return key.table == entry.table && !schema.find(key.table, key.columns.at(0));
   });
   return true;
+}
+
+/// Its links keep their integers. A twin goes only by the user's hand: the UUID build may name it.
+void forget_parent(Draft& draft, const Parent& parent) {
+  State& state = draft.state;
+  Strings statements = drop_functions(words_of(parent), {"mint", "relink", "remember"});
+  Strings cures;
+  for (const Link& link : parent.links) {
+    append(statements, drop_functions(words_of(parent, link), {"sync", "settle"}));
+    if (link.expanded && draft.catalog.schema.find(link.table, link.twin) &&
+        !has_twin(state, {link.table, link.column})) {
+      add_once(cures,
+               "ALTER TABLE " + shown(link.table) + " DROP " + shown(link.twin) + " CASCADE");
+    }
+  }
+  refuse_if_any(Code::schema_changed,
+                shown(parent.table) + " was dropped, and the twins of its links must go too",
+                cures);
+  statements.push_back("DROP TABLE IF EXISTS " + quote(order_table(parent)));
+  if (parent.map_made) {
+    statements.push_back("DROP TABLE IF EXISTS " + quote(map_table(parent)));
+  }
+  std::erase_if(state.unfinished_keys, [&](const SavedKey& key) {
+    return key.parent == parent.table || key.table == parent.table;
+  });
+  draft.plan.notes.push_back(shown(parent.table) +
+                             " was dropped, and is no longer part of the migration");
+  unchoose_if_dropped(draft, parent.table);
+  draft.commit("forget " + shown(parent.table), {}, statements);
+}
+
+void forget_dropped_parents(Draft& draft) {
+  State& state = draft.state;
+  for (const Parent& parent : std::vector(state.parents)) {
+    if (draft.catalog.schema.find(parent.table)) {
+      continue;
+    }
+    if (draft.session.read_value("function_is_used", {words_of(parent).at("mint") + "()"})
+            .boolean()) {
+      refuse(Code::schema_changed,
+             shown(parent.table) + " was renamed or moved during the migration: undo that");
+    }
+    std::erase_if(state.parents, [&](const Parent& other) { return other.table == parent.table; });
+    forget_parent(draft, parent);
+  }
 }
 
 void forget_dropped_links(Draft& draft) {
@@ -126,25 +180,31 @@ std::vector<State> stored_states(Session& session, const TableNames& named) {
 }
 
 Plan reconcile(Session& session, State& state, Step step) {
-  const Catalog whole(session);
+  const Options& options = session.options();
+  // Only these options can name a table that is far from the migration's.
+  const bool names_others = !options.references.empty() || !options.unrelated.empty();
   if (state.stage == Stage::absent) {
-    dismiss_unrelated(whole, state);
+    if (names_others) {
+      dismiss_unrelated(session.catalog(), state);
+    }
     return {};
   }
-  require_same_options(whole, state, step);
+  const Catalog& catalog = session.catalog(state.tables());
+  const Catalog& named = names_others ? session.catalog() : catalog;
+  require_same_options(named, state, step);
   if (state.stage == Stage::contracted) {
     return {};
   }
+  Draft draft(catalog, state);
+  forget_dropped_parents(draft);
   if (state.stage != Stage::rolling_back) {
-    require_ids(whole, state);
+    require_ids(catalog, state);
   }
   if (step == Step::status) {
     return {};
   }
-  const Catalog catalog(session, state.tables());
-  Draft draft(catalog, state);
   forget_dropped_links(draft);
-  if (dismiss_unrelated(whole, state)) {
+  if (dismiss_unrelated(named, state)) {
     draft.commit("record the unrelated columns", {}, {});
   }
   close_own_tables(draft);

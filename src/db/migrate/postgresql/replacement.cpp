@@ -93,7 +93,7 @@ std::optional<IndexBuild> copy_on_twins(const Catalog& catalog, const State& sta
 }
 
 Replacement::Replacement(const Catalog& catalog, const State& state)
-    : catalog_(catalog), state_(state) {
+    : catalog_(catalog), state_(state), premise_(catalog.session.premise(fingerprint())) {
   if (state.converts()) {
     keys_ = converted_keys(catalog, state);
   }
@@ -165,10 +165,14 @@ void Replacement::add_table(const Table& table, const Words& twins) {
     if (const Column* target = table.find(twin); !target || target->comment.empty()) {
       append(extras_, comment_on("COLUMN " + table.sql + "." + quote(twin), column.comment));
     }
-    append(extras_, catalog_.session.read_list("column_grants", {table.sql, name, twin}));
-    append(extras_, catalog_.session.read_list("column_tuning", {table.sql, name, twin}));
+    append(extras_, catalog_.grants_like(table.table_name(), name, twin));
+    for (const Row& row : catalog_.facts_of("column_tuning", table.table_name(), name)) {
+      extras_.push_back(alter(table.table_name(), "ALTER " + quote(twin) + " " + row[0].text()));
+    }
     if (!state_.converts() || column.identity != schema::Identity::none) {
-      append(obstacles_, catalog_.session.read_list("sequence_users", {table.sql, name}));
+      for (const Row& row : catalog_.facts_of("sequence_users", table.table_name(), name)) {
+        obstacles_.push_back(row[0].text());
+      }
     }
   }
 }

@@ -57,7 +57,7 @@ class Replacement {
   bool is_large() const;
 
   void prepare(Draft& draft) const;
-  Premise fingerprint(const Draft& draft) const;
+  std::string fingerprint() const;
   Locks locks() const;
   Strings drop_integers() const;
   Strings exchange_columns(const Draft& draft) const;
@@ -69,6 +69,7 @@ class Replacement {
   const Catalog& catalog_;
   /// As it was when the catalog was read.
   const State state_;
+  Premise premise_;
   /// Those that go with the integers, or that a conversion drops and adds again.
   std::vector<SavedKey> keys_;
   Dependents dependents_;

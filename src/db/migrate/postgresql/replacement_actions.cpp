@@ -24,7 +24,8 @@ std::string alter_column(const TableName& table, const std::string& column,
 /// Empty before PostgreSQL 18, where NOT NULL is no constraint.
 std::string not_null_name(const Catalog& catalog, const TableName& table,
                           const std::string& column) {
-  return catalog.session.read_value("not_null_name", {quote(table), column}).text();
+  const Rows& rows = catalog.facts_of("not_null_name", table, column);
+  return rows.empty() ? "" : rows[0][0].text();
 }
 
 /// The user's own key, where one was made on the twin by hand, keeps its name.
@@ -36,16 +37,30 @@ bool has_twin_key(const Catalog& catalog, const KeyPair& pair) {
          });
 }
 
-std::string next_default(const State& state, const Conversion& conversion, const Column& column) {
-  if (state.kind == Target::bigint || column.default_value.empty()) {
-    return column.default_value;
+/// The default that a column's values take with them to the new type.
+std::string converted_default(const State& state, const Conversion& conversion,
+                              const std::string& value) {
+  if (state.kind == Target::bigint) {
+    return without_narrowing(value, conversion.type);
   }
-  if (state.swapped) {
-    return conversion.default_value;
+  if (value.empty()) {
+    return value;
   }
   // A default can hold no query, which is what reading a ULID takes.
-  return conversion.spelling == "ulid" ? fresh_id(Target::v7)
-                                       : "(" + column.default_value + ")::uuid";
+  return conversion.spelling == "ulid" ? fresh_id(Target::v7) : "(" + value + ")::uuid";
+}
+
+/// For `copy`, which is the conversion's `column` or that column in a table below.
+std::string next_default(const State& state, const Conversion& conversion, const Column& column,
+                         const Column& copy) {
+  const std::string& now = copy.default_value;
+  if (!state.swapped) {
+    return converted_default(state, conversion, now);
+  }
+  const bool converted = state.kind == Target::bigint
+                             ? now == converted_default(state, conversion, conversion.default_value)
+                             : !now.empty() && now == column.default_value;
+  return converted ? conversion.default_value : now;
 }
 
 /// What numbers a column: the statements for before the columns exchange names, and for after.
@@ -65,19 +80,26 @@ Handover hand_over(const Draft& draft, const State& state, const Conversion& con
     }
     return moves;
   }
-  if (const std::string value = next_default(state, conversion, column); !value.empty()) {
-    moves.after.push_back(alter_column(table, column.name, "SET DEFAULT " + value));
-  }
   moves.before.push_back(alter_column(table, column.name, "DROP DEFAULT"));
-  const Value owned = draft.session.read_value("owned_sequence", {quote(table), column.name});
-  if (!owned.is_null()) {
-    moves.after.push_back("ALTER SEQUENCE " + owned.text() + " OWNED BY " + quote(table) + "." +
-                          column.sql);
+  // A partition, or a table that inherits, may have a default and a sequence of its own.
+  for (const Column* copy : schema::copies_of(column)) {
+    if (const std::string value = next_default(state, conversion, column, *copy); !value.empty()) {
+      moves.after.push_back("ALTER TABLE ONLY " + copy->table->sql + " ALTER " + column.sql +
+                            " SET DEFAULT " + value);
+    }
+    for (const Row& owned :
+         draft.catalog.facts_of("owned_sequences", copy->table->table_name(), column.name)) {
+      moves.after.push_back("ALTER SEQUENCE " + owned[0].text() + " OWNED BY " + copy->table->sql +
+                            "." + column.sql);
+    }
   }
   for (const schema::Counter& counter : draft.catalog.schema.counters) {
     if (counter.column == &column && !conversion.sequence_type.empty()) {
+      const std::string bound =
+          state.swapped ? " MAXVALUE " + largest_of(conversion.type) : " NO MAXVALUE";
       moves.after.push_back("ALTER SEQUENCE " + counter.sequence + " AS " +
-                            (state.swapped ? conversion.sequence_type : "bigint"));
+                            (state.swapped ? conversion.sequence_type : "bigint") +
+                            (conversion.sequence_capped ? bound : ""));
     }
   }
   return moves;
@@ -89,10 +111,9 @@ void fill_views(Draft& draft) {
   while (!draft.state.unfilled_views.empty()) {
     const TableName view = draft.state.unfilled_views.front();
     std::erase(draft.state.unfilled_views, view);
-    draft
-        .add("refresh " + shown(view), Online{{"REFRESH MATERIALIZED VIEW " + quote(view)}, true},
-             statement("view_is_filled", {{"view", literal(view)}}))
-        .state = draft.state;
+    draft.add("refresh " + shown(view), Online{{"REFRESH MATERIALIZED VIEW " + quote(view)}, true},
+              statement("view_is_filled", {{"view", literal(view)}}));
+    draft.store_state();
   }
 }
 
@@ -129,7 +150,7 @@ void Replacement::prepare(Draft& draft) const {
 }
 
 /// Anything made on an old column while the step prepares would vanish with it.
-Premise Replacement::fingerprint(const Draft& draft) const {
+std::string Replacement::fingerprint() const {
   Strings tables;
   Strings columns;
   for (const auto& [table, column] : replaced_columns(state_)) {
@@ -138,10 +159,9 @@ Premise Replacement::fingerprint(const Draft& draft) const {
       columns.push_back(column);
     }
   }
-  return draft.premise(
-      statement("columns_fingerprint", {{"tables", literals(tables)},
-                                        {"columns", literals(columns)},
-                                        {"scratch", literal(scratch_prefix(state_))}}));
+  return statement("columns_fingerprint", {{"tables", literals(tables)},
+                                           {"columns", literals(columns)},
+                                           {"scratch", literal(scratch_prefix(state_))}});
 }
 
 Locks Replacement::locks() const {
@@ -297,10 +317,9 @@ Strings Replacement::install() const {
   append(statements, borrows_names ? rename_twins(true) : Strings());
   append(statements, dependents_.creations());
   append(statements, borrows_names ? rename_twins(false) : Strings());
-  for (const auto& [table, column] : state_.keep_names ? replaced_columns(state_) : Columns()) {
-    for (const std::string& sql :
-         catalog_.session.read_list("recompilations", {quote(table), column})) {
-      add_once(statements, sql);
+  if (state_.keep_names) {
+    for (const auto& [function, use] : function_uses(catalog_, state_)) {
+      append(statements, use.recompile.empty() ? Strings() : Strings{use.recompile});
     }
   }
   return statements;
@@ -308,7 +327,6 @@ Strings Replacement::install() const {
 
 void Replacement::plan(Draft& draft, Stage stage, const Strings& first) const {
   State& state = draft.state;
-  const Premise premise = fingerprint(draft);
   prepare(draft);
   state.stage = stage;
   state.swapped = state.converts() && !state.swapped;
@@ -341,7 +359,7 @@ void Replacement::plan(Draft& draft, Stage stage, const Strings& first) const {
     }
   }
   draft.commit("put the twins in the place of their columns", locks(), statements).premise =
-      premise;
+      premise_;
 }
 
 }  // namespace idmill::db::migrate::postgresql

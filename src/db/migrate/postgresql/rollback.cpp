@@ -38,9 +38,11 @@ void swap_back(Draft& draft) {
     const Column* column = &draft.catalog.column(conversion.table, conversion.column);
     for (const schema::Counter& counter : draft.catalog.schema.counters) {
       if (counter.column == column && !conversion.sequence_type.empty()) {
+        const std::string& type =
+            conversion.sequence_capped ? conversion.type : conversion.sequence_type;
         const Words limit{{"sequence", counter.sequence},
-                          {"largest", largest_of(conversion.sequence_type)},
-                          {"type_name", literal(conversion.sequence_type)}};
+                          {"largest", largest_of(type)},
+                          {"type_name", literal(type)}};
         fit.queries.push_back(statement("sequence_fit_proof", words + limit));
       }
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "db/migrate/postgresql/catalog.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/migrate/stored_options.hpp"
@@ -65,6 +66,26 @@ Session::Session(const Url& url, bool read_only, const Options& options)
   }
 }
 
+const Catalog& Session::catalog() {
+  if (!whole_catalog_) {
+    whole_catalog_ = std::make_shared<Catalog>(*this);
+  }
+  return *whole_catalog_;
+}
+
+const Catalog& Session::catalog(const TableNames& tables) {
+  auto& kept = catalogs_[tables];
+  if (!kept) {
+    kept = std::make_shared<Catalog>(*this, tables);
+  }
+  return *kept;
+}
+
+void Session::forget_catalogs() {
+  whole_catalog_.reset();
+  catalogs_.clear();
+}
+
 Rows Session::read(std::string_view name, const Parameters& parameters, const Words& words) {
   return connection_->query(statement(name, words), parameters);
 }
@@ -78,6 +99,10 @@ Strings Session::read_list(std::string_view name, const Parameters& parameters,
   return each(read(name, parameters, words), [](const Row& row) { return row[0].text(); });
 }
 
+Premise Session::premise(const std::string& query) {
+  return {query, connection_->query_value(query).text()};
+}
+
 Rows Session::scan(const std::string& sql, const Parameters& parameters) {
   Transaction transaction(*connection_, "BEGIN; SET LOCAL search_path = " + user_path_);
   Rows rows = connection_->query(sql, parameters);
@@ -86,6 +111,7 @@ Rows Session::scan(const std::string& sql, const Parameters& parameters) {
 }
 
 void Session::run(const std::string& sql) {
+  forget_catalogs();
   connection_->set("search_path", user_path_);
   try {
     connection_->execute(sql);
@@ -131,6 +157,7 @@ void Session::acquire(const Locks& locks, unsigned attempt) {
 }
 
 bool Session::try_change(const Change& change, unsigned attempt) {
+  forget_catalogs();
   try {
     Transaction transaction(*connection_,
                             "BEGIN;" + set_local("lock_timeout", options_.lock_timeout));

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <deque>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -13,6 +14,8 @@
 #include "db/migrate/engine.hpp"
 
 namespace idmill::db::migrate::postgresql {
+
+struct Catalog;
 
 class Session final : public Server {
  public:
@@ -26,10 +29,17 @@ class Session final : public Server {
   /// The first of them, as SQL spells it. May be empty.
   const std::string& first_schema() const { return first_schema_; }
 
+  /// Every table, without definitions; or these tables and their neighbours, in full. Reading is
+  /// most of a small step's work, so each is kept until this session next changes the schema.
+  const Catalog& catalog();
+  const Catalog& catalog(const TableNames& tables);
+
   /// Runs a named catalog query. Only pg_catalog is searched, so printed names are qualified.
   Rows read(std::string_view name, const Parameters& parameters = {}, const Words& words = {});
   Value read_value(std::string_view name, const Parameters& parameters = {});
   Strings read_list(std::string_view name, const Parameters& parameters, const Words& words = {});
+  /// A query with its present answer.
+  Premise premise(const std::string& query);
   /// Runs a query under the user's search path, which the user's functions may rely on.
   Rows scan(const std::string& sql, const Parameters& parameters);
 
@@ -49,6 +59,7 @@ class Session final : public Server {
   using Clock = std::chrono::steady_clock;
 
   void acquire(const Locks& locks, unsigned attempt);
+  void forget_catalogs();
 
   std::unique_ptr<Connection> connection_;
   const Options& options_;
@@ -56,6 +67,8 @@ class Session final : public Server {
   std::string user_path_;
   std::string first_schema_;
   Seconds deadlock_timeout_{};
+  std::shared_ptr<const Catalog> whole_catalog_;
+  std::map<TableNames, std::shared_ptr<const Catalog>> catalogs_;
   /// Places in the server's log that some replica has not reached, and when they were seen.
   std::deque<std::pair<std::int64_t, Clock::time_point>> unreplayed_;
 };

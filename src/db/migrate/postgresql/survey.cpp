@@ -73,8 +73,10 @@ class PostgresqlSurveyor final : public Surveyor {
     if (state.kind == Target::bigint) {
       for (const schema::Counter& counter : catalog_.schema.counters) {
         if (counter.column == &column) {
-          conversion.sequence_type =
-              session_.read_value("sequence_type", {counter.sequence}).text();
+          const Row sequence = session_.read("sequence_type", {counter.sequence}).at(0);
+          conversion.sequence_type = sequence[0].text();
+          conversion.sequence_capped = sequence[1].text() == largest_of(column.type) &&
+                                       sequence[1].text() != largest_of(conversion.sequence_type);
         }
       }
       return is_plain_integer(column) ? Strings() : Strings{not_an_integer(column)};
@@ -103,9 +105,14 @@ class PostgresqlSurveyor final : public Surveyor {
   std::string remark_on_finished(const Column& key) const override {
     std::string remark;
     for (const schema::Counter& counter : catalog_.schema.counters) {
-      if (counter.column == &key &&
-          session_.read_value("sequence_type", {counter.sequence}).text() != "bigint") {
-        remark += "; widen its sequence with ALTER SEQUENCE " + counter.sequence + " AS bigint";
+      if (counter.column != &key) {
+        continue;
+      }
+      const Row sequence = session_.read("sequence_type", {counter.sequence}).at(0);
+      const bool capped = sequence[1].text() == largest_of("integer");
+      if (sequence[0].text() != "bigint" || capped) {
+        remark += "; widen its sequence with ALTER SEQUENCE " + counter.sequence +
+                  (sequence[0].text() == "bigint" ? " NO MAXVALUE" : " AS bigint");
       }
     }
     return remark;
@@ -125,7 +132,7 @@ std::vector<PassedOver> survey(Session& session, State& state, const TableNames&
     state.undated_time =
         state.kind == Target::v7 ? session.read_value("last_millisecond").integer() : 0;
   }
-  const Catalog catalog(session);
+  const Catalog& catalog = session.catalog();
   return migrate::survey(catalog, PostgresqlSurveyor(catalog), state, named, others);
 }
 

@@ -145,7 +145,7 @@ IndexBuild key_index(const Draft& draft, const Parent& parent, const std::string
 }
 
 void move_key(Draft& draft, Parent& parent) {
-  const Premise premise = draft.premise(statement(
+  const Premise premise = draft.session.premise(statement(
       "keys_fingerprint", {{"table", literal(parent.table)}, {"name", literal(parent.key)}}));
   const Index& key = primary_key_of(draft.catalog, parent);
   draft.build(key_index(draft, parent, parent.key));
