@@ -33,12 +33,29 @@ def test_a_table_that_cannot_change_online_is_refused_untouched(small, db, chang
     ("ALTER TABLE items ADD later INT AS (order_id + 1) STORED", "the column later uses"),
     ("CREATE TRIGGER t AFTER INSERT ON items FOR EACH ROW "
      "UPDATE orders SET name = NEW.id WHERE id = NEW.n", "the trigger t names"),
+    ("CREATE TABLE stock (k INT PRIMARY KEY) SELECT id AS k FROM orders;\n"
+     "ALTER TABLE items ADD CONSTRAINT stocked FOREIGN KEY (order_id) REFERENCES stock (k)",
+     "the foreign key stocked ties"),
 ])
 def test_contract_refuses_what_it_would_break(small, db, change, reason):
-    db.execute(change, "CREATE VIEW harmless AS SELECT items.id, n FROM items")
+    create(db, change)
+    db.execute("CREATE VIEW harmless AS SELECT items.id, n FROM items")
     (obstacle,) = small.json("plan")["obstacles"]
     assert reason in obstacle and reason in small.fails("run", "--yes")
     assert small.stage() == "switched"
+
+
+def test_contract_refuses_a_table_that_can_no_longer_change_online(small, db):
+    small.through("switch")
+    db.execute("ALTER TABLE items ADD note TEXT, ADD FULLTEXT (note)")
+    assert "FULLTEXT" in small.fails("contract", "--yes")
+    assert small.stage() == "switched"
+
+
+def test_a_table_is_checked_with_every_link_that_it_gets(small, db):
+    db.execute("ALTER TABLE items DROP id, ADD gift INT NOT NULL DEFAULT 0",
+               "UPDATE items SET gift = n", "ALTER TABLE items ADD UNIQUE KEY once (gift)")
+    assert "make it the primary key" in small.fails("plan", "--references=items.gift")
 
 
 def test_a_table_that_has_lost_its_fulltext_index_gets_the_rebuild_that_it_needs(small, db):
@@ -76,6 +93,10 @@ def test_plan_names_missing_privileges_and_links_from_other_databases(idmill, my
     mysql.execute(f"""CREATE TABLE {other}.t (o INT,
                       FOREIGN KEY (o) REFERENCES {mysql.name}.orders (id))""")
     assert "from another database" in Migration(idmill, mysql).fails("plan")
+    mysql.execute(f"DROP TABLE {other}.t", "ALTER TABLE items ADD UNIQUE (order_id)",
+                  f"""CREATE TABLE {other}.t (o INT,
+                      FOREIGN KEY (o) REFERENCES {mysql.name}.items (order_id))""")
+    assert "order_id from another database" in Migration(idmill, mysql).fails("run", "--yes")
 
 
 def run_as_told(idmill, db, tmp_path, kind):

@@ -1,12 +1,14 @@
 """Each step on a quiet database."""
 
 import re
+import subprocess
 
 import pytest
 
 from support.migration import STEPS, Migration, milliseconds
 from support.mysql_migration import (INTEGERS, LABELS, SMALL, UUIDS, as_uuid, create, dump,
                                      shop_links)
+from support.servers import MysqlDatabase
 
 VISIBLE = ["SELECT * FROM orders ORDER BY tag", "SELECT * FROM items ORDER BY id",
            f"SELECT * FROM {LABELS} ORDER BY orderId, label", "SELECT * FROM audit"]
@@ -138,3 +140,30 @@ def test_rollback_restores_a_zerofill_link(idmill, db):
     migration.through("switch")
     migration("rollback")
     assert dump(db) == original
+
+
+@pytest.mark.parametrize("row_format", ["DYNAMIC", "COMPRESSED"])
+def test_mariadb_drops_a_numbered_key_beside_a_virtual_column(small, db, row_format):
+    if db.engine == "mysql":
+        pytest.skip("MySQL cannot, and `plan` refuses")
+    db.execute(f"ALTER TABLE orders ADD loud TEXT AS (UPPER(name)), ROW_FORMAT={row_format}",
+               "ALTER TABLE items ADD KEY hashed (order_id, n) USING HASH")
+    small("run", "--yes")
+    assert db.column("SELECT loud FROM items JOIN orders ON uid = order_uid ORDER BY n") == [*"ABC"]
+
+
+def test_a_dump_under_another_name_is_a_migration_of_its_own(idmill, mysql, mysql_server):
+    create(mysql, SMALL)
+    Migration(idmill, mysql)("run")
+    copy = MysqlDatabase.fresh(mysql_server)
+    mysql.cleanup.callback(copy.drop)
+    client, *options = [word for word in mysql.client if word != "--batch"]
+    dumper = ([client + "-dump", *options] if mysql.engine == "mariadb"
+              else [client + "dump", *options, "--set-gtid-purged=OFF"])
+    subprocess.run(copy.client, input=subprocess.check_output(dumper), check=True)
+    original = dump(mysql)
+    copy.execute("INSERT INTO orders VALUES (4, 'd')", "INSERT INTO items VALUES (4, 4, 4)")
+    Migration(idmill, copy)("run", "--yes")
+    assert copy.column("SELECT name FROM items JOIN orders ON uid = order_uid ORDER BY n") == [
+        *"abcd"]
+    assert dump(mysql) == original

@@ -159,3 +159,24 @@ def test_a_key_of_zero_keeps_its_id_and_any_character_set_gets_a_default(idmill,
     migration("run", "--yes")
     db.execute("INSERT INTO orders (name) VALUES ('b'), ('c')")
     assert uid_of(db, "a") == first and as_uuid(uid_of(db, "c")).version == 7
+
+
+def test_outside_strict_mode_a_link_that_is_left_out_is_zero(small, db):
+    db.execute("ALTER TABLE items DROP FOREIGN KEY belongs", "SET sql_mode = ''")
+    assert "will share-lock its parent's row" in small("plan", "--references=items.order_id")
+    small("run", "--references=items.order_id")
+    db.execute("INSERT INTO items (n) VALUES (4)", "UPDATE items SET order_id = NULL WHERE n = 3")
+    small("run", "--yes")
+    assert db.column("SELECT n FROM items WHERE HEX(order_uid) = REPEAT('0', 32) ORDER BY n") == [
+        3, 4]
+
+
+def test_an_update_that_cascades_from_a_link_reaches_the_twin(small, db):
+    db.execute("CREATE TABLE bills (order_id INT PRIMARY KEY, "
+               "FOREIGN KEY (order_id) REFERENCES orders (id))",
+               "CREATE TABLE pages (id INT PRIMARY KEY, bill_id INT, "
+               "FOREIGN KEY (bill_id) REFERENCES bills (order_id) ON UPDATE CASCADE)",
+               "INSERT INTO bills VALUES (1)", "INSERT INTO pages VALUES (1, 1)")
+    small("run")
+    db.execute("UPDATE bills SET order_id = 2")
+    assert db.rows("SELECT bill_id, bill_uid FROM pages") == [(2, uid_of(db, "b"))]

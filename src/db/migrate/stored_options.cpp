@@ -44,12 +44,16 @@ void compare_parents(const LiveSchema& catalog, const State& state, Strings& dif
 
 }  // namespace
 
-State state_in(const TableName& table, const Rows& rows) {
+State state_in(const TableName& table, const Rows& rows,
+               const std::function<void(State&)>& adjust) {
   if (rows.empty()) {
     refuse(Code::bad_state,
            shown(table) + " is empty: restore the migration's state from a dump of its data");
   }
   State state = decode(rows[0][0].integer(), rows[0][1].text());
+  if (adjust) {
+    adjust(state);
+  }
   if (state_table(state.chosen[0]) != table) {
     refuse(Code::bad_state, shown(table) + " describes " + shown(state.chosen[0]) +
                                 ", which is not beside it: undo its renaming, or drop " +

@@ -3,6 +3,7 @@
 // Holds the options and the schema of today against a stored state. Each `catalog` has every table
 // that the options name.
 
+#include <functional>
 #include <vector>
 
 #include "db/migrate/action.hpp"
@@ -10,8 +11,10 @@
 
 namespace idmill::db::migrate {
 
-/// Reads the rows of a state table: its format and document, the newest format first.
-State state_in(const TableName& table, const Rows& rows);
+/// Reads the rows of a state table: its format and document, the newest format first. `adjust`
+/// comes before the check that the state is that table's.
+State state_in(const TableName& table, const Rows& rows,
+               const std::function<void(State&)>& adjust = {});
 /// As Server::store. `table` and `document` are SQL.
 Strings store_in(const std::string& table, const State& state, const std::string& document);
 

@@ -1,7 +1,8 @@
 #include "db/migrate/survey.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
+#include <utility>
 
 #include "db/migrate/edges.hpp"
 #include "db/migrate/loose_links.hpp"
@@ -169,7 +170,7 @@ class Survey {
       return {};
     }
     const State before = state_;
-    const std::set<TableName> checked_before = checked_;
+    const auto checked_before = checked_;
     const std::string why = unfit(table);
     Strings reasons = why.empty() ? add_table(*key) : Strings{why};
     const bool idle = reasons.empty() && is_finished(*key) &&
@@ -310,7 +311,8 @@ class Survey {
   Strings check_new_tables() {
     Strings reasons;
     for (const TableName& table : state_.tables()) {
-      if (!checked_.insert(table).second) {
+      const std::size_t twins = state_.twins_in(table).size();
+      if (std::exchange(checked_[table], twins) == twins) {
         continue;
       }
       append(reasons, engine_.check_table(state_, table));
@@ -331,7 +333,8 @@ class Survey {
   const Surveyor& engine_;
   State& state_;
   const std::vector<State>& others_;
-  std::set<TableName> checked_;
+  /// How many twins each table had when it was checked: one more may stand in the way.
+  std::map<TableName, std::size_t> checked_;
   TableNames set_aside_;
 };
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "db/schema/catalog.hpp"
+#include "db/schema/mysql_constraints.hpp"
 #include "db/schema/mysql_definition.hpp"
 #include "embedded/schema_mariadb_sequence_sql.hpp"
 #include "storage/engines.hpp"
@@ -46,11 +47,6 @@ void set_mysql_extras(Column& column, const std::string& extra) {
   }
 }
 
-Action action_after(std::string_view definition, std::string_view event) {
-  const std::size_t at = find_words(definition, event);
-  return action_named(at == std::string_view::npos ? "" : definition.substr(at + event.size()));
-}
-
 class MysqlCatalog {
  public:
   MysqlCatalog(Connection& connection, Catalog& catalog)
@@ -66,7 +62,7 @@ class MysqlCatalog {
     read_foreign_keys();
     add_counters();
     if (scope.definitions) {
-      add_checks();
+      add_mysql_checks(connection_, schema_);
       read_triggers();
     }
     note_hidden_tables();
@@ -186,89 +182,14 @@ class MysqlCatalog {
     }
   }
 
-  std::string_view constraint_of(const Table& table, const std::string& name) const {
-    return definition_after(table.definition, "CONSTRAINT " + connection_.quote_name(name));
-  }
-
-  ForeignKey& add_foreign_key(const Table& table, const std::string& name,
-                              const TableName& parent) {
-    const std::string_view text = constraint_of(table, name);
-    return schema_.foreign_keys.emplace_back(
-        ForeignKey{.table = &table,
-                   .name = name,
-                   .parent = parent,
-                   .definition = std::string(text.starts_with("FOREIGN KEY") ? text : ""),
-                   .on_update = action_after(text, " ON UPDATE "),
-                   .on_delete = action_after(text, " ON DELETE ")});
-  }
-
-  /// Early releases of MySQL 8.0 do not list one that has an invisible column.
-  void add_unlisted_key(const Table& table, const std::string& name) {
-    const std::string_view text = constraint_of(table, name);
-    const std::size_t middle = find_words(text, " REFERENCES ");
-    if (!text.starts_with("FOREIGN KEY") || middle == std::string_view::npos) {
-      return;
-    }
-    const std::vector<std::string> columns = quoted_names(text.substr(0, middle));
-    const std::vector<std::string> rest = quoted_names(text.substr(middle));
-    const std::size_t first = rest.size() - columns.size();
-    ForeignKey& key =
-        add_foreign_key(table, name, {first == 2 ? rest[0] : table.schema, rest.at(first - 1)});
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      key.columns.push_back(table.find(columns[i]));
-      key.parent_columns.push_back(schema_.find(key.parent, rest[first + i]));
-    }
-  }
-
   void read_foreign_keys() {
-    std::map<std::pair<const Table*, std::string>, ForeignKey*> keys;
-    for (const Row& row :
-         view("KEY_COLUMN_USAGE",
-              "COLUMN_NAME, CONSTRAINT_NAME, REFERENCED_TABLE_SCHEMA, "
-              "REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME",
-              "AND REFERENCED_TABLE_NAME IS NOT NULL "
-              "ORDER BY TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, ORDINAL_POSITION")) {
-      const Table* table = table_of(row);
-      if (!table) {
-        continue;
-      }
-      ForeignKey*& key = keys[{table, row[3].text()}];
-      if (!key) {
-        key = &add_foreign_key(*table, row[3].text(), {row[4].text(), row[5].text()});
-      }
-      // MariaDB 10.11.18 leaves a backtick in these names undoubled, which would end the quoting.
-      for (const std::string& name : {row[2].text(), row[5].text(), row[6].text()}) {
-        if (name.find('`') != std::string::npos &&
-            key->definition.find(connection_.quote_name(name)) == std::string::npos) {
-          key->definition.clear();
-        }
-      }
-      key->columns.push_back(table->find(row[2].text()));
-      key->parent_columns.push_back(schema_.find(key->parent, row[6].text()));
-    }
-    for (const auto& [name, table] : schema_.tables) {
-      for (const std::string& constraint : constraint_names(table.definition)) {
-        if (!is_mariadb() && !keys.contains({&table, constraint})) {
-          add_unlisted_key(table, constraint);
-        }
-      }
-    }
-  }
-
-  void add_checks() {
-    for (auto& [name, table] : schema_.tables) {
-      for (const std::string& constraint : constraint_names(table.definition)) {
-        Check check{&table, constraint, std::string(constraint_of(table, constraint))};
-        for (const Column& column : table.columns) {
-          if (check.definition.find(column.sql) != std::string::npos) {
-            check.uses.push_back(&column);
-          }
-        }
-        if (check.definition.starts_with("CHECK ")) {
-          table.checks.push_back(std::move(check));
-        }
-      }
-    }
+    const Rows key_columns =
+        view("KEY_COLUMN_USAGE",
+             "COLUMN_NAME, CONSTRAINT_NAME, REFERENCED_TABLE_SCHEMA, "
+             "REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME",
+             "AND REFERENCED_TABLE_NAME IS NOT NULL "
+             "ORDER BY TABLE_SCHEMA, TABLE_NAME, CONSTRAINT_NAME, ORDINAL_POSITION");
+    add_mysql_foreign_keys(connection_, key_columns, schema_);
   }
 
   void read_triggers() {

@@ -89,15 +89,16 @@ void fill_links(Draft& draft, const TableName& table) {
   }
 }
 
-/// A cascade fires no trigger, so only its own foreign key can set a twin to NULL with its integer.
+/// A cascade fires no trigger, so only its own foreign key can change a twin with its integer.
 /// A second sweep mends what cascades did before that key was there.
-void follow_set_null(Draft& draft, const TableName& table) {
-  if (std::ranges::any_of(integer_foreign_keys(draft.state, draft.catalog.table(table)),
-                          sets_null)) {
+void follow_cascades(Draft& draft, const TableName& table) {
+  if (std::ranges::any_of(
+          integer_foreign_keys(draft.state, draft.catalog.table(table)),
+          [&](const auto* key) { return cascades_past_twins(draft.state, *key); })) {
     copy_foreign_keys(draft, table, true);
     fill_links(draft, table);
     Action& sweep = draft.plan.actions.back();
-    sweep.purpose = "clear the twins of " + shown(table) + " whose integers a cascade has cleared";
+    sweep.purpose = "mend the twins of " + shown(table) + " whose integers a cascade has changed";
     std::get<Fill>(sweep.work).subject.clear();
   }
 }
@@ -131,7 +132,7 @@ void plan_backfill(Draft& draft) {
       copy_indexes(draft, table);
     }
     for (const TableName& table : state.tables()) {
-      follow_set_null(draft, table);
+      follow_cascades(draft, table);
     }
   });
   state.stage = std::max(state.stage, Stage::backfilled);

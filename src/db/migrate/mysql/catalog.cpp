@@ -31,25 +31,11 @@ Catalog::Catalog(Session& open)
     : LiveSchema(open.connection(), open.options(), {.definitions = true}), session(open) {}
 
 TableName Catalog::table_named(const std::string& spelling) const {
-  const Strings parts = name_parts(spelling);
-  if (parts.size() == 2 && !same_name(parts[0], session.database())) {
-    refuse(Code::bad_option, spelling + " is not in the database " + shown(session.database()) +
-                                 ", and a migration stays within one");
+  TableNames tables;
+  for (const auto& entry : schema.tables) {
+    tables.push_back(entry.first);
   }
-  TableName exact{session.database(), parts.size() == 1 || parts.size() == 2 ? parts.back() : ""};
-  if (schema.find(exact)) {
-    return exact;
-  }
-  TableNames alike;
-  for (const auto& [name, table] : schema.tables) {
-    if (same_name(name.name, exact.name)) {
-      alike.push_back(name);
-    }
-  }
-  if (alike.size() != 1) {
-    refuse(Code::not_found, "there is no table " + spelling + " in " + shown(session.database()));
-  }
-  return alike[0];
+  return table_among(tables, session.database(), spelling);
 }
 
 std::string Catalog::zone_named(const std::string& spelling) const {
@@ -96,6 +82,29 @@ bool Catalog::places_columns(const Table& table) const {
 
 bool Catalog::drops_instantly(const Table& table) const {
   return adds_instantly(table) && connection.version().number >= first_to_move_columns_instantly;
+}
+
+TableName table_among(const TableNames& tables, const std::string& database,
+                      const std::string& spelling) {
+  const Strings parts = name_parts(spelling);
+  if (parts.size() == 2 && !same_name(parts[0], database)) {
+    refuse(Code::bad_option, spelling + " is not in the database " + shown(database) +
+                                 ", and a migration stays within one");
+  }
+  TableName exact{database, parts.size() == 1 || parts.size() == 2 ? parts.back() : ""};
+  if (contains(tables, exact)) {
+    return exact;
+  }
+  TableNames alike;
+  for (const TableName& name : tables) {
+    if (same_name(name.name, exact.name)) {
+      alike.push_back(name);
+    }
+  }
+  if (alike.size() != 1) {
+    refuse(Code::not_found, "there is no table " + spelling + " in " + shown(database));
+  }
+  return alike[0];
 }
 
 bool has_virtual_columns(const Table& table) {

@@ -29,6 +29,9 @@ struct Catalog final : LiveSchema {
   Session& session;
 };
 
+/// The table that the user's spelling names, in another case if that leaves no doubt.
+TableName table_among(const TableNames& tables, const std::string& database,
+                      const std::string& spelling);
 /// Also those behind an index on an expression.
 bool has_virtual_columns(const Table& table);
 /// The rows of the table, as `c`, in the order of an index, and the columns to cut them by. The

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "db/migrate/mysql/definition.hpp"
+#include "db/migrate/mysql/limits.hpp"
 #include "db/migrate/mysql/sql.hpp"
 #include "db/migrate/mysql/words.hpp"
 
@@ -37,11 +38,15 @@ class DependentFinder {
     const Rows views = catalog.session.read("views");
     const Rows programs = catalog.session.read("programs");
     const Rows grants = catalog.session.read("column_grants");
+    const Rows outside_keys = catalog.session.read("keys_from_elsewhere");
     for (const TableName& name : state.tables()) {
       if (!catalog.schema.find(name)) {
         continue;
       }
       const Table& table = catalog.table(name);
+      if (contracts_) {
+        look_at_foreign_keys(table, outside_keys);
+      }
       look_at_expressions(table);
       look_at_triggers(table);
       for (const Row& view : views) {
@@ -90,6 +95,31 @@ class DependentFinder {
                                   ": make it name " + shown(loss.instead) + ", or drop it");
       } else if (state_.keep_names && names(loss.instead)) {
         add_once(uses_[title + " will get UUIDs from "], shown(table.table_name(), loss.instead));
+      }
+    }
+  }
+
+  /// A foreign key is made again on the twins only if both of its ends have them.
+  void look_at_foreign_keys(const Table& table, const Rows& outside_keys) {
+    const auto goes = [&](const Column* column) {
+      return column != nullptr && is_replaced_integer(state_, *column);
+    };
+    for (const schema::ForeignKey* key : table.foreign_keys) {
+      for (std::size_t i = 0; i < key->columns.size(); ++i) {
+        if (goes(key->columns[i]) && !goes(key->parent_columns[i])) {
+          found.obstacles.push_back("the foreign key " + shown(key->name) + " ties " +
+                                    shown(table.table_name(), key->columns[i]->name) +
+                                    " to an integer of " + shown(key->parent) +
+                                    " that stays: follow that with --references, or drop the key");
+        }
+      }
+    }
+    for (const Row& row : outside_keys) {
+      if (row[0].text() == table.name &&
+          goes(table.find(catalog_.column_named(table, quote(row[3].text()))))) {
+        found.obstacles.push_back(shown(TableName{row[1].text(), row[2].text()}) + " refers to " +
+                                  shown(table.table_name(), row[3].text()) +
+                                  " from another database: drop that foreign key");
       }
     }
   }
@@ -203,7 +233,12 @@ class DependentFinder {
 }  // namespace
 
 Dependents find_dependents(const Catalog& catalog, const State& state) {
-  return DependentFinder(catalog, state, Step::contract).found;
+  Dependents found = DependentFinder(catalog, state, Step::contract).found;
+  // A table may have changed since `expand`, and a failed ALTER would come after the last way back.
+  for (const TableName& table : state.tables()) {
+    append(found.obstacles, limits_of(catalog, state, table));
+  }
+  return found;
 }
 
 Strings users_of_added_columns(const Catalog& catalog, const State& state) {

@@ -95,15 +95,23 @@ void Draft::drop_columns(const TableName& table, const Strings& columns, const S
     clauses.push_back("DROP KEY " + quote(index));
     removed.push_back({table, Sort::index, index});
   }
-  // An AUTO_INCREMENT column can only go together with its index.
-  const bool numbered = std::ranges::any_of(live.columns, [&](const Column& column) {
-    return column.identity != schema::Identity::none &&
-           (contains(columns, column.name) || contains(columns, retired_name(column.name)));
-  });
+  // An AUTO_INCREMENT column must have an index. Only MariaDB ends its numbering online.
   Effort effort = catalog.drops_instantly(live) ? Effort::instant : Effort::rebuild;
-  if (effort == Effort::instant && numbered) {
-    effort = session.is_mariadb() ? Effort::catalog : Effort::rebuild;
-  } else if (effort == Effort::instant && !clauses.empty()) {
+  for (const Column& column : live.columns) {
+    const std::string name =
+        contains(columns, column.name) ? column.name : retired_name(column.name);
+    if (column.identity == schema::Identity::none || !contains(columns, name)) {
+      continue;
+    }
+    if (session.is_mariadb()) {
+      clauses.push_back("MODIFY " + quote(name) + " " + column.type +
+                        " NOT NULL DEFAULT 0 INVISIBLE");
+    } else {
+      effort = Effort::rebuild;
+    }
+  }
+  // MariaDB combines nothing with a drop that moves a virtual column.
+  if (!removed.empty() && (effort == Effort::instant || session.is_mariadb())) {
     change("drop " + join(indexes, ", ") + " from " + shown(table), table,
            {alter(table, std::exchange(clauses, {}), Effort::catalog)}, {},
            std::exchange(removed, {}));

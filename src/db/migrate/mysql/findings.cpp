@@ -137,6 +137,18 @@ std::vector<Section> inventory(const Catalog& catalog, const State& state, const
           rights};
 }
 
+Strings links_without_keys(const Catalog& catalog, const State& state) {
+  Strings names;
+  for (const Parent& parent : state.parents) {
+    for (const Link& link : parent.links) {
+      if (catalog.column(link.table, link.column).parents.empty()) {
+        add_once(names, shown(link.table, link.column));
+      }
+    }
+  }
+  return names;
+}
+
 Strings warnings(const Catalog& catalog, const State& state) {
   Strings list;
   if (const Strings fired = update_triggers(catalog, state); !fired.empty()) {
@@ -156,6 +168,12 @@ Strings warnings(const Catalog& catalog, const State& state) {
       list.push_back(shown(parent.table, parent.key) +
                      " is not AUTO_INCREMENT, so every INSERT must give it until contract");
     }
+  }
+  if (const Strings loose = links_without_keys(catalog, state); !loose.empty()) {
+    list.push_back(
+        "a write of " + join(loose, ", ") +
+        " will share-lock its parent's row, as a foreign key would. Transactions that "
+        "then update the same parent can deadlock: retry them, or lock the parent first");
   }
   for (const TableName& table : state.tables()) {
     if (!catalog.places_columns(catalog.table(table))) {

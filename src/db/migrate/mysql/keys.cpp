@@ -108,14 +108,29 @@ void copy_indexes(Draft& draft, const TableName& name) {
   }
 }
 
-bool sets_null(const schema::ForeignKey* key) { return key->on_delete == schema::Action::set_null; }
+bool cascades_updates(const schema::ForeignKey& key) {
+  return key.on_update == schema::Action::cascade || key.on_update == schema::Action::set_null;
+}
 
-void copy_foreign_keys(Draft& draft, const TableName& table, bool nulling) {
+bool cascades_past_twins(const State& state, const schema::ForeignKey& key) {
+  // A parent keeps its UUID when its integer changes. A link does not.
+  const bool refers_to_link = std::ranges::any_of(state.parents, [&](const Parent& parent) {
+    return std::ranges::any_of(parent.links, [&](const Link& link) {
+      return link.table == key.parent &&
+             std::ranges::any_of(key.parent_columns, [&](const Column* column) {
+               return column != nullptr && column->name == link.column;
+             });
+    });
+  });
+  return key.on_delete == schema::Action::set_null || (refers_to_link && cascades_updates(key));
+}
+
+void copy_foreign_keys(Draft& draft, const TableName& table, bool only_cascading) {
   Strings clauses;
   std::vector<Object> made;
   for (const auto* key : integer_foreign_keys(draft.state, draft.catalog.table(table))) {
     const Object copy{table, Sort::key, copy_name(key->name)};
-    if (!draft.has(copy) && (!nulling || sets_null(key))) {
+    if (!draft.has(copy) && (!only_cascading || cascades_past_twins(draft.state, *key))) {
       clauses.push_back(add_foreign_key(draft.state, *key, copy.name));
       made.push_back(copy);
     }

@@ -16,13 +16,15 @@ std::vector<const Index*> integer_indexes(const State& state, const Table& table
 const Index* integer_key(const State& state, const Table& table);
 std::string name_after_switch(const Index& integer_index);
 std::vector<const schema::ForeignKey*> integer_foreign_keys(const State& state, const Table& table);
+bool cascades_updates(const schema::ForeignKey& key);
+/// Whether it can change a link, with no trigger, so that the twin must change too.
+bool cascades_past_twins(const State& state, const schema::ForeignKey& key);
 
 // Each of these adds nothing for what is there.
 
 void copy_indexes(Draft& draft, const TableName& name);
-/// `nulling` chooses those that set a link to NULL, and no others.
-void copy_foreign_keys(Draft& draft, const TableName& table, bool nulling);
-bool sets_null(const schema::ForeignKey* key);
+/// `only_cascading` chooses those that cascade past the twins.
+void copy_foreign_keys(Draft& draft, const TableName& table, bool only_cascading);
 
 /// Rebuilds the table with its primary key on the twins, or back on the integers.
 void move_key(Draft& draft, const TableName& name, bool to_twins);

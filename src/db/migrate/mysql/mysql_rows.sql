@@ -130,7 +130,7 @@ FROM (SELECT IF(SUM({unfilled}) > 0, SUM({unfilled}), COUNT(*)) AS n, IFNULL(SUM
 
 -- name: link_proof
 -- Without a foreign key, a child may outlive its parent: both halves then lead nowhere. A default
--- that is no parent's key, such as 0, stands for none.
+-- that is no parent's key, such as 0, stands for none, and so does the 0 of a NOT NULL link without one.
 SELECT CONCAT({name}, ELT(verdict,
     CONCAT(': ', {rows_counted}, ', each with the same parent by both keys.'),
     CONCAT(' is missing in ', {first_of_them}, ': run `backfill`'),
@@ -144,7 +144,7 @@ FROM (
       WHEN c.{twin} = p.{id} THEN 1
       WHEN p.{key} IS NOT NULL THEN IF({is_empty}, 2, 3)
       WHEN c.{old} IS NULL THEN IF(c.{twin} IS NULL, 1, 4)
-      WHEN {is_empty} THEN IF(c.{old} = {default}, 1, 5)
+      WHEN {is_empty} THEN IF(c.{old} = {default} OR (c.{old} = {stand_in} AND NOT {enforced}), 1, 5)
       WHEN {enforced} OR EXISTS (SELECT 1 FROM {parent} q WHERE q.{id} = c.{twin}) THEN 5
       ELSE 1
     END AS verdict, COUNT(*) AS n, MIN(c.{old}) AS least_key

@@ -2,7 +2,8 @@
 
 -- name: placeholder
 -- A NOT NULL twin with no parent holds its integer, so that it is as unique as that is.
-UNHEX(LPAD(HEX({row}.{old}), 32, '0'))
+-- Outside strict mode, a NULL integer becomes 0 after the triggers.
+UNHEX(LPAD(HEX(IFNULL({row}.{old}, 0)), 32, '0'))
 
 -- name: is_empty
 IFNULL({row}.{twin} IN ({nil}, {placeholder}), TRUE)

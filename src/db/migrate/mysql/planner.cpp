@@ -8,6 +8,7 @@
 #include "db/migrate/mysql/sql.hpp"
 #include "db/migrate/mysql/steps.hpp"
 #include "db/migrate/mysql/survey.hpp"
+#include "db/migrate/mysql/triggers.hpp"
 #include "db/migrate/names.hpp"
 #include "db/migrate/stored_options.hpp"
 
@@ -31,17 +32,18 @@ bool forget_dropped_children(Draft& draft) {
   return dropped > 0;
 }
 
-/// A table that was renamed takes its triggers along, and must not be forgotten.
-void require_same_tables(const Catalog& catalog, const State& state) {
-  for (const auto& [name, table] : catalog.schema.tables) {
-    for (const Parent& parent : state.parents) {
-      const bool linked = std::ranges::any_of(table.triggers, [&](const schema::Trigger& trigger) {
-        return trigger.name.starts_with("idmill_sync_") &&
-               mentions(trigger.definition, quote(parent.table));
-      });
-      if (linked && !contains(state.tables(), name)) {
-        refuse(Code::schema_changed, shown(name) + " was renamed during the migration: undo that");
-      }
+/// A migration stays within one database, whose dump may have been restored under another name.
+void move_to(const std::string& database, State& state) {
+  for (TableName& table : state.chosen) {
+    table.schema = database;
+  }
+  for (ColumnName& column : state.unrelated) {
+    column.table.schema = database;
+  }
+  for (Parent& parent : state.parents) {
+    parent.table.schema = database;
+    for (Link& link : parent.links) {
+      link.table.schema = database;
     }
   }
 }
@@ -51,26 +53,31 @@ class MysqlPlanner final : public Planner {
   explicit MysqlPlanner(Session& session) : session_(session) {}
 
   TableNames named_tables() override {
+    // The catalog is read later, once this run has its turn.
+    TableNames present;
+    for (const Row& row : session_.read("table_names")) {
+      present.push_back({session_.database(), row[0].text()});
+    }
+    std::ranges::sort(present);
     TableNames tables;
     for (const std::string& spelling : session_.options().tables) {
-      add_once(tables, catalog().table_named(spelling));
+      add_once(tables, table_among(present, session_.database(), spelling));
     }
-    for (const auto& [name, table] : catalog().schema.tables) {
-      if (session_.options().all && !is_own(name.name)) {
-        tables.push_back(name);
+    for (const TableName& table : present) {
+      if (session_.options().all && !is_own(table.name)) {
+        tables.push_back(table);
       }
     }
     return tables;
   }
 
   std::vector<State> stored_states(const TableNames& /*named*/) override {
-    catalog_.reset();
     std::vector<State> states;
     for (const Row& row : session_.read("state_tables")) {
       const TableName table{session_.database(), row[0].text()};
       const Rows rows =
           session_.scan("SELECT format, state FROM " + quote(table) + " ORDER BY format DESC");
-      states.push_back(state_in(table, rows));
+      states.push_back(state_in(table, rows, [&](State& state) { move_to(table.schema, state); }));
     }
     return states;
   }
@@ -108,22 +115,19 @@ class MysqlPlanner final : public Planner {
     if (step != Step::backfill) {
       restore_triggers(draft);
     }
-    return draft.plan;
+    return to_be_run(draft.plan);
   }
 
   Plan plan(Step step, State& state) override {
     session_.keep_state_in(state_table(state.chosen.at(0)));
     // `plan` runs nothing, so each step must see what the earlier ones would have made.
-    if (!session_.read_only()) {
-      catalog_.reset();
-    }
     if (!session_.read_only() || !planned_) {
       planned_ = objects_of(catalog().schema);
     }
     Objects aside = *planned_;
     Draft draft(catalog(), state, step >= Step::rollback ? aside : *planned_);
     plan_step(step, draft);
-    return draft.plan;
+    return to_be_run(draft.plan);
   }
 
   Findings findings(const State& state) override { return mysql::findings(catalog(), state); }
@@ -136,6 +140,14 @@ class MysqlPlanner final : public Planner {
 
  private:
   const Catalog& catalog() { return catalog_ ? *catalog_ : catalog_.emplace(session_); }
+
+  /// What runs outdates the catalog.
+  const Plan& to_be_run(const Plan& plan) {
+    if (!session_.read_only() && !plan.actions.empty()) {
+      catalog_.reset();
+    }
+    return plan;
+  }
 
   Session& session_;
   std::optional<Catalog> catalog_;

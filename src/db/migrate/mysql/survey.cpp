@@ -2,40 +2,13 @@
 
 #include <algorithm>
 
-#include "db/migrate/mysql/definition.hpp"
-#include "db/migrate/mysql/keys.hpp"
+#include "db/migrate/mysql/limits.hpp"
 #include "db/migrate/mysql/sql.hpp"
 #include "db/migrate/mysql/words.hpp"
 #include "db/migrate/survey_columns.hpp"
 
 namespace idmill::db::migrate::mysql {
 namespace {
-
-/// Without a primary key, InnoDB keeps the rows in the first unique index that could be one.
-const Index* implicit_key(const Table& table) {
-  const auto found = std::ranges::find_if(table.indexes, [](const Index& index) {
-    return index.unique && std::ranges::all_of(index.columns, [](const Column* column) {
-             return column != nullptr && !column->nullable;
-           });
-  });
-  return table.primary_index() || found == table.indexes.end() ? nullptr : &*found;
-}
-
-bool has_indexed_expression(const Table& table) {
-  return std::ranges::any_of(table.indexes, [](const Index& index) {
-    return shape_of(index).find(") USING HASH") != std::string::npos ||
-           std::ranges::any_of(index.uses,
-                               [](const Column* column) { return is_virtual(*column); });
-  });
-}
-
-bool writes_shared_columns(const State& state, const schema::ForeignKey& key) {
-  const bool writes = sets_null(&key) || key.on_update == schema::Action::cascade ||
-                      key.on_update == schema::Action::set_null;
-  return writes && std::ranges::any_of(key.parent_columns, [&](const Column* column) {
-           return column == nullptr || !is_replaced_integer(state, *column);
-         });
-}
 
 /// `before` is the state as it was stored. The indexes are copied for an integer that will go.
 Strings kept_integer_faults(const Catalog& catalog, const State& before, const State& state) {
@@ -81,13 +54,12 @@ class MysqlSurveyor final : public Surveyor {
     Strings reasons;
     for (const Row& row : outside_keys_) {
       if (row[0].text() == name.name && contains(state.chosen, name)) {
-        reasons.push_back(shown(TableName{row[1].text(), row[2].text()}) + " refers to " +
-                          shown(name) + " from another database");
+        add_once(reasons, shown(TableName{row[1].text(), row[2].text()}) + " refers to " +
+                              shown(name) + " from another database");
       }
     }
-    if (const std::string why = state.converts() ? "" : unalterable(state, catalog_.table(name));
-        !why.empty()) {
-      reasons.push_back(shown(name) + " " + why);
+    if (!state.converts()) {
+      append(reasons, limits_of(catalog_, state, name));
     }
     return reasons;
   }
@@ -109,9 +81,6 @@ class MysqlSurveyor final : public Surveyor {
         if (const std::string found = catalog_.column_named(table, quote(twin)); found != twin) {
           reasons.push_back(shown(name, found) + " exists: choose another --column");
         }
-      }
-      if (const std::string why = unalterable(state, table); !why.empty()) {
-        reasons.push_back(shown(name) + " " + why);
       }
     }
     return reasons;
@@ -150,48 +119,6 @@ class MysqlSurveyor final : public Surveyor {
   std::string remark_on_finished(const Column& /*key*/) const override { return {}; }
 
  private:
-  /// Why the table cannot take its ALTERs online; empty if it can.
-  std::string unalterable(const State& state, const Table& table) const {
-    const Index* key = integer_key(state, table);
-    const bool numbered = key != nullptr && key->uses[0]->identity != schema::Identity::none;
-    const bool rebuilt_to_drop =
-        !catalog_.drops_instantly(table) || (numbered && !session_.is_mariadb());
-    if (table.storage_engine != "InnoDB") {
-      return "is a " + table.storage_engine + " table, and only InnoDB's change online";
-    }
-    if (has_option(table, "PARTITION BY") || has_option(table, "SYSTEM VERSIONING")) {
-      return "is partitioned or system-versioned";
-    }
-    if (has_line(table, "FULLTEXT KEY") ||
-        (has_line(table, "SPATIAL KEY") && (key != nullptr || rebuilt_to_drop))) {
-      return "has a FULLTEXT or SPATIAL index, so a rebuild would block its writers: drop that "
-             "index for the migration";
-    }
-    if (session_.is_mariadb() ? has_indexed_expression(table)
-                              : has_virtual_columns(table) && rebuilt_to_drop) {
-      return "has a virtual column, or an index on an expression or a hash, and this server cannot "
-             "then drop a column online";
-    }
-    if (const Index* index = implicit_key(table); contains(integer_indexes(state, table), index)) {
-      return "has no primary key, and InnoDB uses " + shown(index->name) +
-             " as one: make it the primary key";
-    }
-    if (sweep_of(state, table).source.empty()) {
-      return "has no primary key and no index on its link, so it cannot be filled in batches";
-    }
-    for (const auto* foreign : integer_foreign_keys(state, table)) {
-      if (writes_shared_columns(state, *foreign)) {
-        return "has the composite foreign key " + shown(foreign->name) +
-               ", which would cascade into columns that its copy shares";
-      }
-      if (foreign->definition.empty()) {
-        return "has a foreign key whose definition the server does not show: " +
-               shown(foreign->name);
-      }
-    }
-    return {};
-  }
-
   /// Only those that no grant has, on anything: a grant may name the database by a pattern.
   Strings lacking_privileges(const State& state) const {
     std::string anywhere;

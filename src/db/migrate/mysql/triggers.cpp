@@ -52,8 +52,8 @@ class TriggerWriter {
     }
     const std::string name = prefix_of(duty_) + digest(identity);
     triggers.push_back({{table_, Sort::trigger, name},
-                        "CREATE TRIGGER " + quote({table_.schema, name}) + " " + event + " ON " +
-                            quote(table_) + " FOR EACH ROW" + order + "\n" + body});
+                        "CREATE TRIGGER " + quote(name) + " " + event + " ON " +
+                            quote(table_.name) + " FOR EACH ROW" + order + "\n" + body});
   }
 
   /// An ALTER TABLE locks its table, and may lock those that share a foreign key with it.
@@ -71,7 +71,7 @@ class TriggerWriter {
     Strings locks;
     for (const TableName& table : held) {
       if (table != table_ && locks.size() < most_tables_held) {
-        add_once(locks, statement("hold_table", {{"table", quote(table)}}));
+        add_once(locks, statement("hold_table", {{"table", quote(table.name)}}));
       }
     }
     for (const char* event : {"BEFORE INSERT", "BEFORE UPDATE", "BEFORE DELETE"}) {
@@ -190,6 +190,20 @@ void drop_triggers(Draft& draft, Duty duty) {
 
 std::string drop_statement(const Object& trigger) {
   return "DROP TRIGGER " + quote({trigger.table.schema, trigger.name});
+}
+
+void require_same_tables(const Catalog& catalog, const State& state) {
+  for (const auto& [name, table] : catalog.schema.tables) {
+    for (const Parent& parent : state.parents) {
+      const bool linked = std::ranges::any_of(table.triggers, [&](const schema::Trigger& trigger) {
+        return trigger.name.starts_with(prefix_of(Duty::sync)) &&
+               mentions(trigger.definition, "FROM " + quote(parent.table.name));
+      });
+      if (linked && !contains(state.tables(), name)) {
+        refuse(Code::schema_changed, shown(name) + " was renamed during the migration: undo that");
+      }
+    }
+  }
 }
 
 Strings missing_triggers(const Draft& draft) {

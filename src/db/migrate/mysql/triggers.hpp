@@ -22,5 +22,7 @@ std::string drop_statement(const Object& trigger);
 
 /// Sentences on the triggers that should keep the twins in step, and are not there.
 Strings missing_triggers(const Draft& draft);
+/// A table that was renamed takes its triggers along, and must not be forgotten.
+void require_same_tables(const Catalog& catalog, const State& state);
 
 }  // namespace idmill::db::migrate::mysql

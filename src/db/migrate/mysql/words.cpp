@@ -80,7 +80,7 @@ Words words_of(const Catalog& catalog, const Parent& parent) {
   const Column* key = catalog.schema.find(parent.table, parent.key);
   // A key that is yet to be numbered reads as 0.
   const bool numbers = key != nullptr && key->identity != schema::Identity::none;
-  return {{"parent", quote(parent.table)},
+  return {{"parent", quote(parent.table.name)},
           {"is_numbered", numbers ? "NEW." + key->sql + " <> 0" : "TRUE"},
           {"key", quote(parent.key)},
           {"key_type", key ? key->type : "BIGINT"},
@@ -89,9 +89,9 @@ Words words_of(const Catalog& catalog, const Parent& parent) {
           {"name", literal(shown(parent.table, parent.id))},
           {"type", detail::column_type(storage)},
           {"nil", detail::sql_literal(Uuid(), storage)},
-          {"map", quote(map_table(parent))},
+          {"map", quote(map_table(parent).name)},
           {"map_id", quote(map_id(parent))},
-          {"order", quote(order_table(parent))},
+          {"order", quote(order_table(parent).name)},
           {"fixed_id",
            message(shown(parent.table, parent.id) + " cannot change until the migration ends")}};
 }
@@ -109,7 +109,7 @@ Words words_of(const Catalog& catalog, const Parent& parent, const Link& link,
   const bool own = link.table == parent.table;
   words =
       words +
-      Words{{"child", quote(link.table)},
+      Words{{"child", quote(link.table.name)},
             {"row", row},
             {"old", quote(link.column)},
             {"twin", quote(link.twin)},

@@ -30,6 +30,7 @@ std::string millisecond_of(const Parent& parent, const std::string& row,
 /// For the queries about a --created-at that has no zone.
 Words time_words(const Parent& parent, const std::string& row);
 
+/// They name no database, so a trigger that is restored into another reads that one's tables.
 Words words_of(const Catalog& catalog, const Parent& parent);
 /// The conditions are about `row`: NEW, or c.
 Words words_of(const Catalog& catalog, const Parent& parent, const Link& link,
