@@ -12,6 +12,7 @@ from support.mysql_migration import SMALL, create, dump
 @pytest.mark.parametrize("change, reason", [
     ("ALTER TABLE items ADD note TEXT, ADD FULLTEXT (note)", "FULLTEXT or SPATIAL"),
     ("ALTER TABLE orders ADD size INT AS (LENGTH(name)) VIRTUAL, ADD KEY (size)", "virtual column"),
+    ("ALTER TABLE orders ADD size INT AS (LENGTH(name)), ROW_FORMAT=COMPRESSED", "virtual column"),
     ("ALTER TABLE orders ADD UID INT", "exists: choose another --column"),
     ("ALTER TABLE items ADD Order_Uid INT", "exists: choose another --column"),
     ("ALTER TABLE items DROP id, ADD UNIQUE KEY once (order_id)", "make it the primary key"),

@@ -142,11 +142,10 @@ def test_rollback_restores_a_zerofill_link(idmill, db):
     assert dump(db) == original
 
 
-@pytest.mark.parametrize("row_format", ["DYNAMIC", "COMPRESSED"])
-def test_mariadb_drops_a_numbered_key_beside_a_virtual_column(small, db, row_format):
+def test_mariadb_drops_a_numbered_key_beside_a_virtual_column(small, db):
     if db.engine == "mysql":
         pytest.skip("MySQL cannot, and `plan` refuses")
-    db.execute(f"ALTER TABLE orders ADD loud TEXT AS (UPPER(name)), ROW_FORMAT={row_format}",
+    db.execute("ALTER TABLE orders ADD loud TEXT AS (UPPER(name))",
                "ALTER TABLE items ADD KEY hashed (order_id, n) USING HASH")
     small("run", "--yes")
     assert db.column("SELECT loud FROM items JOIN orders ON uid = order_uid ORDER BY n") == [*"ABC"]

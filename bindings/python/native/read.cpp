@@ -56,10 +56,8 @@ PyObject* time_of_id(const Call& call) {
 
 PyObject* bytes_of_id(const Call& call) {
   const auto [id, kind] = call.bind({"id", "kind"}, {2, 2});
-  const Kind wanted = choice_of<Kind>(kind, "kind");
-  const auto bits = uuid_in(call.state, id);
-  const AnyId value = *(bits ? AnyId::from_bytes(bits->bytes(), wanted)
-                             : AnyId::parse(id_text_of(as_id_text(id).get(), "id"), wanted));
+  const Ref text = uuid_in(call.state, id) ? owned(PyObject_Str(id)) : as_id_text(id);
+  const AnyId value = *AnyId::parse(id_text_of(text.get(), "id"), choice_of<Kind>(kind, "kind"));
   return checked(PyBytes_FromStringAndSize(reinterpret_cast<const char*>(value.bytes().data()),
                                            static_cast<Py_ssize_t>(value.bytes().size())));
 }

@@ -50,8 +50,8 @@ std::string unalterable(const Catalog& catalog, const State& state, const Table&
     return "has a FULLTEXT or SPATIAL index, so a rebuild would block its writers: drop that "
            "index for the migration";
   }
-  if (catalog.session.is_mariadb() ? has_indexed_expression(table)
-                                   : has_virtual_columns(table) && rebuilt_to_drop) {
+  if ((has_virtual_columns(table) && rebuilt_to_drop) ||
+      (catalog.session.is_mariadb() && has_indexed_expression(table))) {
     return "has a virtual column, or an index on an expression or a hash, and this server cannot "
            "then drop a column online";
   }
