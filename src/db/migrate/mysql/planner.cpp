@@ -115,7 +115,7 @@ class MysqlPlanner final : public Planner {
     if (step != Step::backfill) {
       restore_triggers(draft);
     }
-    return to_be_run(draft.plan);
+    return to_be_run(std::move(draft.plan));
   }
 
   Plan plan(Step step, State& state) override {
@@ -127,7 +127,7 @@ class MysqlPlanner final : public Planner {
     Objects aside = *planned_;
     Draft draft(catalog(), state, step >= Step::rollback ? aside : *planned_);
     plan_step(step, draft);
-    return to_be_run(draft.plan);
+    return to_be_run(std::move(draft.plan));
   }
 
   Findings findings(const State& state) override { return mysql::findings(catalog(), state); }
@@ -142,7 +142,7 @@ class MysqlPlanner final : public Planner {
   const Catalog& catalog() { return catalog_ ? *catalog_ : catalog_.emplace(session_); }
 
   /// What runs outdates the catalog.
-  const Plan& to_be_run(const Plan& plan) {
+  Plan to_be_run(Plan plan) {
     if (!session_.read_only() && !plan.actions.empty()) {
       catalog_.reset();
     }

@@ -184,8 +184,8 @@ Strings numbering_warnings(const Catalog& whole, const State& state) {
     const std::string most = sequence[1].text();
     if (sequence[2].boolean() && most != largest_of(sequence[0].text()) &&
         most != largest_of(conversion.type)) {
-      list.push_back(name + " will still stop at " + most + ": after switch, run ALTER SEQUENCE " +
-                     own->sequence + " NO MAXVALUE");
+      list.push_back(name + " will still stop at " + sequence[1].text() +
+                     ": after switch, run ALTER SEQUENCE " + own->sequence + " NO MAXVALUE");
     }
     for (const schema::Counter& other : counters) {
       if (other.sequence != own->sequence || other.column == nullptr) {

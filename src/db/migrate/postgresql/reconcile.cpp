@@ -70,7 +70,7 @@ void forget_parent(Draft& draft, const Parent& parent) {
   Strings cures;
   for (const Link& link : parent.links) {
     append(statements, drop_functions(words_of(parent, link), {"sync", "settle"}));
-    if (link.expanded && draft.catalog.schema.find(link.table, link.twin) &&
+    if (link.expanded && draft.catalog.schema.find(link.table, link.twin) != nullptr &&
         !has_twin(state, {link.table, link.column})) {
       add_once(cures,
                "ALTER TABLE " + shown(link.table) + " DROP " + shown(link.twin) + " CASCADE");
