@@ -4,6 +4,7 @@ Never edit those in format_1/. Each was made by running that release on not_star
 --created-at created_at --guard-triggers, killing it for the stages that end in -ing, and pg_dump.
 """
 
+import re
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,8 @@ def test_it_finishes(idmill, db, stage):
 @pytest.mark.parametrize("stage", [*UNDER_WAY, "rolling_back"])
 def test_it_rolls_back(idmill, db, stage):
     restore(idmill, db, "not_started")
-    original = dump(db)
+    # PostgreSQL 18 names a partition's NOT NULL after its parent's, unless it is restored.
+    original = re.sub(r" CONSTRAINT \w+_not_null", "", dump(db))
     db.execute("DROP TABLE items, orders", "DROP FUNCTION touch")
     restore(idmill, db, stage)("rollback")
     assert dump(db) == original
