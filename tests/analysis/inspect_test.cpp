@@ -123,6 +123,18 @@ TEST(Inspect, OddVersionBitsAndAPlausibleTimeAreProbablyAUlid) {
   EXPECT_EQ(inspected("015f4bff-cd73-5334-ada7-8edc1d4a6f1f").readings.at(0).kind, Kind::ulid);
 }
 
+TEST(Inspect, ALayoutThatWasNamedIsNoGuess) {
+  constexpr Uuid ulid = "01563e3a-b5d3-d676-4c61-efb99302bd5b"_uuid;
+  const Inspection as_written = inspected(ulid.to_string());
+  for (const auto& [layout, text] : as_written.layouts) {
+    const Inspection inspection = *inspect(text, population_now, {.layout = layout});
+    EXPECT_EQ(inspection.identity.time, as_written.identity.time);
+    EXPECT_EQ(inspection.title, as_written.title);
+    EXPECT_EQ(inspection.notes, as_written.notes);
+  }
+  EXPECT_EQ(as_written.layouts.size(), 3U);
+}
+
 TEST(Inspect, AMistypedIdIsNeverANanoId) {
   Population ids(1);
   for (int i = 0; i < 4; ++i) {

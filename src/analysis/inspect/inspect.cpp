@@ -46,7 +46,7 @@ std::vector<std::string> notes_on(const Identity& identity, std::string_view tex
   if (identity.decoded && identity.kind == Kind::unknown) {
     notes.push_back(note_on_marks(identity.decoded->id) + ".");
   }
-  if (identity.decoded && likely && identity.layout == Layout::rfc) {
+  if (identity.decoded && likely && identity.kind == Kind::ulid) {
     notes.push_back(note_on_marks(identity.decoded->id) +
                     ", and it starts with a plausible time, so it is probably a ULID.");
   }
@@ -76,10 +76,12 @@ void add_spellings(Inspection& inspection, const Decoded& decoded) {
   }
 }
 
-void describe_128_bits(Inspection& inspection, const Decoded& decoded, Timestamp now) {
+void describe_128_bits(Inspection& inspection, const Decoded& decoded, Timestamp now,
+                       const InspectOptions& options) {
   const Identity& identity = inspection.identity;
   add_spellings(inspection, decoded);
-  if (identity.confidence == Confidence::likely && identity.layout != Layout::rfc) {
+  const bool layout_was_guessed = !options.kind && identity.layout != options.layout;
+  if (layout_was_guessed) {
     const Decoded written{*apply_layout(decoded.id, identity.layout), decoded.form};
     inspection.title += "," + std::string(detail::layout_phrase(identity.layout));
     inspection.readings = detail::other_readings(written, now);
@@ -111,7 +113,7 @@ Result<Inspection> inspect(std::string_view text, Timestamp now, const InspectOp
     inspection.time = detail::to_iso8601(*time, identity->time_decimals);
   }
   if (const auto decoded = identity->decoded) {
-    describe_128_bits(inspection, *decoded, now);
+    describe_128_bits(inspection, *decoded, now, options);
   } else if (const auto value = identity->value) {
     inspection.text = value->to_string();
   }
