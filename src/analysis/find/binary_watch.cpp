@@ -12,6 +12,8 @@ namespace idmill::detail {
 namespace {
 
 constexpr std::size_t watched_chunk_size = 2048;
+/// The verdict on a byte depends on no more than so many on each side of it.
+constexpr std::size_t watched_margin = 32;
 
 /// Logs have bells, backspaces, tabs, line ends, form feeds and the escapes of colours.
 constexpr bool is_odd_control(char c) noexcept {
@@ -80,32 +82,49 @@ bool is_binary_at(std::string_view block, std::size_t at) noexcept {
 
 }  // namespace
 
-void BinaryWatch::feed(std::string_view block) noexcept {
-  for (std::size_t start = 0; start < block.size() && !found_; start += watched_chunk_size) {
-    const std::size_t end = std::min(start + watched_chunk_size, block.size());
+void BinaryWatch::feed(std::string_view block) {
+  // Only the seam between two blocks is copied.
+  const std::string_view head = block.substr(0, 2 * watched_margin);
+  held_ += head;
+  const std::size_t settled = held_.size() - std::min(held_.size(), watched_margin);
+  judge(held_, next_, settled);
+  if (block.size() > head.size()) {
+    judge(block, watched_margin, block.size() - watched_margin);
+    held_ = block.substr(block.size() - 2 * watched_margin);
+  }
+  held_.erase(0, held_.size() - std::min(held_.size(), 2 * watched_margin));
+  next_ = held_.size() - std::min(held_.size(), watched_margin);
+}
+
+void BinaryWatch::judge(std::string_view text, std::size_t from, std::size_t to) noexcept {
+  for (std::size_t start = from; start < to && !found_; start += watched_chunk_size) {
+    const std::size_t end = std::min(start + watched_chunk_size, to);
     if (end - start == watched_chunk_size) {
-      const ChunkSummary summary = summarise_chunk(block.data() + start);
+      const ChunkSummary summary = summarise_chunk(text.data() + start);
+      // A literal that starts near the end has its bytes in the next chunk.
+      const std::size_t first = summary.is_ascii ? end - watched_margin : start;
       const bool may_be_literal =
-          !summary.is_ascii &&
-          block.substr(start, watched_chunk_size).find("_bin") != std::string_view::npos;
+          text.substr(first, end - first + watched_margin).find("_bin") != std::string_view::npos;
       if (!summary.has_controls && !may_be_literal) {
         line_ += summary.line_feeds;
         continue;
       }
     }
     for (std::size_t at = start; at < end && !found_; ++at) {
-      found_ = is_binary_at(block, at);
-      line_ += block[at] == '\n' ? 1U : 0U;
+      found_ = is_binary_at(text, at);
+      line_ += text[at] == '\n' ? 1U : 0U;
     }
   }
 }
 
 std::optional<Finding> BinaryWatch::finding() const {
-  if (!found_) {
+  BinaryWatch ended = *this;
+  ended.judge(held_, next_, held_.size());
+  if (!ended.found_) {
     return std::nullopt;
   }
   return Finding{"binary-data", Severity::error,
-                 "there is binary data, first on line " + std::to_string(line_) +
+                 "there is binary data, first on line " + std::to_string(ended.line_) +
                      ", and ids in it cannot be read",
                  "Export binary ids as hex: mysqldump --hex-blob, mysql --binary-as-hex, or "
                  "HEX(id). Unpack a compressed file."};

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "idmill/finding.hpp"
@@ -13,12 +15,17 @@ namespace idmill::detail {
 /// Text in Latin-1 and the like is not binary.
 class BinaryWatch {
  public:
-  void feed(std::string_view block) noexcept;
+  void feed(std::string_view block);
 
   /// Empty while all was text.
   std::optional<Finding> finding() const;
 
  private:
+  void judge(std::string_view text, std::size_t from, std::size_t to) noexcept;
+
+  /// The end of what was fed. From `next_` on, its bytes wait for those that follow them.
+  std::string held_;
+  std::size_t next_ = 0;
   std::uint64_t line_ = 1;
   bool found_ = false;
 };

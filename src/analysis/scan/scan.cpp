@@ -65,6 +65,7 @@ struct Scanner::State {
   std::string line;
   std::uint64_t ids_on_line = 0;
   std::uint64_t line_number = 1;
+  std::uint64_t last_damaged_line = 0;
   bool follows_cr = false;
   bool at_end = false;
   detail::ColumnDamage damage;
@@ -91,7 +92,7 @@ struct Scanner::State {
       }
       const std::string_view damaged =
           first_damaged_uuid(text.substr(0, size), at_end || size < text.size());
-      if (!damaged.empty()) {
+      if (!damaged.empty() && std::exchange(last_damaged_line, line_number) != line_number) {
         damage.damaged.add(line_number, damaged);
       }
       follows_cr = follows_cr && size == 0;
