@@ -24,4 +24,5 @@ idmill_add_lint_unit(lint_programs ENTRY main FILES apps/*.cpp src/platform/prog
 idmill_add_lint_unit(lint_tests ENTRY main FILES tests/*.cpp EXCEPT "_fuzz.cpp$"
   LIKE stress_tests sqlite_module_tests idmill_db)
 target_compile_options(lint_tests PRIVATE -include fmt/format.h)
-idmill_add_lint_unit(lint_fuzzers ENTRY try_input FILES tests/fuzz/*_fuzz.cpp LIKE stress_tests)
+idmill_add_lint_unit(lint_fuzzers ENTRY try_input FILES tests/fuzz/*_fuzz.cpp
+  LIKE stress_tests idmill_api)

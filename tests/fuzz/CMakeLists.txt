@@ -4,6 +4,7 @@ project(idmill_fuzz LANGUAGES CXX)
 
 add_compile_options(-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_link_options(-fsanitize=fuzzer,address,undefined)
+set(IDMILL_BUILD_CLI ON)  # For idmill_api.
 add_subdirectory(../.. idmill)
 
 file(GLOB targets CONFIGURE_DEPENDS *_fuzz.cpp)
@@ -12,5 +13,5 @@ foreach(source IN LISTS targets)
   add_executable(${name} "${source}" entry.cpp)
   idmill_configure(${name})
   target_include_directories(${name} PRIVATE .. ../../src)
-  target_link_libraries(${name} PRIVATE idmill::idmill)
+  target_link_libraries(${name} PRIVATE idmill_api)
 endforeach()
