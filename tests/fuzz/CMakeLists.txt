@@ -5,7 +5,7 @@ project(idmill_fuzz LANGUAGES CXX)
 add_compile_options(-O1 -g1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_link_options(-fsanitize=fuzzer,address,undefined)
 set(IDMILL_BUILD_CLI ON)  # For idmill_api.
-add_subdirectory(../.. idmill)
+add_subdirectory(../.. idmill EXCLUDE_FROM_ALL)
 
 file(GLOB targets CONFIGURE_DEPENDS *_fuzz.cpp)
 foreach(source IN LISTS targets)
