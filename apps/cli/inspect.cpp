@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "analysis/inspect/readings.hpp"
 #include "cli/support/inspection_view.hpp"
 #include "common/command.hpp"
 #include "common/id_input.hpp"
@@ -119,11 +120,11 @@ class InspectionWriter {
   /// A row has no room for "likely", so it gives an id as written, and a message says the rest.
   void mention_likely_layout(std::string_view text) {
     --ids_to_judge_;
-    const Layout layout = identify(text, now_, options_)->layout;
-    if (!options_.kind && layout != Layout::rfc) {
+    const Identity identity = *identify(text, now_, options_);
+    if (detail::layout_was_guessed(identity, options_)) {
       ids_to_judge_ = 0;
       report(std::string(text) + " is shown as written, but likely is in another layout: try " +
-             "--from-layout " + std::string(name_of(layout)));
+             "--from-layout " + std::string(name_of(identity.layout)));
     }
   }
 

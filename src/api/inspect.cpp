@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "analysis/inspect/readings.hpp"
 #include "api/id_fields.hpp"
 #include "families/family.hpp"
 #include "text/iso8601.hpp"
@@ -118,7 +119,7 @@ Result<Json> inspection_json(std::string_view input, Timestamp now, const Inspec
   }
   Json json = description_json(input, *first);
   Json likely;
-  if (!options.kind && first->identity.layout != options.layout) {
+  if (detail::layout_was_guessed(first->identity, options)) {
     likely = std::exchange(json, description_json(input, *inspect(input, now, {options.decode})));
   }
   json["likely"] = std::move(likely);

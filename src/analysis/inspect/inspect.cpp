@@ -80,8 +80,7 @@ void describe_128_bits(Inspection& inspection, const Decoded& decoded, Timestamp
                        const InspectOptions& options) {
   const Identity& identity = inspection.identity;
   add_spellings(inspection, decoded);
-  const bool layout_was_guessed = !options.kind && identity.layout != options.layout;
-  if (layout_was_guessed) {
+  if (detail::layout_was_guessed(identity, options)) {
     const Decoded written{*apply_layout(decoded.id, identity.layout), decoded.form};
     inspection.title += "," + std::string(detail::layout_phrase(identity.layout));
     inspection.readings = detail::other_readings(written, now);

@@ -16,6 +16,11 @@ std::string_view layout_phrase(Layout layout) noexcept;
 /// As `identify`, but with a layout undone where the bits likely are in one.
 Identity likeliest_identity(const Decoded& decoded, Timestamp now);
 
+/// Whether `identify` undid a layout that neither the options nor their kind asked for.
+inline bool layout_was_guessed(const Identity& identity, const InspectOptions& options) noexcept {
+  return !options.kind && identity.layout != options.layout;
+}
+
 /// Whether 16 bytes have a version and a plausible time, as written or in a common byte order. One
 /// digest in 2,500 does.
 bool is_dated_uuid(const Uuid& stored, Timestamp now) noexcept;
