@@ -80,20 +80,24 @@ bool is_binary_at(std::string_view block, std::size_t at) noexcept {
   return c == '\0' || (is_odd_control(c) && is_near_malformed_bytes(block, at));
 }
 
+/// Where the bytes start whose verdict depends on what follows the text.
+std::size_t start_of_margin(std::string_view text) noexcept {
+  return text.size() - std::min(text.size(), watched_margin);
+}
+
 }  // namespace
 
 void BinaryWatch::feed(std::string_view block) {
   // Only the seam between two blocks is copied.
   const std::string_view head = block.substr(0, 2 * watched_margin);
+  const std::size_t judged = start_of_margin(held_);
   held_ += head;
-  const std::size_t settled = held_.size() - std::min(held_.size(), watched_margin);
-  judge(held_, next_, settled);
+  judge(held_, judged, start_of_margin(held_));
   if (block.size() > head.size()) {
-    judge(block, watched_margin, block.size() - watched_margin);
+    judge(block, watched_margin, start_of_margin(block));
     held_ = block.substr(block.size() - 2 * watched_margin);
   }
   held_.erase(0, held_.size() - std::min(held_.size(), 2 * watched_margin));
-  next_ = held_.size() - std::min(held_.size(), watched_margin);
 }
 
 void BinaryWatch::judge(std::string_view text, std::size_t from, std::size_t to) noexcept {
@@ -119,7 +123,7 @@ void BinaryWatch::judge(std::string_view text, std::size_t from, std::size_t to)
 
 std::optional<Finding> BinaryWatch::finding() const {
   BinaryWatch ended = *this;
-  ended.judge(held_, next_, held_.size());
+  ended.judge(held_, start_of_margin(held_), held_.size());
   if (!ended.found_) {
     return std::nullopt;
   }

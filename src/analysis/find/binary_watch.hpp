@@ -23,9 +23,8 @@ class BinaryWatch {
  private:
   void judge(std::string_view text, std::size_t from, std::size_t to) noexcept;
 
-  /// The end of what was fed. From `next_` on, its bytes wait for those that follow them.
+  /// The end of what was fed. Its last bytes are not judged until those after them come.
   std::string held_;
-  std::size_t next_ = 0;
   std::uint64_t line_ = 1;
   bool found_ = false;
 };
