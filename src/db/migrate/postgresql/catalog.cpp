@@ -98,6 +98,11 @@ std::string Catalog::owner(const State& state) const {
   return session.read_list("common_owner", {record}, {{"owners", literals(owners)}}).at(0);
 }
 
+SequenceBounds Catalog::bounds_of(const schema::Counter& counter) const {
+  const Row row = session.read("sequence_type", {counter.sequence}).at(0);
+  return {row[0].text(), row[1].text(), row[2].boolean()};
+}
+
 const Rows& Catalog::facts_of(const std::string& query, const TableName& name,
                               const std::string& column_name) const {
   if (!facts_.contains(query)) {

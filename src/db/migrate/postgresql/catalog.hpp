@@ -11,6 +11,13 @@
 
 namespace idmill::db::migrate::postgresql {
 
+struct SequenceBounds {
+  std::string type;
+  /// Its MAXVALUE, in decimal.
+  std::string most;
+  bool ascends = true;
+};
+
 struct Catalog final : LiveSchema {
   /// Every table, without definitions.
   explicit Catalog(Session& open);
@@ -40,6 +47,7 @@ struct Catalog final : LiveSchema {
   /// Of the functions and tables that the migration makes: the tables' present owner if they have
   /// one, so that a superuser's run leaves nothing privileged behind.
   std::string owner(const State& state) const;
+  SequenceBounds bounds_of(const schema::Counter& counter) const;
 
   /// The rows that a named query has for a column. The query runs once, for all columns: each of
   /// its rows starts with a schema, a table and a column, which are left out here.

@@ -180,11 +180,10 @@ Strings numbering_warnings(const Catalog& whole, const State& state) {
       }
       continue;
     }
-    const Row sequence = whole.session.read("sequence_type", {own->sequence}).at(0);
-    const std::string most = sequence[1].text();
-    if (sequence[2].boolean() && most != largest_of(sequence[0].text()) &&
-        most != largest_of(conversion.type)) {
-      list.push_back(name + " will still stop at " + sequence[1].text() +
+    const SequenceBounds bounds = whole.bounds_of(*own);
+    if (bounds.ascends && bounds.most != largest_of(bounds.type) &&
+        bounds.most != largest_of(conversion.type)) {
+      list.push_back(name + " will still stop at " + bounds.most +
                      ": after switch, run ALTER SEQUENCE " + own->sequence + " NO MAXVALUE");
     }
     for (const schema::Counter& other : counters) {

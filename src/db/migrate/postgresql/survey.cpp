@@ -73,10 +73,10 @@ class PostgresqlSurveyor final : public Surveyor {
     if (state.kind == Target::bigint) {
       for (const schema::Counter& counter : catalog_.schema.counters) {
         if (counter.column == &column) {
-          const Row sequence = session_.read("sequence_type", {counter.sequence}).at(0);
-          conversion.sequence_type = sequence[0].text();
-          conversion.sequence_capped = sequence[1].text() == largest_of(column.type) &&
-                                       sequence[1].text() != largest_of(conversion.sequence_type);
+          const SequenceBounds bounds = catalog_.bounds_of(counter);
+          conversion.sequence_type = bounds.type;
+          conversion.sequence_capped =
+              bounds.most == largest_of(column.type) && bounds.most != largest_of(bounds.type);
         }
       }
       return is_plain_integer(column) ? Strings() : Strings{not_an_integer(column)};
@@ -108,11 +108,10 @@ class PostgresqlSurveyor final : public Surveyor {
       if (counter.column != &key) {
         continue;
       }
-      const Row sequence = session_.read("sequence_type", {counter.sequence}).at(0);
-      const bool capped = sequence[1].text() == largest_of("integer");
-      if (sequence[0].text() != "bigint" || capped) {
+      const SequenceBounds bounds = catalog_.bounds_of(counter);
+      if (bounds.type != "bigint" || bounds.most == largest_of("integer")) {
         remark += "; widen its sequence with ALTER SEQUENCE " + counter.sequence +
-                  (sequence[0].text() == "bigint" ? " NO MAXVALUE" : " AS bigint");
+                  (bounds.type == "bigint" ? " NO MAXVALUE" : " AS bigint");
       }
     }
     return remark;
