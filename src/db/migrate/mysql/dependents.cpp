@@ -38,7 +38,7 @@ class DependentFinder {
     const Rows views = catalog.session.read("views");
     const Rows programs = catalog.session.read("programs");
     const Rows grants = catalog.session.read("column_grants");
-    const Rows outside_keys = catalog.session.read("keys_from_elsewhere");
+    const Rows outside_keys = contracts_ ? catalog.session.read("keys_from_elsewhere") : Rows();
     for (const TableName& name : state.tables()) {
       if (!catalog.schema.find(name)) {
         continue;
