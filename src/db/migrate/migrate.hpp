@@ -26,6 +26,7 @@ enum class Step {
   cleanup,
   run,
   status,
+  alter,
 };
 
 /// What the keys become.
@@ -65,6 +66,8 @@ struct Options {
   bool reorder_columns = false;
   /// `plan` leaves nothing out, and gives every statement.
   bool sql = false;
+  /// The user's statements, which `alter` runs.
+  std::string script;
 };
 
 struct Progress {
@@ -103,7 +106,7 @@ Report run(Step step, std::string_view url, const Options& options, const Listen
 template <>
 inline constexpr auto idmill::names<idmill::db::migrate::Step> =
     std::to_array<std::string_view>({"plan", "expand", "backfill", "verify", "switch", "rollback",
-                                     "contract", "cleanup", "run", "status"});
+                                     "contract", "cleanup", "run", "status", "alter"});
 
 template <>
 inline constexpr auto idmill::names<idmill::db::migrate::Target> =

@@ -30,6 +30,8 @@ enum class Code {
   schema_changed,
   values_do_not_fit,
   gave_up,
+  bad_script,
+  unknown_outcome,
 };
 
 /// Its message is the headline, then each reason on a line of its own.
@@ -52,7 +54,10 @@ void refuse_if_any(Code why, const std::string& headline, const Strings& reasons
 
 template <>
 inline constexpr auto idmill::names<idmill::db::migrate::Code> = std::to_array<std::string_view>(
-    {"unsupported-server", "pooled-connection", "not-found", "bad-option", "unsupported-schema",
-     "nothing-to-migrate", "other-options", "other-migration", "wrong-stage", "bad-state",
-     "triggers-would-fire", "verification-failed", "dependent-objects", "unfollowed-links",
-     "not-confirmed", "schema-changed", "values-do-not-fit", "gave-up"});
+    {"unsupported-server", "pooled-connection",   "not-found",
+     "bad-option",         "unsupported-schema",  "nothing-to-migrate",
+     "other-options",      "other-migration",     "wrong-stage",
+     "bad-state",          "triggers-would-fire", "verification-failed",
+     "dependent-objects",  "unfollowed-links",    "not-confirmed",
+     "schema-changed",     "values-do-not-fit",   "gave-up",
+     "bad-script",         "unknown-outcome"});
