@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>idmill</groupId>
   <artifactId>idmill-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <licenses>
     <license>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>idmill</groupId>
     <artifactId>idmill-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>idmill-hibernate</artifactId>
   <description>UUIDv7 keys for Hibernate 6 and 7, in the column that keeps them in order.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>idmill</groupId>
     <artifactId>idmill-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>idmill</artifactId>
   <description>Increasing UUIDv7s, ULIDs, Nano IDs, TypeIDs and masked public ids.</description>
