@@ -16,6 +16,30 @@ namespace {
 
 namespace migrate = db::migrate;
 
+void read_pace(const Arguments& arguments, migrate::Options& options) {
+  if (const auto lag = arguments.text("--max-lag")) {
+    options.max_lag = parse_duration("--max-lag", *lag);
+  } else {
+    arguments.refuse({"--replica"}, "needs --max-lag");
+  }
+  if (const auto size = arguments.text("--batch-size")) {
+    options.batch_size =
+        static_cast<std::int64_t>(parse_count("--batch-size", *size, 1, 1'000'000));
+  }
+  if (const auto rate = arguments.text("--max-rate")) {
+    options.rows_per_second = parse_rate("--max-rate", *rate);
+  }
+  if (const auto time = arguments.text("--lock-timeout")) {
+    options.lock_timeout = parse_duration("--lock-timeout", *time);
+  }
+  if (const auto time = arguments.text("--give-up-after")) {
+    options.give_up_after = parse_duration("--give-up-after", *time);
+  }
+  if (const auto time = arguments.text("--quiet-for")) {
+    options.quiet_for = or_usage_error(api::read_duration_or_zero(*time), "--quiet-for");
+  }
+}
+
 migrate::Options migration_options(const Arguments& arguments) {
   migrate::Options options{.tables = arguments.list("--table"),
                            .all = arguments.has("--all"),
@@ -45,24 +69,7 @@ migrate::Options migration_options(const Arguments& arguments) {
     arguments.refuse({"--column", "--created-at", "--time-zone", "--adopt"},
                      "is for --kind v7 and v4, which make new ids");
   }
-  if (const auto lag = arguments.text("--max-lag")) {
-    options.max_lag = parse_duration("--max-lag", *lag);
-  } else {
-    arguments.refuse({"--replica"}, "needs --max-lag");
-  }
-  if (const auto size = arguments.text("--batch-size")) {
-    options.batch_size =
-        static_cast<std::int64_t>(parse_count("--batch-size", *size, 1, 1'000'000));
-  }
-  if (const auto rate = arguments.text("--max-rate")) {
-    options.rows_per_second = parse_rate("--max-rate", *rate);
-  }
-  if (const auto time = arguments.text("--lock-timeout")) {
-    options.lock_timeout = parse_duration("--lock-timeout", *time);
-  }
-  if (const auto time = arguments.text("--give-up-after")) {
-    options.give_up_after = parse_duration("--give-up-after", *time);
-  }
+  read_pace(arguments, options);
   return options;
 }
 
@@ -218,6 +225,9 @@ Command migrate_command() {
             "How long to wait for a lock, a transaction or the server (default: 10min)"},
            {"--guard-triggers", "", "Make your triggers skip the backfill, and restore them after"},
            {"--yes", "", "Confirm contract, which drops the old columns for good"},
+           {"--quiet-for", "DURATION",
+            "How long no write must have gone by integers alone before contract (default: 10min; "
+            "0s turns the check off)"},
            {"--reorder-columns", "",
             "Let contract move columns: no SQL of yours goes by their position"},
            {"--sql", "", "Make plan list everything, with every statement"},

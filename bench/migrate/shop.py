@@ -46,7 +46,7 @@ class Shop:
 
     def command(self, step: str, url: str) -> list[str]:
         return [str(self.idmill), "db", "migrate", step, url, "--table=orders",
-                "--created-at=created_at", "--yes", "--reorder-columns"]
+                "--created-at=created_at", "--yes", "--reorder-columns", "--quiet-for=0s"]
 
     def migrate(self, step: str, url: str) -> None:
         result = subprocess.run(self.command(step, url), capture_output=True, text=True)

@@ -58,7 +58,7 @@ class Shop:
 
     def migrate(self, idmill: Path, step: str) -> None:
         self.run(str(idmill), "db", "migrate", step, self.server.url, "--table=shop.orders",
-                 "--created-at=created_at", "--yes")
+                 "--created-at=created_at", "--yes", "--quiet-for=0s")
 
     def measure(self, title: str, key: str, work: partial[None]) -> tuple[Outcome, float]:
         keys = self.column(f"SELECT {key} FROM orders WHERE id MOD 50 = 0")

@@ -230,4 +230,11 @@ Result<std::chrono::duration<double>> read_duration(std::string_view text) {
   return std::chrono::duration<double>(*count * *seconds);
 }
 
+Result<std::chrono::duration<double>> read_duration_or_zero(std::string_view text) {
+  if (text == "0" || (text.starts_with('0') && seconds_in(text.substr(1)))) {
+    return std::chrono::duration<double>::zero();
+  }
+  return read_duration(text);
+}
+
 }  // namespace idmill::api

@@ -37,6 +37,9 @@ Result<double> read_rate(std::string_view text);
 /// A positive number and a unit: 500ms, 2s or 1.5h.
 Result<std::chrono::duration<double>> read_duration(std::string_view text);
 
+/// The same, or zero: 0s, or 0 alone.
+Result<std::chrono::duration<double>> read_duration_or_zero(std::string_view text);
+
 std::string lowered(std::string_view text);
 
 inline Timestamp to_timestamp(PreciseTime time) {

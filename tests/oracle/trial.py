@@ -12,7 +12,8 @@ from oracle.side import ERRORS, ORIGINAL, ROLES, Build, Error, Side
 from oracle.writes import Writer
 
 WRITES_PER_STEP = 6
-OPTIONS = ["--json", "--yes", "--guard-triggers", "--batch-size=5", "--give-up-after=60s"]
+OPTIONS = ["--json", "--yes", "--guard-triggers", "--batch-size=5", "--give-up-after=60s",
+           "--quiet-for=0s"]
 TWINS = Build("the new build", names_twins=True)
 PUBLISHED = Build("the new build", search_path="idmill_next, public")
 # These mean that the test could not run, and say nothing of the schema.

@@ -42,7 +42,7 @@ def milliseconds(uuid):
 class Migration:
     """`options` go to every step. With no `table`, they must name the tables."""
 
-    consents = ["--reorder-columns"]
+    consents = ["--reorder-columns", "--quiet-for=0s"]
 
     def __init__(self, idmill, db, *options, table="orders"):
         self.idmill, self.db, self.options, self.table = idmill, db, options, table

@@ -60,6 +60,8 @@ struct Options {
   Seconds lock_timeout{0.2};
   /// How long to keep trying for a lock or a lost connection.
   Seconds give_up_after{600};
+  /// `contract` refuses for this long after a write by integers alone. Zero turns that off.
+  Seconds quiet_for{600};
   bool guard_triggers = false;
   bool confirmed = false;
   /// The user says that nothing reads or writes the tables' columns by position.
