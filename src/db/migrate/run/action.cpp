@@ -11,6 +11,7 @@ struct SqlOf {
   Strings operator()(const Fill& fill) const { return fill.batch; }
   Strings operator()(const Await& /*await*/) const { return {}; }
   Strings operator()(const Proof& proof) const { return proof.queries; }
+  Strings operator()(const Later& later) const { return later.outline; }
 };
 
 }  // namespace

@@ -17,6 +17,7 @@
 #include "db/migrate/model/refusal.hpp"
 #include "db/migrate/model/snapshot.hpp"
 #include "db/migrate/model/text.hpp"
+#include "idmill/db/error.hpp"
 
 namespace idmill::db::migrate {
 
@@ -100,7 +101,18 @@ struct Proof {
   std::function<Strings()> search;
 };
 
-using Work = std::variant<Change, Online, Fill, Await, Proof>;
+struct Action;
+
+/// Actions that are planned only when their turn comes, from the catalog of that moment. They take
+/// the place of the action that holds this, which therefore stores no state.
+struct Later {
+  /// The table that they copy, and the statements that say into what, for `plan`.
+  TableName table;
+  Strings outline;
+  std::function<std::vector<Action>()> plan;
+};
+
+using Work = std::variant<Change, Online, Fill, Await, Proof, Later>;
 
 struct Action {
   /// For people: "build an index on …".
@@ -114,6 +126,8 @@ struct Action {
   std::vector<Work> undo;
   /// What to say, after `undo`, if rows break a constraint that the work adds.
   std::string on_violation;
+  /// Gives another way to the same end after this error of the work's, or none. May be empty.
+  std::function<std::vector<Action>(const DatabaseError&)> instead;
 };
 
 struct Plan {

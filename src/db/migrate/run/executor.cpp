@@ -1,6 +1,9 @@
 #include "db/migrate/run/executor.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <stdexcept>
+#include <utility>
 #include <variant>
 
 #include "db/interrupt.hpp"
@@ -37,30 +40,43 @@ Strings Executor::execute(const Plan& plan) {
   for (const std::string& note : plan.notes) {
     listener_.note(note);
   }
-  for (const Action& action : plan.actions) {
-    rows_ahead_ += rows_to_fill(action);
-  }
+  std::deque<Action> ahead;
+  const auto put_first = [&](const std::vector<Action>& actions) {
+    ahead.insert(ahead.begin(), actions.begin(), actions.end());
+    for (const Action& action : actions) {
+      rows_ahead_ += rows_to_fill(action);
+    }
+  };
+  put_first(plan.actions);
   if (options_.max_lag) {
     server_.replica_lag();  // If it cannot be seen, say so before any work.
   }
-  for (const Action& action : plan.actions) {
+  while (!ahead.empty()) {
+    const Action action = std::move(ahead.front());
+    ahead.pop_front();
     rows_ahead_ -= rows_to_fill(action);
-    carry_out(action);
+    put_first(carry_out(action));
     headway_.actions.insert(sql_of(action));
   }
   append(said_, plan.outcome);
   return said_;
 }
 
-void Executor::carry_out(const Action& action) {
+std::vector<Action> Executor::carry_out(const Action& action) {
   const Strings store = action.state ? server_.store(action.state->migration()) : Strings();
   const bool done = !action.done.empty() && server_.scan(action.done).at(0).at(0).boolean();
+  if (const auto* later = std::get_if<Later>(&action.work); later && !done) {
+    if (!later->outline.empty()) {
+      listener_.note("working: " + action.purpose);
+    }
+    return later->plan();
+  }
   const auto* change = std::get_if<Change>(&action.work);
   if (!done && change && change->transactional) {
     Change whole = *change;
     append(whole.statements, store);
     perform(whole);
-    return;
+    return {};
   }
   try {
     if (!done) {
@@ -77,12 +93,17 @@ void Executor::carry_out(const Action& action) {
     for (const Work& work : action.undo) {
       perform(work);
     }
+    if (auto others = action.instead ? action.instead(error) : std::vector<Action>();
+        !others.empty()) {
+      return others;
+    }
     if (!action.on_violation.empty() && error.sqlstate().starts_with("23")) {
       refuse(Code::verification_failed, action.on_violation);
     }
     throw;
   }
   perform(Change{.statements = store});
+  return {};
 }
 
 void Executor::perform(const Work& work) {
@@ -131,6 +152,10 @@ void Executor::perform(const Proof& proof) {
     }
   }
   refuse_if_any(proof.code, proof.headline, faults);
+}
+
+void Executor::perform(const Later& /*later*/) {
+  throw std::logic_error("work that is planned later cannot undo other work");
 }
 
 void Executor::perform(const Fill& fill) {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "db/migrate/run/action.hpp"
 #include "db/migrate/run/server.hpp"
@@ -56,13 +57,15 @@ class Executor {
     bool left_none = false;
   };
 
-  void carry_out(const Action& action);
+  /// Returns the actions that take its place, if it leaves its work to others.
+  std::vector<Action> carry_out(const Action& action);
   void perform(const Work& work);
   void perform(const Change& change);
   void perform(const Online& online);
   void perform(const Fill& fill);
   void perform(const Await& await);
   void perform(const Proof& proof);
+  static void perform(const Later& later);
 
   Pass run_pass(const Fill& fill);
   std::int64_t write_batch(const Fill& fill, const Batch& batch);
