@@ -1,6 +1,10 @@
 #pragma once
 
 // Every operation by its name, from JSON to JSON. docs/api.md lists their fields.
+//
+// An operation is src/api/NAME.cpp, a row in call.cpp, and cases in tests/api/cases.json, which
+// every front end must answer alike. It also compiles to WebAssembly, without exceptions, so it
+// returns a Result and checks each one that it gets.
 
 #include <string>
 #include <string_view>

@@ -12,6 +12,7 @@ import subprocess
 import pytest
 
 from support.program import BUILD, ROOT, Program
+from support.readme import V7, first_id
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -59,6 +60,8 @@ def as_function(block, name):
 def examples(tmp_path_factory):
     """One program, which runs the C++ examples of the page that its argument names."""
     texts = [(page.name, block) for page in PAGES for _, block in blocks(page, "cpp")]
+    include, expression = first_id("C++")
+    texts.append(("README.md", f"{include}\n#include <iostream>\nstd::cout << {expression};\n"))
     includes = {line for _, text in texts for line in re.findall(r"^#include.*", text, re.M)}
     source = "\n".join([
         "#include <cassert>", *sorted(includes),
@@ -77,6 +80,15 @@ def examples(tmp_path_factory):
 def test_programs_compile_and_run(examples, page, tmp_path):
     result = examples.run(page.name, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
+
+
+def test_the_readmes_line(examples):
+    assert re.fullmatch(V7, examples("README.md"))
+
+
+def test_the_readme_lists_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)\)", (ROOT / "README.md").read_text()))
+    assert linked == {page.name for page in PAGES[1:]}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -57,6 +57,10 @@ def test_the_manuals_example_runs(ask):
     assert ask("snippet", "Example").split()[-1] == "1042"
 
 
+def test_the_readmes_line_runs(idmill, ask):
+    idmill("validate", "--kind", "v7", "--strict", ask("snippet", "Readme"))
+
+
 def test_each_recipe_gives_its_columns_type_and_the_way_back(idmill, ask):
     types = {"uuid": "Guid", "uniqueidentifier": "Guid", "binary": "Byte[]", "text": "String"}
     every = recipes()

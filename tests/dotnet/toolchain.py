@@ -7,6 +7,7 @@ import pytest
 from conformance.driver import Driver
 from recipes.checks import columns_of_each_type, recipes_of
 from support.program import BUILD, ROOT, Program
+from support.readme import first_id
 
 
 def dotnet(*arguments):
@@ -29,12 +30,14 @@ def recipes():
 
 
 def snippets():
-    """The manual's first example and the recipes: for each, a class name, imports and a body."""
+    """The docs' examples and the recipes: for each, a class name, imports and a body."""
     example = re.search(r"```csharp\n(.*?)```", (ROOT / "docs/dotnet.md").read_text(), re.S)[1]
     imports, body = example.split("\n\n", 1)
     yield "Example", imports, ("var output = new StringWriter(); var console = Console.Out;"
                                f"Console.SetOut(output);\n{body}Console.SetOut(console);"
                                'return output.ToString().ReplaceLineEndings(" ");')
+    using, expression = first_id("C#")
+    yield "Readme", using, f"return {expression}.ToString();"
     for number, (_, recipe) in enumerate(recipes()):
         yield f"Recipe{number}", recipe["imports"], (
             f"var stored = {recipe['code']}; object value = stored; return value.GetType().Name"

@@ -7,6 +7,7 @@ import pytest
 
 from java.toolchain import java, javac, manual_blocks, new_project, packed
 from support.program import ROOT, Program
+from support.readme import V7, first_id
 
 
 def files_in(jar):
@@ -36,6 +37,7 @@ def test_each_artifact_has_a_module_a_licence_sources_and_javadoc(artifact, name
 
 def test_the_manuals_examples_print_what_they_show(tmp_path):
     text = "".join(block for block in manual_blocks() if "@Entity" not in block)
+    text += "{}\nSystem.out.print({});".format(*first_id("Java"))
     imports = re.findall(r"^import .*", text, re.M)
     statements = re.sub(r"^import .*", "", text, flags=re.M)
     (tmp_path / "Example.java").write_text(
@@ -45,4 +47,6 @@ def test_the_manuals_examples_print_what_they_show(tmp_path):
     jars = new_project(tmp_path)
     javac(tmp_path, "-cp", jars, "Example.java")
     shown = re.findall(r"println\(.*\); *// (.*)", text)
-    assert shown and java(tmp_path, "-cp", f"classes:{jars}", "Example") == shown
+    *printed, from_the_readme = java(tmp_path, "-cp", f"classes:{jars}", "Example")
+    assert shown and printed == shown
+    assert re.fullmatch(V7, from_the_readme)

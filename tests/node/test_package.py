@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.program import ROOT, Program
+from support.readme import first_id
 
 HERE = Path(__file__).parent
 node, tsc = Program("node"), Program(ROOT / "node_modules" / ".bin" / "tsc")
@@ -123,6 +124,11 @@ def examples(page, language):
 @pytest.mark.parametrize("page", ["docs/node.md", "bindings/node/README.md"])
 def test_the_examples_run_and_give_what_they_show(script, page):
     node(script("examples.mjs", examples(page, "js")))
+
+
+def test_the_readmes_line(script, idmill):
+    line = "{} console.log({});".format(*first_id("JavaScript"))
+    idmill("validate", "--kind", "v7", "--strict", node(script("readme.mjs", line)).strip())
 
 
 def test_the_example_with_zod_compiles_and_runs(app_with_zod, script):

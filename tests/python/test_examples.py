@@ -5,6 +5,7 @@ import os
 import re
 
 from support.program import BUILD, ROOT, Program
+from support.readme import V7, first_id
 
 # Makes the examples the models and URLs of a Django application, and gives each model its table.
 AS_DJANGO_APPLICATION = """
@@ -32,8 +33,7 @@ def blocks(page, language):
 
 
 def test_the_readme(python):
-    printed = python("".join(blocks("README.md", "python")))
-    assert re.match(r"[0-9a-f]{8}-[0-9a-f]{4}-7", printed)
+    assert re.match(V7, python("{}; print({})".format(*first_id("Python"))))
 
 
 def test_the_readmes_migration(postgresql):

@@ -8,6 +8,7 @@ import pytest
 from sql.cases import KEY, V7
 from sql.implementations import run_client
 from support.program import BUILD
+from support.readme import first_id
 from support.staged_postgresql import install_component
 
 
@@ -18,6 +19,12 @@ def test_it_moves_between_schemas_and_leaves_data_when_dropped(staged):
     made = staged.value("SELECT id FROM t WHERE elsewhere.uuid7_time(id) IS NOT NULL")
     staged.execute("DROP EXTENSION idmill CASCADE")
     assert staged.column("SELECT id FROM t") == [made]
+
+
+def test_the_readmes_line(staged):
+    create, select = first_id("SQL")
+    staged.execute(create)
+    assert staged.value(select).version == 7
 
 
 def test_the_plain_script_does_not_overwrite_it(staged, idmill):

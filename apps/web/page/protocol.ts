@@ -1,5 +1,5 @@
 // The requests that the WebAssembly module answers, and its replies. `inspect` and `advise` are
-// operations of src/api; ../module has the others.
+// operations of src/api; ../module has the others. The page itself holds no logic about ids.
 
 import type { Advice, Inspection } from "../../../bindings/node/src/replies";
 

@@ -40,7 +40,10 @@ struct Sample {
   bool head_only = false;
 };
 
-/// Reads a bounded number of rows, whatever the table's size.
+/// Reads a bounded number of rows, whatever the table's size. A small table is read whole. The fair
+/// sample of a larger one is random pages on PostgreSQL, or random keys where those are dense
+/// integers. Any other table is sought at random places in each id's index, which favours some
+/// layouts and so gives no share. Both ends of the primary key and of each id's index are read too.
 Sample sample_table(Connection& connection, const Table& table, Timestamp now);
 
 /// The column type that a column is, for the sake of its literals.
