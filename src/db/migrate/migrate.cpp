@@ -24,6 +24,10 @@ Driver open_driver(const Url& url, bool read_only, const Options& options,
   if (!options.replicas.empty()) {
     refuse(Code::bad_option, "--replica is for MySQL and MariaDB: PostgreSQL knows its replicas");
   }
+  if (options.binary) {
+    refuse(Code::bad_option,
+           "--binary is for MariaDB: PostgreSQL's uuid takes 16 bytes, and every driver reads it");
+  }
   return open_postgresql(url, read_only, options);
 }
 

@@ -46,6 +46,8 @@ struct Options {
   std::optional<Target> kind;
   bool adopt = false;
   bool keep_names = false;
+  /// MariaDB: the twins are BINARY(16), as on MySQL, and not of its type UUID.
+  bool binary = false;
   std::vector<std::string> references;
   std::vector<std::string> unrelated;
   /// The functions, routines and triggers that the user says will work on the new keys.

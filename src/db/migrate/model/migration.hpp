@@ -82,6 +82,8 @@ struct Parent {
   bool key_stays = false;
   bool map_made = false;
   std::vector<Link> links;
+  /// --binary was given.
+  bool binary = false;
 
   friend bool operator==(const Parent&, const Parent&) = default;
 };
@@ -101,6 +103,8 @@ struct Conversion {
   bool expanded = false;
   /// Its sequence is of a wider type, and was told to stop where `type` does.
   bool sequence_capped = false;
+  /// --binary was given.
+  bool binary = false;
 
   friend bool operator==(const Conversion&, const Conversion&) = default;
 };

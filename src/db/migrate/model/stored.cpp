@@ -37,9 +37,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Link, table, column, twin, type, not_null, de
                                    inherits_twin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parent, table, key, key_constraint, id, created_at, time_zone,
                                    adopted, id_was_not_null, expanded, key_moved, key_stays,
-                                   map_made, links)
+                                   map_made, links, binary)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conversion, table, column, twin, type, default_value,
-                                   sequence_type, spelling, expanded, sequence_capped)
+                                   sequence_type, spelling, expanded, sequence_capped, binary)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedKey, table, columns, parent, parent_columns, name,
                                    definition, valid, comment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnName, table, column)
@@ -105,6 +105,15 @@ json from_format_2(json document) {
   return document;
 }
 
+/// Gives their defaults to the members that earlier states lack.
+void add_later_members(json& document) {
+  for (const char* list : {"parents", "conversions"}) {
+    for (json& one : document.at(list)) {
+      one.emplace("binary", false);
+    }
+  }
+}
+
 Migration decode(std::int64_t format, std::string_view document) {
   if (format > state_format) {
     refuse(Code::bad_state, "the migration's state has format " + std::to_string(format) +
@@ -114,6 +123,7 @@ Migration decode(std::int64_t format, std::string_view document) {
     json stored = json::parse(document);
     stored = format < 2 ? from_format_1(stored) : stored;
     stored = format < 3 ? from_format_2(stored) : stored;
+    add_later_members(stored);
     Migration migration = migration_in(stored);
     if (migration.chosen.empty()) {
       throw std::runtime_error("it names no table");

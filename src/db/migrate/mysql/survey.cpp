@@ -112,6 +112,9 @@ class MysqlSurveyor final : public Surveyor {
   }
 
   Strings check_adopted(const Parent& parent) const override {
+    if (parent.binary && catalog_.column(parent.table, parent.id).holds != schema::Holds::bytes) {
+      return {shown(parent.table, parent.id) + " is a UUID, which --binary cannot adopt"};
+    }
     return rows_at_fault(parent, session_.read("repeated_ids", bindings_of(catalog_, parent)).at(0),
                          shown(parent.table, parent.id) + " has repeated values");
   }
@@ -136,8 +139,11 @@ class MysqlSurveyor final : public Surveyor {
   }
 
   Strings add_conversion(Migration& migration, const Column& column) const override {
-    migration.retype().conversions.push_back(
-        {column.table->table_name(), column.name, temporary_name(column.name, 1), column.type});
+    migration.retype().conversions.push_back({.table = column.table->table_name(),
+                                              .column = column.name,
+                                              .twin = temporary_name(column.name, 1),
+                                              .type = column.type,
+                                              .binary = catalog_.options.binary});
     return {};
   }
 

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "db/migrate/model/names.hpp"
 #include "db/migrate/steps/steps.hpp"
 #include "db/migrate/survey/loose_links.hpp"
@@ -50,6 +52,14 @@ void require_same_options(const LiveSchema& catalog, const Migration& migration,
   }
   if (options.keep_names && !migration.keeps_names()) {
     differences.emplace_back("--keep-names was not given");
+  }
+  const bool binary =
+      migration.is_rekey()
+          ? std::ranges::any_of(migration.rekey().parents, &Parent::binary)
+          : std::ranges::any_of(migration.retype().conversions, &Conversion::binary);
+  // On MySQL the twins are BINARY(16) either way.
+  if (options.binary && !binary && catalog.connection.engine() == Engine::mariadb) {
+    differences.emplace_back("--binary was not given");
   }
   const bool takes_links = (step == Step::plan || step == Step::expand || step == Step::run) &&
                            !migration.past_expanding();

@@ -70,7 +70,8 @@ Strings add_parent(const LiveSchema& catalog, const Surveyor& engine, Migration&
                    const Column& key) {
   Parent parent{.table = key.table->table_name(),
                 .key = key.name,
-                .key_constraint = key.table->primary_index()->name};
+                .key_constraint = key.table->primary_index()->name,
+                .binary = catalog.options.binary};
   Strings reasons = survey_id(catalog, engine, migration, parent);
   if (reasons.empty()) {
     reasons = survey_time(catalog, engine, migration, parent);

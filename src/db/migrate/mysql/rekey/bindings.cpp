@@ -8,12 +8,13 @@
 namespace idmill::db::migrate::mysql {
 namespace {
 
-/// That of the parent's UUID column, or else the one that `advise` gives.
+/// That of the parent's UUID column, or else the one that --binary or `advise` gives.
 Storage storage_of(const Catalog& catalog, const Parent& parent) {
   const detail::EngineFacts& facts = detail::facts_of(catalog.connection.engine());
   const Column* id = catalog.schema.find(parent.table, parent.id);
-  const bool binary = id ? id->holds == schema::Holds::bytes
-                         : detail::mariadb_misorders_v7(catalog.connection.version().text);
+  const bool binary =
+      id ? id->holds == schema::Holds::bytes
+         : parent.binary || detail::mariadb_misorders_v7(catalog.connection.version().text);
   return binary ? facts.binary : facts.native;
 }
 

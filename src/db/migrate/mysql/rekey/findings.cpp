@@ -188,6 +188,14 @@ Strings warnings(const Catalog& catalog, const Migration& migration) {
         "pause, "
         "leave out --keep-names and map the model's id to the twin");
   }
+  if (migration.stage == Stage::absent &&
+      bindings_of(catalog, migration.rekey().parents.at(0)).at("type") == "UUID") {
+    list.emplace_back(
+        "the twins will be of MariaDB's type UUID, which is read as text. Give --binary for "
+        "BINARY(16) if the "
+        "application expects 16 bytes, as Hibernate does through MySQL's Connector/J: it misreads "
+        "a UUID");
+  }
   for (const Parent& parent : migration.rekey().parents) {
     if (catalog.column(parent.table, parent.key).identity == schema::Identity::none) {
       list.push_back(shown(parent.table, parent.key) +
