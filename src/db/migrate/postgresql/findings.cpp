@@ -33,7 +33,7 @@ constexpr std::string_view all_together =
 
 constexpr auto step_risks = std::to_array<StepRisks>({
     {Step::expand, "ACCESS EXCLUSIVE on one table at a time, briefly.",
-     "prepared SELECT * (until it is prepared again), INSERT … SELECT *, triggers that use NEW.*, "
+     "prepared SELECT * and RETURNING *, INSERT … SELECT *, triggers that use NEW.*, "
      "functions that list the columns of the table's row type, and COPY without a column list."},
     {Step::backfill,
      "one batch of rows at a time. SHARE UPDATE EXCLUSIVE, which blocks no reader or writer, to "
@@ -64,6 +64,15 @@ constexpr auto step_risks = std::to_array<StepRisks>({
      "whatever names a UUID column, and all that expand can break.", "",
      "all that expand and switch can break. It refuses once a value does not fit the old type."},
 });
+
+Section prepared_statements() {
+  return {"Prepared statements",
+          {"A step that changes a table's columns fails the prepared statements that return them, "
+           "or *. "
+           "Naming your columns is not enough: pgjdbc adds RETURNING * to Hibernate's inserts.",
+           "Until the end, set prepareThreshold=0 for pgjdbc, prepare_threshold=None for psycopg, "
+           "statement_cache_size=0 for asyncpg, or prepared_statements: false for Rails."}};
+}
 
 std::string rows_in(const Catalog& catalog, const TableName& table) {
   const double estimate = catalog.estimated_rows(table);
@@ -109,8 +118,15 @@ std::vector<Section> inventory(const Catalog& catalog, const Migration& migratio
                     {"The state (" + shown(state_table(migration.chosen[0])) +
                      "), the trigger functions and any maps are private to " +
                      shown(catalog.owner(migration)) + ", whatever the default privileges."}};
-  return {tables, keys, views, rebuilt, triggers, publications, {"Ids", describe_ids(migration)},
-          own};
+  return {tables,
+          keys,
+          views,
+          rebuilt,
+          triggers,
+          publications,
+          {"Ids", describe_ids(migration)},
+          own,
+          prepared_statements()};
 }
 
 Strings column_warnings(const Catalog& catalog, const Migration& migration,

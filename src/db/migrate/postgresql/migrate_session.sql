@@ -42,6 +42,13 @@ SELECT string_agg(DISTINCT pid::text, ', ')
 FROM pg_locks
 WHERE relation = $1::regclass AND granted AND pid <> pg_backend_pid() AND {this_database}
 
+-- name: row_types
+-- What the server compares when it plans a prepared statement again.
+SELECT coalesce(string_agg(concat_ws(' ', name, attname, atttypid, atttypmod, attcollation), ', '
+                           ORDER BY name, attnum), '')
+FROM unnest(ARRAY[{names}]) AS name JOIN pg_attribute ON attrelid = to_regclass(name)
+WHERE attnum > 0 AND NOT attisdropped
+
 -- name: open_transactions
 -- With $1, only those that have a snapshot or have written. The server's own workers have no user.
 SELECT l.virtualxid, 'process ' || l.pid

@@ -192,6 +192,14 @@ std::string Session::describe_holders(const Locks& locks) {
   return "a lock on " + (held.empty() ? shown(locks.tables) : join(held, ", "));
 }
 
+std::string Session::row_types(const TableNames& tables) {
+  if (tables.empty()) {
+    return {};
+  }
+  const Strings names = each(tables, [](const TableName& table) { return literal(quote(table)); });
+  return read("row_types", {}, {{"names", join(names, ", ")}}).at(0)[0].text();
+}
+
 bool Session::for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) {
   // The server keeps the list, not the client.
   scan("DECLARE batches CURSOR WITH HOLD FOR " + fill.batches);

@@ -48,6 +48,7 @@ class Session final : public Server {
   void run(const std::string& sql) override;
   bool try_change(const Change& change, unsigned attempt) override;
   std::string describe_holders(const Locks& locks) override;
+  std::string row_types(const TableNames& tables) override;
   bool for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) override;
   std::int64_t write_batch(const Fill& fill, const Batch& batch) override;
   OpenTransactions open_transactions(bool at_work) override;

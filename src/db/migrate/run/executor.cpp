@@ -37,6 +37,7 @@ void Wait::pause(Seconds time, const std::function<std::string()>& awaited) {
 
 Strings Executor::execute(const Plan& plan) {
   said_.clear();
+  broke_statements_ = false;
   for (const std::string& note : plan.notes) {
     listener_.note(note);
   }
@@ -111,6 +112,19 @@ void Executor::perform(const Work& work) {
 }
 
 void Executor::perform(const Change& change) {
+  const TableNames watched = broke_statements_ ? TableNames() : change.locks.tables;
+  const std::string before = server_.row_types(watched);
+  try_until_done(change);
+  if (server_.row_types(watched) != before) {
+    broke_statements_ = true;
+    listener_.note(
+        "columns have changed: a prepared statement that returns them, or *, now fails with "
+        "\"cached plan must not change result type\". Recycle the connections of any application "
+        "that prepares statements");
+  }
+}
+
+void Executor::try_until_done(const Change& change) {
   if (change.is_slow()) {
     pace(0);
   }

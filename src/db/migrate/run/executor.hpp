@@ -67,6 +67,7 @@ class Executor {
   void perform(const Proof& proof);
   static void perform(const Later& later);
 
+  void try_until_done(const Change& change);
   Pass run_pass(const Fill& fill);
   std::int64_t write_batch(const Fill& fill, const Batch& batch);
   /// Keeps to --max-rate and --max-lag.
@@ -78,6 +79,8 @@ class Executor {
   const Listener& listener_;
   Headway& headway_;
   Strings said_;
+  /// This step has said that it breaks prepared statements.
+  bool broke_statements_ = false;
   Clock::time_point last_batch_ = Clock::now();
   /// The estimated rows of the fills that have not begun, and the pace so far.
   double rows_ahead_ = 0;

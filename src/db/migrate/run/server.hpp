@@ -40,6 +40,9 @@ class Server {
   virtual bool try_change(const Change& change, unsigned attempt) = 0;
   /// What `try_change` waits for, for people.
   virtual std::string describe_holders(const Locks& locks) = 0;
+  /// A text that changes whenever a statement that was prepared on these tables may fail. Always
+  /// empty if the server prepares such a statement again by itself.
+  virtual std::string row_types(const TableNames& /*tables*/) { return {}; }
 
   /// Makes a pass. True if that is sure to have left no row; otherwise another pass looks.
   virtual bool for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) = 0;
