@@ -108,7 +108,7 @@ std::vector<Action> Executor::carry_out(const Action& action) {
 }
 
 void Executor::perform(const Work& work) {
-  std::visit([this](const auto& alternative) { perform(alternative); }, work);
+  std::visit([this](const auto& alternative) { this->perform(alternative); }, work);
 }
 
 void Executor::perform(const Change& change) {
