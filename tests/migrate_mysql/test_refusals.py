@@ -1,8 +1,5 @@
 """What cannot be done online, or would break."""
 
-import os
-import subprocess
-
 import pytest
 
 from support.migration import Migration
@@ -143,44 +140,6 @@ def test_plan_names_missing_privileges_and_links_from_other_databases(idmill, my
                       FOREIGN KEY (o) REFERENCES {mysql.name}.items (order_id))""")
     Migration(idmill, mysql).refuses("dependent-objects", "run", "--yes",
                                      naming=[f"{other}.t", "order_id"])
-
-
-def run_as_told(idmill, db, tmp_path, kind):
-    commands = Migration(idmill, db, f"--kind={kind}").refuses("unsupported-server", "run")
-    (tmp_path / ".my.cnf").write_text(
-        f"[client]\nsocket = {db.place}\nuser = {db.user}\npassword = {db.password}\n")
-    path = f"{os.environ['PATH']}:{os.path.dirname(db.client[0])}"
-    for command in commands:
-        # Debian's toolkit looks for replicas with a statement that MySQL 8.4 has dropped.
-        command = command.replace(" --execute", " --execute --recursion-method none")
-        done = subprocess.run(command, shell=True, capture_output=True, text=True,
-                              env={"HOME": str(tmp_path), "PATH": path})
-        assert done.returncode == 0, (command, done.stdout, done.stderr)
-
-
-def test_the_commands_for_bigint_widen_the_key_and_its_links(idmill, mysql, tmp_path):
-    create(mysql, SMALL)
-    before = dump(mysql)[0]
-    run_as_told(idmill, mysql, tmp_path, "bigint")
-    mysql.execute("INSERT INTO orders VALUES (5000000000, 'wide')",
-                  "INSERT INTO items (order_id) VALUES (5000000000)")
-    after = dump(mysql)[0]
-    assert after.keys() == before.keys()
-    assert after["items"].splitlines()[3:] == before["items"].splitlines()[3:]
-
-
-def test_the_commands_for_uuid_keep_each_id(idmill, mysql, tmp_path):
-    text = "017f22e2-79b0-7cc3-98c4-dc0c0c07398f"
-    create(mysql, f"""
-        CREATE TABLE orders (id CHAR(36) PRIMARY KEY);
-        CREATE TABLE items (n INT PRIMARY KEY, order_id CHAR(36),
-          FOREIGN KEY (order_id) REFERENCES orders (id));
-        INSERT INTO orders VALUES ('{text}');
-        INSERT INTO items VALUES (1, '{text}')""")
-    run_as_told(idmill, mysql, tmp_path, "uuid")
-    column = "id" if mysql.engine == "mariadb" else "id_bytes"
-    assert mysql.column(f"SELECT LOWER(HEX({column})) FROM orders JOIN items ON order_id = id") == [
-        text.replace("-", "")]
 
 
 @pytest.mark.parametrize("options", [[], ["--keep-names"]])

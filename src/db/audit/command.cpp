@@ -19,14 +19,16 @@ bool can_start_migration(const Column* column) {
   const Table& table = *column->table;
   return column->parents.empty() && table.primary_key() == std::vector{column} &&
          table.above.empty() && table.below.empty() && !table.partitioned &&
-         !table.forced_row_security;
+         !table.forced_row_security &&
+         (table.storage_engine.empty() || table.storage_engine == "InnoDB");
 }
 
 }  // namespace
 
 std::string migration_command(const Database& database, const Column& column,
                               std::string_view kind) {
-  if (database.engine() != Engine::postgresql) {
+  const bool is_postgresql = database.engine() == Engine::postgresql;
+  if (database.engine() == Engine::sqlite || (!is_postgresql && kind != "bigint")) {
     return {};
   }
   const std::vector<const Column*> tied = columns_tied_to(column);

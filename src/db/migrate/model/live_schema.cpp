@@ -45,6 +45,10 @@ ColumnName LiveSchema::find_column(const std::string& option, const std::string&
   return {top, column(top, column_named(table(top), shown(last))).name};
 }
 
+bool is_bigint(const Column& column) {
+  return is_plain_integer(column) && column.type.starts_with("bigint");
+}
+
 bool is_plain_integer(const Column& column) {
   constexpr auto types = std::to_array<std::string_view>(
       {"tinyint", "smallint", "mediumint", "int", "integer", "bigint"});

@@ -51,5 +51,7 @@ class LiveSchema {
 
 /// Whether the column has a built-in integer type, and not a domain or a decimal.
 bool is_plain_integer(const Column& column);
+/// Also for MySQL's "bigint(20) unsigned".
+bool is_bigint(const Column& column);
 
 }  // namespace idmill::db::migrate

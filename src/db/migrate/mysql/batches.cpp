@@ -50,8 +50,17 @@ Cut cut_after(Connection& connection, const Fill& work, const std::string& range
                              compared_with(connection, work.cursor, bound[0], true)};
 }
 
-/// Puts the range in the place of the last {range}. A name of the user's can only come before that.
+/// Puts the range in the place of every {each_range}, or of the last {range}. A name of the user's
+/// can only come before that.
 std::string in_range(std::string sql, const std::string& range) {
+  const std::string long_mark = statement("each_range");
+  if (sql.find(long_mark) != std::string::npos) {
+    for (std::size_t at = sql.find(long_mark); at != std::string::npos;
+         at = sql.find(long_mark, at + range.size())) {
+      sql.replace(at, long_mark.size(), range);
+    }
+    return sql;
+  }
   const std::string mark = statement("range");
   const std::size_t place = sql.rfind(mark);
   return place == std::string::npos ? sql : sql.replace(place, mark.size(), range);

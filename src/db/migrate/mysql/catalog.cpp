@@ -12,12 +12,26 @@ namespace {
 /// MySQL could do so from 8.0.29 on, but the first releases had faults that damaged tables.
 constexpr int first_to_move_columns_instantly = 80032;
 
-/// Whether a batch can end at a value of this column. The text of an ENUM or a FLOAT does not
-/// compare as the index orders it.
-bool can_bound(const Column* column) {
-  constexpr auto types = std::to_array<std::string_view>(
-      {"char", "varchar", "binary", "varbinary", "uuid", "date", "datetime", "timestamp"});
-  return column != nullptr && (is_plain_integer(*column) || contains(types, column->base_type));
+/// Moves the tables of a copy, so that no step takes one for a child. Every pointer stays valid.
+schema::Schema take_copies(schema::Schema& whole) {
+  const auto is_copied = [](const auto* part) { return is_of_copy(part->table->name); };
+  schema::Schema copies;
+  for (auto key = whole.foreign_keys.begin(); key != whole.foreign_keys.end();) {
+    if (const auto one = key++; is_copied(&*one)) {
+      copies.foreign_keys.splice(copies.foreign_keys.end(), whole.foreign_keys, one);
+    }
+  }
+  for (auto table = whole.tables.begin(); table != whole.tables.end();) {
+    if (const auto one = table++; is_of_copy(one->first.name)) {
+      copies.tables.insert(whole.tables.extract(one));
+    } else {
+      for (Column& column : one->second.columns) {
+        std::erase_if(column.children, is_copied);
+        std::erase_if(column.foreign_keys, is_copied);
+      }
+    }
+  }
+  return copies;
 }
 
 }  // namespace
@@ -25,7 +39,9 @@ bool can_bound(const Column* column) {
 Catalog::Catalog(Session& open)
     : LiveSchema(open.connection(), open.options(), {.definitions = true}),
       session(open),
-      planned(objects_of(schema)) {}
+      planned(objects_of(schema)) {
+  copies = take_copies(schema);
+}
 
 TableName Catalog::table_named(const std::string& spelling) const {
   TableNames tables;
@@ -109,6 +125,19 @@ TableName table_among(const TableNames& tables, const std::string& database,
   return alike[0];
 }
 
+bool can_bound(const Column* column) {
+  constexpr auto types = std::to_array<std::string_view>(
+      {"char", "varchar", "binary", "varbinary", "uuid", "date", "datetime", "timestamp"});
+  return column != nullptr && (is_plain_integer(*column) || contains(types, column->base_type));
+}
+
+bool refers_to_unique_index(const schema::ForeignKey& key) {
+  return !key.in_sight() ||
+         std::ranges::any_of(key.parent_columns[0]->table->indexes, [&](const Index& index) {
+           return index.unique && index.columns == key.parent_columns;
+         });
+}
+
 bool has_virtual_columns(const Table& table) {
   return std::ranges::any_of(table.columns, is_virtual) ||
          std::ranges::any_of(table.indexes,
@@ -140,6 +169,14 @@ Fill sweep_of(const Migration& migration, const Table& table) {
     sweep.cursor.push_back("c." + column->sql);
   }
   return sweep;
+}
+
+std::map<std::string, double> table_sizes(Session& session) {
+  std::map<std::string, double> bytes;
+  for (const Row& row : session.read("table_sizes")) {
+    bytes[row[0].text()] = row[1].real();
+  }
+  return bytes;
 }
 
 bool is_own(std::string_view name) { return name.starts_with("idmill_"); }

@@ -2,6 +2,7 @@
 
 // The live schema of one database, and what InnoDB can do to its tables online.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,8 @@ struct Catalog final : LiveSchema {
   bool drops_instantly(const Table& table) const;
 
   Session& session;
+  /// The tables that a rebuild by copy has made, and their foreign keys. `schema` lacks them.
+  schema::Schema copies;
   /// What is there, and what the steps that have been planned on this catalog will make.
   mutable Objects planned;
 
@@ -45,16 +48,26 @@ struct Catalog final : LiveSchema {
 /// The table that the user's spelling names, in another case if that leaves no doubt.
 TableName table_among(const TableNames& tables, const std::string& database,
                       const std::string& spelling);
+/// Whether a batch can end at a value of this column. The text of an ENUM or a FLOAT does not
+/// compare as the index orders it.
+bool can_bound(const Column* column);
+bool refers_to_unique_index(const schema::ForeignKey& key);
 /// Whether it has a virtual column, or an index on an expression, which hides one.
 bool has_virtual_columns(const Table& table);
 /// The rows of the table, as `c`, in the order of an index, and the columns to cut them by. The
 /// source is empty if no index will do.
 Fill sweep_of(const Migration& migration, const Table& table);
 
+/// Each table's bytes, with its indexes.
+std::map<std::string, double> table_sizes(Session& session);
+
 using detail::same_name;
 using schema::mysql_tokens;
 
 /// Whether a table, an index, a key or a trigger of this name is idmill's.
 bool is_own(std::string_view name);
+/// Whether it belongs to a rebuild by copy.
+inline constexpr std::string_view copy_prefix = "idmill_copy_";
+inline bool is_of_copy(std::string_view name) { return name.starts_with(copy_prefix); }
 
 }  // namespace idmill::db::migrate::mysql

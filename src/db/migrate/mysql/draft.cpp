@@ -5,7 +5,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "db/migrate/model/names.hpp"
 #include "db/migrate/model/refusal.hpp"
+#include "db/migrate/model/stored.hpp"
 #include "db/migrate/mysql/rekey/bindings.hpp"
 #include "db/migrate/mysql/sql.hpp"
 
@@ -73,6 +75,21 @@ void Draft::rename_columns(const std::string& purpose, const TableName& table,
   if (!clauses.empty()) {
     change(purpose, table, {alter_statement(table, clauses, Effort::catalog)}, made, removed);
   }
+}
+
+void Draft::create_record() {
+  const Object record{state_table(migration.chosen[0])};
+  if (has(record)) {
+    save("record the migration");
+    return;
+  }
+  const Bindings bindings{{"state", quote(record.table)},
+                          {"format", std::to_string(state_format)},
+                          {"document", literal(encode(migration))}};
+  objects.insert(record);
+  add("make " + shown(record.table) + ", for the state",
+      Change{.statements = {statement("create_state", bindings)}, .transactional = false},
+      presence(record, true));
 }
 
 Strings Draft::take_statements(std::size_t first) {

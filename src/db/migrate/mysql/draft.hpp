@@ -34,6 +34,8 @@ class Draft : public StepDraft {
   /// is stored. Debezium applies clauses in turn, and stops at a name that is not yet free.
   void rename_columns(const std::string& purpose, const TableName& table,
                       const std::map<std::string, std::string>& new_names);
+  /// As Mover::create_record.
+  void create_record();
   /// Removes the actions from `first` on, which `change` added, and returns their statements.
   Strings take_statements(std::size_t first);
   /// Drops columns, and those indexes with them, without a rebuild where the server can.

@@ -4,6 +4,7 @@
 
 #include "db/migrate/model/names.hpp"
 #include "db/migrate/mysql/sql.hpp"
+#include "db/migrate/mysql/trigger_text.hpp"
 
 namespace idmill::db::migrate::mysql {
 namespace {
@@ -13,26 +14,13 @@ constexpr std::string_view guard_end = "\n; END IF";
 constexpr std::string_view stand_in_prefix = "idmill_stand_in_";
 
 /// A trigger of the user's, as they wrote it.
-struct Original {
+struct Original : TriggerText {
   Object object;
-  /// Up to FOR EACH ROW, and from there to the body.
-  std::string head;
-  std::string gap;
-  std::string body;
-  /// The session in which it was made.
-  std::string settings;
-  std::string timing;
-  std::string definer;
   bool guarded = false;
 };
 
 Object stand_in_of(const Object& trigger) {
   return {trigger.table, Sort::trigger, std::string(stand_in_prefix) + digest(trigger.name)};
-}
-
-std::string head_for(const Original& trigger, const std::string& name) {
-  return "CREATE DEFINER=" + trigger.definer + " TRIGGER " + quote(name) + " " + trigger.timing +
-         " UPDATE ON " + quote(trigger.object.table.name) + " FOR EACH ROW";
 }
 
 std::string from_hex(const std::string& digits) {
@@ -46,42 +34,19 @@ std::string from_hex(const std::string& digits) {
 /// Reads a trigger of the user's, or recovers one from its stand-in.
 Original read_original(Session& session, const schema::Trigger& trigger) {
   const TableName table = trigger.table->table_name();
-  const Row row = session.scan("SHOW CREATE TRIGGER " + quote({table.schema, trigger.name})).at(0);
-  const std::string& text = row[2].text();
-  const sql::Tokens tokens = mysql_tokens(text);
-  std::size_t row_word = 0;
-  while (row_word < tokens.size() &&
-         !(tokens[row_word - 2].is("for") && tokens[row_word - 1].is("each") &&
-           tokens[row_word].is("row"))) {
-    ++row_word;
-  }
-  const std::size_t head_size = tokens[row_word].end();
-  const std::size_t body_start =
-      std::min(text.find_first_not_of(" \t\r\n", head_size), text.size());
-  // CREATE DEFINER = `user` @ `host`; a role has no host.
-  const std::string_view definer = tokens.span(3, tokens[4] == "@" ? 5 : 3);
-  const bool is_ascii = std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; });
-  if (tokens[1] != "DEFINER" || row_word == tokens.size() ||
-      (!is_ascii && !row[3].text().starts_with("utf8"))) {
+  const std::optional<TriggerText> text = read_trigger(session, trigger);
+  if (!text) {
     refuse(Code::triggers_would_fire, "the trigger " + shown(trigger.name) +
                                           " cannot be made again exactly as it is: drop it "
                                           "for the backfill, or make it anew in a utf8mb4 session");
   }
-  Original original{.object = {table, Sort::trigger, trigger.name},
-                    .head = text.substr(0, head_size),
-                    .gap = text.substr(head_size, body_start - head_size),
-                    .body = text.substr(body_start),
-                    .settings = "SET SESSION sql_mode = " + literal(row[1].text()) +
-                                ", character_set_client = " + literal(row[3].text()) +
-                                ", collation_connection = " + literal(row[4].text()),
-                    .timing = trigger.before ? "BEFORE" : "AFTER",
-                    .definer = std::string(definer)};
+  Original original{*text, {table, Sort::trigger, trigger.name}};
   std::string& body = original.body;
   if (trigger.name.starts_with(stand_in_prefix)) {
     const std::size_t name = body.find("TRIGGER_NAME = X'");
     const std::size_t digits = body.find('\'', name) + 1;
     original.object.name = from_hex(body.substr(digits, body.find('\'', digits) - digits));
-    original.head = head_for(original, original.object.name);
+    original.head = original.head_for(original.object.name, table.name);
     body.replace(0, body.find("THEN\n", digits) + std::string_view("THEN\n").size(), guard_start);
   }
   original.guarded = body.starts_with(guard_start) && body.ends_with(guard_end);
@@ -146,20 +111,13 @@ void remake(Draft& draft, const Original& trigger, bool guarded) {
   const Object stand_in = stand_in_of(object);
   const std::string title = "the trigger " + shown(object.name);
   if (!draft.has(stand_in)) {
-    // Bytes read the same in the trigger's own sql_mode and character set.
-    const auto as_bytes = [&](const std::string& name) {
-      return draft.session.connection().quote_bytes(Value(name, true).bytes());
-    };
-    const std::string missing =
-        statement("trigger_exists", {{"schema", as_bytes(object.table.schema)},
-                                     {"table", as_bytes(object.table.name)},
-                                     {"name", as_bytes(object.name)}});
-    draft.change(
-        "add a stand-in for " + title, object.table,
-        {trigger.settings, head_for(trigger, stand_in.name) + " FOLLOWS " + quote(object.name) +
-                               " IF @idmill_backfill IS NULL AND NOT EXISTS (" + missing +
-                               ") THEN\n" + trigger.body + std::string(guard_end)},
-        {stand_in});
+    const std::string missing = trigger_lookup(draft.session, object.table, object.name);
+    draft.change("add a stand-in for " + title, object.table,
+                 {trigger.settings, trigger.head_for(stand_in.name, object.table.name) +
+                                        " FOLLOWS " + quote(object.name) +
+                                        " IF @idmill_backfill IS NULL AND NOT EXISTS (" + missing +
+                                        ") THEN\n" + trigger.body + std::string(guard_end)},
+                 {stand_in});
   }
   const std::size_t first = draft.plan.actions.size();
   if (draft.has(object)) {
@@ -169,9 +127,7 @@ void remake(Draft& draft, const Original& trigger, bool guarded) {
   const std::string body =
       guarded ? std::string(guard_start) + trigger.body + std::string(guard_end) : trigger.body;
   const std::string purpose = (guarded ? "guard " : "restore ") + title;
-  draft.change(purpose, object.table,
-               {trigger.settings, trigger.head + " PRECEDES " + quote(stand_in.name) +
-                                      (trigger.gap.empty() ? " " : trigger.gap) + body},
+  draft.change(purpose, object.table, {trigger.settings, trigger.preceding(stand_in.name, body)},
                {object});
   draft.change("drop the stand-in for " + title, object.table,
                {"DROP TRIGGER " + quote({object.table.schema, stand_in.name})}, {}, {stand_in});

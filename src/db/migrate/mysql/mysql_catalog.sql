@@ -95,10 +95,17 @@ WHERE TABLE_SCHEMA = DATABASE()
 -- name: binary_log
 SELECT @@log_bin, @@GLOBAL.binlog_format, @@log_bin_trust_function_creators
 
--- name: open_transactions
-SELECT trx_mysql_thread_id, CONCAT('connection ', trx_mysql_thread_id, ', since ', trx_started)
+-- name: transaction_fields
+trx_mysql_thread_id, CONCAT('connection ', trx_mysql_thread_id, ', since ', trx_started)
+
+-- name: oldest_transactions
+SELECT {transaction_fields}
 FROM information_schema.INNODB_TRX WHERE trx_mysql_thread_id NOT IN (0, CONNECTION_ID())
 ORDER BY trx_started LIMIT 3
+
+-- name: open_transactions
+SELECT {transaction_fields}, LOCATE({mark}, trx_query) > 0
+FROM information_schema.INNODB_TRX WHERE trx_mysql_thread_id <> 0
 
 -- name: is_waiting
 SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE ID = {session} AND STATE LIKE 'Waiting for%lock'

@@ -4,6 +4,8 @@
 #include "db/migrate/model/stored.hpp"
 #include "db/migrate/mysql/rekey/findings.hpp"
 #include "db/migrate/mysql/rekey/mover.hpp"
+#include "db/migrate/mysql/retype/findings.hpp"
+#include "db/migrate/mysql/retype/mover.hpp"
 #include "db/migrate/mysql/sql.hpp"
 #include "db/migrate/mysql/survey.hpp"
 #include "db/migrate/steps/engine.hpp"
@@ -19,6 +21,12 @@ void move_to(const std::string& database, Migration& migration) {
   }
   for (ColumnName& column : migration.unrelated) {
     column.table.schema = database;
+  }
+  if (!migration.is_rekey()) {
+    for (Conversion& conversion : migration.retype().conversions) {
+      conversion.table.schema = database;
+    }
+    return;
   }
   for (Parent& parent : migration.rekey().parents) {
     parent.table.schema = database;
@@ -76,16 +84,21 @@ class MysqlPlanner final : public Planner {
     session_.keep_state_in(state_table(migration.chosen.at(0)));
     const Catalog& catalog = session_.catalog();
     // `plan` shows both `contract` and `rollback` as they would start after `switch`.
+    if (!migration.is_rekey()) {
+      return std::make_unique<RetypeMover>(catalog, migration, catalog.planned,
+                                           step > Step::switch_key);
+    }
     return std::make_unique<RekeyMover>(catalog, migration, catalog.planned,
                                         step > Step::switch_key);
   }
 
   Findings findings(const Migration& migration) override {
-    return mysql::findings(*this, session_.catalog(), migration);
+    return migration.is_rekey() ? mysql::findings(*this, session_.catalog(), migration)
+                                : retype_findings(session_.catalog(), migration);
   }
 
   Risks risks(Step step, const Migration& migration) override {
-    return mysql::risks(step, migration);
+    return migration.is_rekey() ? mysql::risks(step, migration) : retype_risks(step);
   }
 
   Strings facts(const Migration& migration) override {

@@ -193,23 +193,40 @@ bool Session::try_change(const Change& change, unsigned attempt) {
 }
 
 std::string Session::describe_holders(const Locks& locks) {
-  const Strings open = each(open_transactions(true), &OpenTransactions::value_type::second);
-  return "a lock on " + (locks.tables.empty() ? "the migration's state" : shown(locks.tables)) +
-         (open.empty() ? "" : " (the oldest transactions: " + join(open, "; ") + ")");
-}
-
-OpenTransactions Session::open_transactions(bool /*at_work*/) {
-  OpenTransactions open;
+  Strings open;
   try {
-    for (const Row& row : read("open_transactions")) {
-      open[row[0].text()] = row[1].text();
-    }
+    open = each(read("oldest_transactions"), [](const Row& row) { return row[1].text(); });
   } catch (const DatabaseError& error) {
     if (error.number() != ER_SPECIFIC_ACCESS_DENIED_ERROR) {
       throw;
     }
   }
-  return open;
+  return "a lock on " + (locks.tables.empty() ? "the migration's state" : shown(locks.tables)) +
+         (open.empty() ? "" : " (the oldest transactions: " + join(open, "; ") + ")");
+}
+
+// InnoDB renews its list only after nobody has read it for 0.1 s. The list is fresh if it shows
+// this very query in a transaction of this session's.
+OpenTransactions Session::open_transactions(bool /*at_work*/) {
+  const std::string id = connection_->query_value("SELECT CONNECTION_ID()").text();
+  for (Wait wait(listener_, options_);;) {
+    const Row drawn = connection_->query("SELECT UUID(), RAND()").at(0);
+    const Transaction own(*connection_, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    OpenTransactions open;
+    bool is_fresh = false;
+    for (const Row& row : read("open_transactions", {{"mark", literal(drawn[0].text())}})) {
+      if (row[0].text() == id) {
+        is_fresh = row[2].boolean();
+      } else {
+        open[row[1].text()] = row[1].text();
+      }
+    }
+    if (is_fresh) {
+      return open;
+    }
+    wait.pause(Seconds(0.1 + drawn[1].real() / 5),
+               [] { return "a fresh list of transactions, which another session keeps reading"; });
+  }
 }
 
 Seconds Session::replica_lag() {

@@ -4,6 +4,7 @@
 
 #include "db/connection.hpp"
 #include "embedded/mysql_catalog_sql.hpp"
+#include "embedded/mysql_copy_sql.hpp"
 #include "embedded/mysql_rows_sql.hpp"
 #include "embedded/mysql_triggers_sql.hpp"
 
@@ -11,8 +12,8 @@ namespace idmill::db::migrate::mysql {
 namespace {
 
 const Templates& templates() {
-  static const Templates all(std::array{embedded::mysql_catalog_sql, embedded::mysql_rows_sql,
-                                        embedded::mysql_triggers_sql});
+  static const Templates all(std::array{embedded::mysql_catalog_sql, embedded::mysql_copy_sql,
+                                        embedded::mysql_rows_sql, embedded::mysql_triggers_sql});
   return all;
 }
 

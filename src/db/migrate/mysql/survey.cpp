@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "db/migrate/mysql/copy/copy.hpp"
 #include "db/migrate/mysql/rekey/bindings.hpp"
 #include "db/migrate/mysql/rekey/limits.hpp"
 #include "db/migrate/mysql/rekey/room.hpp"
+#include "db/migrate/mysql/retype/mover.hpp"
 #include "db/migrate/mysql/sql.hpp"
 #include "db/migrate/survey/columns.hpp"
 
@@ -75,6 +77,25 @@ void require_no_cluster(Session& session) {
   }
 }
 
+/// The privileges in those of the user's grants that have this text, between commas.
+std::string granted_on(Session& session, std::string_view scope) {
+  std::string granted;
+  for (const Row& row : session.scan("SHOW GRANTS")) {
+    const std::string& grant = row[0].text();
+    if (grant.find(scope) != std::string::npos) {
+      granted += "," + grant.substr(6, grant.find(" ON ") - 6) + ",";
+    }
+  }
+  return granted;
+}
+
+/// MySQL leaves out the space after a comma in some grants.
+bool is_granted(const std::string& granted, const std::string& privilege) {
+  return std::ranges::any_of(
+      Strings{",ALL PRIVILEGES,", ", " + privilege + ",", "," + privilege + ","},
+      [&](const auto& form) { return granted.find(form) != std::string::npos; });
+}
+
 class MysqlSurveyor final : public Surveyor {
  public:
   explicit MysqlSurveyor(const Catalog& catalog) : catalog_(catalog), session_(catalog.session) {}
@@ -93,14 +114,14 @@ class MysqlSurveyor final : public Surveyor {
   bool shares_tables() const override { return false; }
 
   Strings check_rights(const Migration& migration) const override {
-    if (!migration.is_rekey() || migration.chosen.empty()) {
+    if (migration.chosen.empty()) {
       return {};
     }
     Strings reasons = lacking_privileges(migration);
     for (const Unread& unread : catalog_.schema.unread) {
       reasons.push_back("a link could be missed: " + unread.reason);
     }
-    for (const TableName& name : migration.tables()) {
+    for (const TableName& name : migration.is_rekey() ? migration.tables() : TableNames()) {
       const Table& table = catalog_.table(name);
       for (const auto& [integer, twin] : migration.twins_in(name)) {
         if (const std::string found = catalog_.column_named(table, quote(twin)); found != twin) {
@@ -139,12 +160,13 @@ class MysqlSurveyor final : public Surveyor {
   }
 
   Strings add_conversion(Migration& migration, const Column& column) const override {
-    migration.retype().conversions.push_back({.table = column.table->table_name(),
-                                              .column = column.name,
-                                              .twin = temporary_name(column.name, 1),
-                                              .type = column.type,
-                                              .binary = catalog_.options.binary});
-    return {};
+    const TableName table = column.table->table_name();
+    migration.retype().conversions.push_back(
+        {.table = table, .column = column.name, .twin = column.name, .type = column.type});
+    if (!is_plain_integer(column)) {
+      return {not_an_integer(column)};
+    }
+    return column.generated ? Strings{shown(table, column.name) + " is generated"} : Strings();
   }
 
   std::string remark_on_finished(const Column& /*key*/) const override { return {}; }
@@ -152,28 +174,16 @@ class MysqlSurveyor final : public Surveyor {
  private:
   /// Only those that no grant has, on anything: a grant may name the database by a pattern.
   Strings lacking_privileges(const Migration& migration) const {
-    std::string anywhere;
-    std::string everywhere;
-    for (const Row& row : session_.scan("SHOW GRANTS")) {
-      const std::string& grant = row[0].text();
-      const std::string list = ", " + grant.substr(6, grant.find(" ON ") - 6) + ",";
-      anywhere += list;
-      everywhere += grant.find(" ON *.* ") == std::string::npos ? "" : list;
-    }
-    const auto lacks = [](const std::string& granted, const std::string& privilege) {
-      return granted.find(", ALL PRIVILEGES,") == std::string::npos &&
-             granted.find(", " + privilege + ",") == std::string::npos;
-    };
+    const std::string anywhere = granted_on(session_, " ON ");
     Strings missing = needed_privileges(session_, migration);
-    std::erase_if(missing,
-                  [&](const std::string& privilege) { return !lacks(anywhere, privilege); });
+    std::erase_if(missing, [&](const std::string& one) { return is_granted(anywhere, one); });
     Strings reasons;
     if (!missing.empty()) {
       reasons.push_back("this user lacks " + join(missing, ", ") + " on " +
                         shown(session_.database()));
     }
     const Row log = session_.read("binary_log").at(0);
-    if (log[0].boolean() && !log[2].boolean() && lacks(everywhere, "SUPER")) {
+    if (log[0].boolean() && !log[2].boolean() && !has_on_server(session_, {"SUPER"})) {
       reasons.emplace_back(
           "with a binary log, a trigger needs SUPER or log_bin_trust_function_creators = 1. "
           "A managed service has that setting among its parameters or flags");
@@ -188,6 +198,9 @@ class MysqlSurveyor final : public Surveyor {
 }  // namespace
 
 Strings Catalog::obstacles_to_twins(const Migration& migration, const TableName& name) const {
+  if (!migration.is_rekey()) {
+    return obstacles_in_table(*this, {name});
+  }
   Strings reasons;
   for (const Row& row : outside_keys()) {
     if (row[0].text() == name.name && contains(migration.chosen, name)) {
@@ -195,24 +208,39 @@ Strings Catalog::obstacles_to_twins(const Migration& migration, const TableName&
                             shown(name) + " from another database");
     }
   }
-  if (migration.is_rekey()) {
-    append(reasons, limits_of(*this, migration, name));
-    append(reasons, lack_of_room(*this, migration, table(name)));
-    append(reasons, invisible_integers(migration, table(name)));
-  }
+  append(reasons, limits_of(*this, migration, name));
+  append(reasons, lack_of_room(*this, migration, table(name)));
+  append(reasons, invisible_integers(migration, table(name)));
   return reasons;
 }
 
 Strings needed_privileges(const Session& session, const Migration& migration) {
   Strings privileges{"SELECT", "INSERT", "UPDATE",     "DELETE",  "CREATE",
                      "DROP",   "ALTER",  "REFERENCES", "TRIGGER", "CREATE TEMPORARY TABLES"};
-  if (migration.keeps_names()) {
+  if (!migration.is_rekey()) {
+    append(privileges, copy_privileges());
+  } else if (migration.keeps_names()) {
     append(privileges, {"LOCK TABLES", "CREATE ROUTINE", "ALTER ROUTINE", "EXECUTE"});
   } else if (!session.is_mariadb() &&
              (migration.guard_triggers || session.options().guard_triggers)) {
     privileges.emplace_back("LOCK TABLES");
   }
   return privileges;
+}
+
+Section privileges_section(Session& session, const Migration& migration) {
+  return {
+      "Privileges",
+      {join(needed_privileges(session, migration), ", ") + " on " + shown(session.database()) + ".",
+       "With a binary log, triggers also need SUPER or, on a managed service, "
+       "log_bin_trust_function_creators = 1.",
+       "The triggers run as " + session.connection().query_value("SELECT CURRENT_USER()").text() +
+           ", who must keep these until the end."}};
+}
+
+bool has_on_server(Session& session, const Strings& privileges) {
+  const std::string granted = granted_on(session, " ON *.* ");
+  return std::ranges::any_of(privileges, [&](const auto& one) { return is_granted(granted, one); });
 }
 
 void require_safe_settings(Session& session) {
@@ -231,7 +259,16 @@ void require_safe_settings(Session& session) {
 
 std::vector<PassedOver> survey(const Catalog& catalog, Migration& migration,
                                const TableNames& named, const std::vector<Migration>& others) {
-  if (migration.stage == Stage::absent && migration.is_rekey()) {
+  if (migration.kind == Target::uuid) {
+    refuse(Code::unsupported_server,
+           std::string("--kind uuid is for PostgreSQL. Here a table changes type by copy, ") +
+               (catalog.session.is_mariadb()
+                    ? "and the two sides are matched by their keys, which as text and as UUID have "
+                      "neither one order nor one spelling"
+                    : "and no statement takes both text and BINARY(16), so the application would "
+                      "have to change in the instant of the swap"));
+  }
+  if (migration.stage == Stage::absent) {
     require_no_cluster(catalog.session);
   }
   if (migration.stage == Stage::absent && migration.kind == Target::v7) {
@@ -241,11 +278,13 @@ std::vector<PassedOver> survey(const Catalog& catalog, Migration& migration,
   const Migration before = migration;
   std::vector<PassedOver> passed_over =
       migrate::survey(catalog, MysqlSurveyor(catalog), migration, named, others);
-  if (!migration.is_rekey() && migration.lacks_twins()) {
-    refuse_conversions(catalog, migration);
+  if (!migration.is_rekey()) {
+    refuse_if_any(Code::unsupported_schema, "cannot migrate " + shown(migration.chosen),
+                  obstacles_to_copy(catalog, shapes_of(catalog, migration, true)));
+    return passed_over;
   }
   Strings faults = kept_integer_faults(catalog, before, migration);
-  append(faults, migration.is_rekey() ? unnamed_twins(migration) : Strings());
+  append(faults, unnamed_twins(migration));
   refuse_if_any(Code::unsupported_schema, "cannot migrate " + shown(migration.chosen), faults);
   return passed_over;
 }

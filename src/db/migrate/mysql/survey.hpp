@@ -18,7 +18,9 @@ void require_safe_settings(Session& session);
 /// On the database, for every step.
 Strings needed_privileges(const Session& session, const Migration& migration);
 
-/// Refuses --kind bigint or uuid, with the commands that make the state's conversions.
-[[noreturn]] void refuse_conversions(const Catalog& catalog, const Migration& migration);
+/// For `plan`.
+Section privileges_section(Session& session, const Migration& migration);
+/// Whether the user has any of these privileges on *.*.
+bool has_on_server(Session& session, const Strings& privileges);
 
 }  // namespace idmill::db::migrate::mysql

@@ -52,6 +52,8 @@ struct Change {
   Effort effort = Effort::catalog;
   /// How many more statements it runs, in a procedure.
   std::size_t inner_statements = 0;
+  /// Asked before each try. If it is false, the change is left out. May be empty.
+  std::function<bool()> is_due;
 
   bool is_slow() const { return effort >= Effort::index; }
 };

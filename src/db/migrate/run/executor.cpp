@@ -130,6 +130,9 @@ void Executor::try_until_done(const Change& change) {
   }
   Wait wait(listener_, options_);
   for (unsigned attempt = 0; !change.statements.empty(); ++attempt) {
+    if (change.is_due && !change.is_due()) {
+      return;
+    }
     const auto start = Clock::now();
     if (server_.try_change(change, attempt)) {
       return;

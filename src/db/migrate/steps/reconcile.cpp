@@ -5,6 +5,7 @@
 #include "db/migrate/model/names.hpp"
 #include "db/migrate/steps/steps.hpp"
 #include "db/migrate/survey/loose_links.hpp"
+#include "db/migrate/survey/twin_chooser.hpp"
 
 namespace idmill::db::migrate {
 namespace {
@@ -67,7 +68,8 @@ void require_same_options(const LiveSchema& catalog, const Migration& migration,
     for (const std::string& spelling : options.references) {
       const ColumnName link = catalog.find_column("--references", link_spelling(spelling));
       if (!migration.has_twin(link) &&
-          catalog.column(link.table, link.column).type != name_of(migration.kind)) {
+          (migration.is_rekey() ||
+           !is_finished(migration, catalog.column(link.table, link.column)))) {
         differences.push_back("--references " + spelling +
                               " was not given; `expand` can add it before " +
                               (migration.is_rekey() ? "`contract`" : "`switch`"));

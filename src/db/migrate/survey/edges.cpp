@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "db/migrate/survey/twin_chooser.hpp"
+
 namespace idmill::db::migrate {
 namespace {
 
@@ -30,7 +32,7 @@ std::vector<Edge> edges_into(const LiveSchema& catalog, const Migration& migrati
     // A key of the new type has no twin, and its links may still need one.
     return (twinned.contains(key) ||
             (target.primary != 0 && contains(migration.chosen, key.table))) &&
-           child.type != name_of(migration.kind) && !twinned.contains(name_of_root(child));
+           !is_finished(migration, child) && !twinned.contains(name_of_root(child));
   };
   std::vector<Edge> edges;
   for (const schema::ForeignKey& key : catalog.schema.foreign_keys) {

@@ -7,6 +7,7 @@
 #include "db/migrate/model/names.hpp"
 #include "db/migrate/model/refusal.hpp"
 #include "db/migrate/survey/columns.hpp"
+#include "db/migrate/survey/twin_chooser.hpp"
 #include "db/schema/links.hpp"
 #include "db/sql/lexer.hpp"
 
@@ -121,7 +122,7 @@ bool is_settled(const Migration& migration, const Column& column) {
   return contains(migration.unrelated, name) || name.table.name.starts_with("idmill_") ||
          is_map(*column.table) || contains(each(twins, &Twins::value_type::second), name.column) ||
          (!migration.is_rekey() &&
-          (twins.contains(name.column) || column.type == name_of(migration.kind))) ||
+          (twins.contains(name.column) || is_finished(migration, column))) ||
          (migration.kind == Target::bigint && column.holds == schema::Holds::text);
 }
 

@@ -211,7 +211,7 @@ bool refers_to_any(const LiveSchema& catalog, const TableName& name, const Table
 }
 
 bool is_finished(const Migration& migration, const Column& column) {
-  return migration.kind == Target::bigint ? column.type == "bigint" : holds_uuids(column);
+  return migration.kind == Target::bigint ? is_bigint(column) : holds_uuids(column);
 }
 
 std::vector<PassedOver> survey(const LiveSchema& catalog, const Surveyor& engine,

@@ -1,4 +1,3 @@
-#include "db/migrate/model/stored.hpp"
 #include "db/migrate/mysql/rekey/bindings.hpp"
 #include "db/migrate/mysql/rekey/mover.hpp"
 #include "db/migrate/mysql/rekey/triggers.hpp"
@@ -49,20 +48,7 @@ void add_twins_to(Draft& draft, const TableName& table) {
 
 }  // namespace
 
-void RekeyMover::create_record() {
-  const Object record{state_table(draft_.migration.chosen[0])};
-  if (draft_.has(record)) {
-    draft_.save("record the migration");
-    return;
-  }
-  const Bindings bindings{{"state", quote(record.table)},
-                          {"format", std::to_string(state_format)},
-                          {"document", literal(encode(draft_.migration))}};
-  draft_.objects.insert(record);
-  draft_.add("make " + shown(record.table) + ", for the state",
-             Change{.statements = {statement("create_state", bindings)}, .transactional = false},
-             presence(record, true));
-}
+void RekeyMover::create_record() { draft_.create_record(); }
 
 bool RekeyMover::lacks_twins() { return Mover::lacks_twins() || !missing_triggers(draft_).empty(); }
 

@@ -55,19 +55,11 @@ constexpr auto step_risks = std::to_array<StepRisks>({
     {Step::rollback, twice, "whatever names a UUID column."},
 });
 
-std::map<std::string, double> table_bytes(Session& session) {
-  std::map<std::string, double> bytes;
-  for (const Row& row : session.read("table_sizes")) {
-    bytes[row[0].text()] = row[1].real();
-  }
-  return bytes;
-}
-
 /// The slow statements of the steps that are ahead.
 Strings slow_work(Planner& planner, const Catalog& catalog, Migration migration) {
   // A twin takes 16 bytes in each row, and about 40 in each index.
   constexpr double bytes_per_twin = 56;
-  std::map<std::string, double> bytes = table_bytes(catalog.session);
+  std::map<std::string, double> bytes = table_sizes(catalog.session);
   Objects objects = catalog.planned;
   Strings sentences;
   for (const Step step : steps_ahead(migration)) {
@@ -128,13 +120,6 @@ std::vector<Section> inventory(Planner& planner, const Catalog& catalog, const M
   ids.paragraphs.push_back("Their type is " +
                            bindings_of(catalog, migration.rekey().parents.at(0)).at("type") +
                            ", in the order of their text. The twins are invisible until contract.");
-  const Section rights{
-      "Privileges",
-      {join(needed_privileges(session, migration), ", ") + " on " + shown(session.database()) + ".",
-       "With a binary log, triggers also need SUPER or, on a managed service, "
-       "log_bin_trust_function_creators = 1.",
-       "The triggers run as " + session.connection().query_value("SELECT CURRENT_USER()").text() +
-           ", who must keep these until the end."}};
   return {tables,
           keys,
           {"Views", views},
@@ -142,7 +127,7 @@ std::vector<Section> inventory(Planner& planner, const Catalog& catalog, const M
           ids,
           {"Rebuilds and index builds", slow_work(planner, catalog, migration)},
           {"Replicas", replica_facts(session.read("binary_log").at(0))},
-          rights};
+          privileges_section(session, migration)};
 }
 
 Strings links_without_keys(const Catalog& catalog, const Migration& migration) {

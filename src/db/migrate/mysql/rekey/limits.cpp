@@ -40,13 +40,6 @@ bool has_temporal_key(const Table& table) {
          }) != tokens.end();
 }
 
-bool refers_to_unique_index(const schema::ForeignKey& key) {
-  return !key.in_sight() ||
-         std::ranges::any_of(key.parent_columns[0]->table->indexes, [&](const Index& index) {
-           return index.unique && index.columns == key.parent_columns;
-         });
-}
-
 std::string uncopiable_key(const Catalog& catalog, const Migration& migration, const Table& table) {
   for (const auto* foreign : integer_foreign_keys(migration, table)) {
     if (writes_shared_columns(migration, *foreign)) {

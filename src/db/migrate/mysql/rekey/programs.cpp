@@ -77,8 +77,16 @@ std::vector<Program> users_triggers(const Catalog& catalog) {
   return programs;
 }
 
-/// The triggers, routines and events of the database, and those of others that name it. The text of
-/// one that is withheld is empty.
+std::vector<Program> with_queries(std::vector<Program> programs,
+                                  const std::vector<StoredView>& views) {
+  for (const StoredView& view : views) {
+    programs.push_back(view.query);
+  }
+  return programs;
+}
+
+}  // namespace
+
 std::vector<Program> stored_programs(const Catalog& catalog) {
   Session& session = catalog.session;
   Bindings parameters;
@@ -98,16 +106,6 @@ std::vector<Program> stored_programs(const Catalog& catalog) {
   }
   return programs;
 }
-
-std::vector<Program> with_queries(std::vector<Program> programs,
-                                  const std::vector<StoredView>& views) {
-  for (const StoredView& view : views) {
-    programs.push_back(view.query);
-  }
-  return programs;
-}
-
-}  // namespace
 
 ProgramFindings check_programs(const Catalog& catalog, const Migration& migration) {
   ProgramUses uses(catalog, migration, sql::Dialect::mysql);

@@ -1,0 +1,101 @@
+#include "db/migrate/mysql/copy/site.hpp"
+
+#include <set>
+#include <utility>
+
+#include "db/migrate/model/names.hpp"
+#include "db/migrate/mysql/sql.hpp"
+
+namespace idmill::db::migrate::mysql::copying {
+namespace {
+
+/// RENAME TABLE puts the new name into those of generated constraints, which must still fit.
+std::string short_stem(const TableName& table) {
+  constexpr std::size_t longest_stem = 28;
+  return table.name.size() <= longest_stem ? table.name : digest(table.name);
+}
+
+}  // namespace
+
+TableName shadow_of(const TableName& table) {
+  return {table.schema, std::string(copy_prefix) + "of_" + short_stem(table)};
+}
+
+TableName stopover_of(const TableName& table) {
+  return {table.schema, std::string(copy_prefix) + "to_" + short_stem(table)};
+}
+
+std::string part_name(const std::string& role, const std::string& name) {
+  return fit(std::string(copy_prefix) + role + "_" + name);
+}
+
+TableNames tables_of(const Shapes& shapes) {
+  TableNames tables;
+  for (const Shape& shape : shapes) {
+    tables.push_back(shape.table);
+  }
+  return tables;
+}
+
+Site::Site(const Draft& draft) {
+  const TableName& first = draft.migration.chosen.at(0);
+  const std::string id = digest(first.name);
+  notes = {first.schema, part_name("notes", id)};
+  faults = {first.schema, part_name("faults", id)};
+  seal = {first.schema, part_name("seal", id)};
+  view = {first.schema, "!idmill_side_" + id};
+  next_view = {first.schema, "!idmill_next_" + id};
+  exists = draft.catalog.copies.find(notes) != nullptr;
+  if (!exists) {
+    return;
+  }
+  for (const Row& row : draft.session.scan("SELECT subject, name, value FROM " + quote(notes))) {
+    notes_[row[0].text()][row[1].text()] = row[2].text();
+  }
+  if (draft.session.scan(presence({view}, true)).at(0).at(0).boolean()) {
+    swapped = draft.session.scan("SELECT side FROM " + quote(view)).at(0).at(0).boolean();
+  }
+}
+
+Bindings Site::notes_on(const std::string& subject) const {
+  const auto found = notes_.find(subject);
+  return found == notes_.end() ? Bindings() : found->second;
+}
+
+std::string Site::note(const std::string& subject, const std::string& name,
+                       const std::string& value) const {
+  return "REPLACE INTO " + quote(notes) + " VALUES (" +
+         join({literal(subject), literal(name), literal(value)}, ", ") + ")";
+}
+
+void Site::reach(Draft& draft, const std::string& progress) const {
+  add_statements(draft, "record that the copies are " + progress, {note("progress", "", progress)});
+}
+
+TableNames Site::tables() const {
+  TableNames names;
+  for (const auto& entry : notes_on("table")) {
+    names.push_back({notes.schema, entry.first});
+  }
+  return names;
+}
+
+void Site::locked(Draft& draft, const std::string& purpose, const TableNames& tables,
+                  Strings statements) const {
+  const std::set<TableName> distinct(tables.begin(), tables.end());
+  Strings locks = each(distinct, [](const TableName& table) { return quote(table) + " WRITE"; });
+  if (!exists || swapped.has_value()) {
+    locks.insert(locks.begin(), quote(view) + " WRITE");
+  }
+  statements.insert(statements.begin(), "LOCK TABLES " + join(locks, ", "));
+  statements.emplace_back("UNLOCK TABLES");
+  draft.add(purpose, Change{.locks = {TableNames(distinct.begin(), distinct.end())},
+                            .statements = std::move(statements),
+                            .transactional = false});
+}
+
+void add_statements(Draft& draft, const std::string& purpose, const Strings& statements) {
+  draft.add(purpose, Change{.statements = statements, .transactional = false});
+}
+
+}  // namespace idmill::db::migrate::mysql::copying
