@@ -1,9 +1,11 @@
 #include "db/migrate/migrate.hpp"
 
+#include <array>
 #include <chrono>
 #include <cmath>
 
 #include "common/command.hpp"
+#include "common/input.hpp"
 #include "common/json.hpp"
 #include "common/output.hpp"
 #include "common/terminal.hpp"
@@ -51,6 +53,7 @@ migrate::Options migration_options(const Arguments& arguments) {
                            .adopt = arguments.has("--adopt"),
                            .keep_names = arguments.has("--keep-names"),
                            .binary = arguments.has("--binary"),
+                           .publish = arguments.choice<migrate::Publish>("--publish"),
                            .references = arguments.list("--references"),
                            .unrelated = arguments.list("--unrelated"),
                            .checked = arguments.list("--checked"),
@@ -132,8 +135,23 @@ class MigrationProgress {
   std::chrono::steady_clock::time_point next_line_;
 };
 
+std::string script_on_standard_input() {
+  if (platform::is_terminal(platform::Stream::input)) {
+    throw UsageError("alter reads SQL from standard input: add < change.sql");
+  }
+  Source source("-", std::nullopt);
+  std::string script;
+  std::array<char, 4096> block{};
+  while (const std::size_t size = source.read(block)) {
+    script.append(block.data(), size);
+  }
+  return script;
+}
+
 int run_migrate(const Arguments& arguments) {
-  const migrate::Options options = migration_options(arguments);
+  const auto step = arguments.choice<migrate::Step>("STEP").value_or(migrate::Step::status);
+  migrate::Options options = migration_options(arguments);
+  options.script = step == migrate::Step::alter ? script_on_standard_input() : "";
   MigrationProgress progress;
   const migrate::Listener listener{
       .note =
@@ -144,8 +162,7 @@ int run_migrate(const Arguments& arguments) {
       .progress = [&](const migrate::Progress& now) { progress.show(now); }};
   try {
     const migrate::Report answer =
-        migrate::run(arguments.choice<migrate::Step>("STEP").value_or(migrate::Step::status),
-                     arguments.text("URL").value_or(""), options, listener);
+        migrate::run(step, arguments.text("URL").value_or(""), options, listener);
     progress.bar.erase();
     if (arguments.has("--json")) {
       write_line(answer.json);
@@ -170,10 +187,12 @@ Command migrate_command() {
       .summary = "Move the keys of live tables to UUIDs or bigint, with a way back",
       .details =
           "Read the plan, then run expand, backfill, verify, switch, contract and cleanup, as the "
-          "tables' owner; run takes them in turn, as far as verify or, with --yes, to the end. "
+          "tables' owner; run takes them in turn, as far as verify or, with --yes, contract. "
           "Stopping after verify keeps the integer key and adds a unique public id. Until "
           "contract, rollback restores the original schema. The state is kept in the database: "
-          "after expand a step needs only --table or --all, and any step can be run again.",
+          "after expand a step needs only --table or --all, and any step can be run again. "
+          "Meanwhile, on PostgreSQL, alter runs your own DDL from standard input in one "
+          "transaction, and publishes the views again.",
       .options =
           {{"STEP", "", "What to do", choices_of<migrate::Step>(), Occurs::required},
            {"URL", "", "The database: postgresql://… or mysql://…", {}, Occurs::required},
@@ -190,6 +209,10 @@ Command migrate_command() {
             choices_of<migrate::Target>()},
            {"--keep-names", "", "End with the old column names, and publish views until then"},
            {"--binary", "", "On MariaDB, make the new columns BINARY(16), not UUID"},
+           {"--publish", "WHAT",
+            "all, for an ORM that names its schema; or only what has changed (default: all, but "
+            "changed for Django and Rails)",
+            choices_of<migrate::Publish>()},
            {"--column", "NEW", "The UUID column (default: uid)"},
            {"--created-at", "COLUMN",
             "The time that each row's v7 carries, where the table has it"},
@@ -247,6 +270,8 @@ Command migrate_command() {
             "Prepare to widen a key that is running out, and its links"},
            {"idmill db migrate run mysql://app@db/shop --table orders --max-lag 2s",
             "Take a MySQL or MariaDB table as far as verify, and spare its replicas"},
+           {"idmill db migrate alter postgresql:///shop --all < change.sql",
+            "Change the schema while the published views stand"},
            {"idmill db migrate rollback postgresql:///shop --table orders",
             "Return to the original schema"}},
       .run = run_migrate};

@@ -82,6 +82,7 @@ def test_a_published_view_has_the_triggers_rules_and_defaults_of_its_source(idmi
     assert db.column("SELECT name FROM orders WHERE name !~ '^o' ORDER BY 1") == ["by view", "gone"]
     assert db.value("SELECT count(*) FROM items WHERE n = 0") == 1
     migration("run", "--yes")
+    migration("cleanup")
     assert db.value("SELECT count(*) FROM pg_namespace WHERE nspname ~ 'idmill'") == 0
 
 

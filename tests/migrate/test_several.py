@@ -145,19 +145,19 @@ def test_the_views_have_the_tables_grants_and_row_security(club, db, postgresql)
     assert reader.column("SELECT name FROM photos") == ["3"]
 
 
-@pytest.mark.parametrize("end", [["rollback"], ["run", "--yes"]])
+@pytest.mark.parametrize("end", ["rollback", "cleanup"])
 def test_only_idmills_own_views_are_dropped(small, db, end):
     db.execute("""
         CREATE FUNCTION count_up() RETURNS trigger LANGUAGE plpgsql
           AS $$ BEGIN UPDATE orders SET name = name; RETURN NULL; END $$;
         CREATE TRIGGER t AFTER DELETE ON items EXECUTE FUNCTION count_up()""")
     assert "ALTER FUNCTION public.count_up() SET search_path" in small("plan", "--keep-names")
-    small("run", "--keep-names")
+    small("run", "--keep-names", *["--yes"] * (end == "cleanup"))
     db.execute("CREATE TABLE idmill_next.made_there AS SELECT 1 AS n",
                "CREATE VIEW mine AS SELECT name FROM idmill_next.orders")
-    small.refuses("dependent-objects", *end, naming=["mine"])
+    small.refuses("dependent-objects", end, naming=["mine"])
     db.execute("DROP VIEW mine")
-    small(*end)
+    assert "idmill_next.made_there" in small(end)
     assert db.column("SELECT relname FROM pg_class "
                      "WHERE relnamespace = 'idmill_next'::regnamespace") == ["made_there"]
 

@@ -331,3 +331,17 @@ def test_a_newer_or_damaged_state_is_refused(small, db):
     small.refuses("bad-state", "rollback", naming=["format 4"])
     db.execute("UPDATE idmill_migrate_orders SET format = 2, state = state - 'parents'")
     small.refuses("bad-state", "status", naming=["parents"])
+
+
+@pytest.mark.parametrize("options", [[], ["--keep-names"]])
+def test_the_hint_for_postgrest_names_one_foreign_key_at_every_stage(small, db, options):
+    db.execute("ALTER TABLE orders ADD previous_id bigint REFERENCES orders")
+    plan = small("plan", *options)
+    assert "orders!previous_id(…) in orders" in plan
+    assert ("orders!previous_uid(…)" in plan) == (options == [])
+    (hint,) = re.findall(r"orders!(\w+)\(…\) in items, and items!\1\(…\) in orders", plan)
+    for step, keys in [(["run", *options], 1), (["switch"], 2), (["contract", "--yes"], 1)]:
+        small(*step)
+        names = db.column("SELECT conname FROM pg_constraint WHERE contype = 'f' "
+                          "AND conrelid = 'items'::regclass")
+        assert len(names) == keys and hint in names

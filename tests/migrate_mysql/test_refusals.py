@@ -147,3 +147,11 @@ def test_a_table_is_in_one_migration_at_a_time(idmill, small, db, options):
     small("expand")
     items = Migration(idmill, db, *options, table="items")
     assert len(items.refuses("unsupported-schema", "plan", naming=["items", "orders"])) == 1
+
+
+def test_alter_is_refused_because_ddl_cannot_be_undone(small, db):
+    small("expand")
+    before = dump(db)
+    small.refuses("unsupported-server", "alter", input="ALTER TABLE orders ADD x INT",
+                  naming=["commit each DDL statement"])
+    assert dump(db) == before

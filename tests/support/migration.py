@@ -58,9 +58,9 @@ class Migration:
     def json(self, step, *more):
         return json.loads(self.idmill.run(*self.arguments(step, "--json", *more)).stdout)
 
-    def refuses(self, code, step, *more, naming=()):
+    def refuses(self, code, step, *more, naming=(), **options):
         """The reasons of a step that must be refused with `code`, and mention all of `naming`."""
-        result = self.idmill.run(*self.arguments(step, "--json", *more))
+        result = self.idmill.run(*self.arguments(step, "--json", *more), **options)
         assert result.returncode == 1 and result.stdout, (result.stdout, result.stderr)
         refusal = json.loads(result.stdout)["refusal"]
         text = "\n".join([refusal["message"], *refusal["reasons"]])
@@ -73,10 +73,10 @@ class Migration:
         for step in STEPS[STEPS.index(start):STEPS.index(last) + 1]:
             self(step, *["--yes"] * (step == "contract"))
 
-    def start(self, step, *more):
+    def start(self, step, *more, **options):
         """The running process, which is killed if it outlives the test."""
         process = subprocess.Popen([self.idmill.path, *self.arguments(step, *more)], text=True,
-                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
         self.db.cleanup.enter_context(process)
         self.db.cleanup.callback(process.kill)
         return process

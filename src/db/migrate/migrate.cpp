@@ -5,6 +5,7 @@
 
 #include "db/migrate/run/executor.hpp"
 #include "db/migrate/run/report.hpp"
+#include "db/migrate/steps/alter.hpp"
 #include "db/migrate/steps/selection.hpp"
 #include "db/migrate/steps/steps.hpp"
 
@@ -17,6 +18,9 @@ Driver open_driver(const Url& url, bool read_only, const Options& options,
                    const Listener& listener) {
   if (url.scheme == Scheme::sqlite) {
     refuse(Code::unsupported_server, "db migrate is for PostgreSQL, MySQL and MariaDB");
+  }
+  if (url.scheme == Scheme::mysql && options.publish) {
+    refuse(Code::bad_option, "--publish is for PostgreSQL: MySQL and MariaDB get no views");
   }
   if (url.scheme == Scheme::mysql) {
     return open_mysql(url, read_only, options, listener);
@@ -35,13 +39,20 @@ Driver open_driver(const Url& url, bool read_only, const Options& options,
 class Attempt {
  public:
   Attempt(const Driver& driver, const Options& options, const Listener& listener, Headway& headway)
-      : server_(*driver.server),
+      : driver_(driver),
+        server_(*driver.server),
         planner_(*driver.planner),
         options_(options),
         listener_(listener),
         executor_(server_, options, listener, headway) {}
 
   Report make(Step step) {
+    if (step == Step::alter && !driver_.scripts) {
+      refuse(Code::unsupported_server,
+             "`alter` is for PostgreSQL: MySQL and MariaDB commit each DDL statement, so a script "
+             "that failed could not be undone. No views stand in its way there: run it as usual, "
+             "then `status`");
+    }
     const TableNames named = planner_.named_tables();
     selection_ = find_migration(planner_, named, step, options_);
     if (only_reads(step)) {
@@ -55,6 +66,8 @@ class Attempt {
     executor_.execute(reconcile(planner_, step, selection_.migration, options_));
     if (step == Step::rollback) {
       roll_back();
+    } else if (step == Step::alter) {
+      said_ = alter_schema(driver_, executor_, selection_, options_, listener_);
     } else if (step == Step::cleanup && selection_.migration.stage == Stage::absent) {
       said_.emplace_back("Nothing to clean up: no migration is under way.");
     } else {
@@ -103,10 +116,8 @@ class Attempt {
       take(step);
     }
     for (const Step next : step == Step::run ? steps_ahead(migration) : std::vector<Step>()) {
-      // Without views, all that `cleanup` would drop is the record that `status` reads.
-      const bool wanted = next <= Step::verify || (options_.confirmed && next != Step::cleanup) ||
-                          (options_.confirmed && !migration.postgresql.published.empty());
-      if (wanted) {
+      // The server cannot tell whether a build still names the views that `cleanup` drops.
+      if (next <= Step::verify || (options_.confirmed && next != Step::cleanup)) {
         take(next);
       }
     }
@@ -119,6 +130,7 @@ class Attempt {
     }
   }
 
+  const Driver& driver_;
   Server& server_;
   Planner& planner_;
   const Options& options_;

@@ -32,6 +32,9 @@ enum class Step {
 /// What the keys become.
 enum class Target { v7, v4, bigint, uuid };
 
+/// What --keep-names publishes: only what changes, or the unchanged tables, views and types too.
+enum class Publish { changed, all };
+
 using Seconds = std::chrono::duration<double>;
 
 /// Names are as SQL spells them. What is absent comes from the stored state, or has a default.
@@ -48,6 +51,7 @@ struct Options {
   bool keep_names = false;
   /// MariaDB: the twins are BINARY(16), as on MySQL, and not of its type UUID.
   bool binary = false;
+  std::optional<Publish> publish;
   std::vector<std::string> references;
   std::vector<std::string> unrelated;
   /// The functions, routines and triggers that the user says will work on the new keys.
@@ -115,3 +119,7 @@ inline constexpr auto idmill::names<idmill::db::migrate::Step> =
 template <>
 inline constexpr auto idmill::names<idmill::db::migrate::Target> =
     std::to_array<std::string_view>({"v7", "v4", "bigint", "uuid"});
+
+template <>
+inline constexpr auto idmill::names<idmill::db::migrate::Publish> =
+    std::to_array<std::string_view>({"changed", "all"});

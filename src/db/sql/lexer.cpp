@@ -45,6 +45,19 @@ std::size_t size_through(std::string_view text, std::string_view closing, std::s
   return found == std::string_view::npos ? text.size() : found + closing.size();
 }
 
+/// PostgreSQL's comments nest.
+std::size_t nested_comment_size(std::string_view text) {
+  std::size_t size = 2;
+  for (int open = 1; open > 0 && size < text.size(); ++size) {
+    const std::string_view pair = text.substr(size, 2);
+    if (pair == "/*" || pair == "*/") {
+      open += pair == "/*" ? 1 : -1;
+      ++size;
+    }
+  }
+  return size;
+}
+
 /// Zero unless the text starts with a blank or a comment. MySQL runs what stands in /*! … */.
 std::size_t skipped_size(std::string_view text, Dialect dialect) {
   if (std::isspace(static_cast<unsigned char>(text[0])) != 0) {
@@ -54,6 +67,10 @@ std::size_t skipped_size(std::string_view text, Dialect dialect) {
   if (dialect == Dialect::option ||
       (mysql && (text.starts_with("/*!") || text.starts_with("/*M!")))) {
     return 0;
+  }
+  if (dialect == Dialect::postgresql && (text.starts_with("--") || text.starts_with("/*"))) {
+    return text[0] == '/' ? nested_comment_size(text)
+                          : std::min(text.find_first_of("\r\n"), text.size());
   }
   const bool dashes = text.starts_with("--") && (!mysql || text.find_first_of(" \t\r\n") == 2);
   if (dashes || (mysql && text[0] == '#')) {
@@ -102,8 +119,10 @@ std::pair<TokenKind, std::size_t> first_token(std::string_view text, Dialect dia
     const auto size = std::ranges::find_if_not(text, is_word_character) - text.begin();
     return {TokenKind::word, static_cast<std::size_t>(size)};
   }
-  const std::size_t run = std::min(text.find_first_not_of(syntax.operator_characters), text.size());
-  return {TokenKind::symbol, std::max<std::size_t>(run, 1)};
+  // A comment may begin in the midst of a run.
+  const std::string_view run = text.substr(0, text.find_first_not_of(syntax.operator_characters));
+  const std::size_t size = std::min({run.size(), run.find("--"), run.find("/*")});
+  return {TokenKind::symbol, std::max<std::size_t>(size, 1)};
 }
 
 }  // namespace

@@ -158,6 +158,8 @@ struct PostgresqlState {
   Strings former_definitions;
   /// The views that show the final shape, and that only `cleanup` or `rollback` may drop.
   TableNames published;
+  /// The tables, views and types that do not change are published too.
+  bool publishes_all = false;
   /// Foreign keys that a step made again, and has yet to validate or attach to a partitioned table.
   std::vector<SavedKey> unfinished_keys;
   /// Materialized views that were made again, and are still empty.

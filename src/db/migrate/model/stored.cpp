@@ -46,7 +46,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnName, table, column)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rekey, parents, keep_names, undated_time, uuid_writes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Retype, conversions, swapped)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PostgresqlState, search_path, former_definitions, published,
-                                   unfinished_keys, unfilled_views)
+                                   publishes_all, unfinished_keys, unfilled_views)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MysqlState, irreversible, replaced_names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Migration, stage, kind, chosen, unrelated, guard_triggers)
 
@@ -107,6 +107,7 @@ json from_format_2(json document) {
 
 /// Gives their defaults to the members that earlier states lack.
 void add_later_members(json& document) {
+  document.emplace("publishes_all", false);
   for (const char* list : {"parents", "conversions"}) {
     for (json& one : document.at(list)) {
       one.emplace("binary", false);

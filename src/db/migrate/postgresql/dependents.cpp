@@ -1,6 +1,7 @@
 #include "db/migrate/postgresql/dependents.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/sql.hpp"
@@ -75,8 +76,14 @@ Dependents dependents_of(const Catalog& catalog, const Migration& migration, con
   Dependents found = schema::read_dependents(catalog.session.connection(), places);
   append(found.obstacles, obstacles);
   auto triggers = own_triggers(migration);
+  TableNames published = migration.postgresql.published;
+  // A view that passes through gives way when its source comes to need one of the migration's own.
+  if (migration.is_rekey() && migration.keeps_names() && !found.objects.empty()) {
+    std::ranges::transform(catalog.session.read("passing_views"), std::back_inserter(published),
+                           table_in);
+  }
   std::erase_if(found.objects, [&](const Dependent& object) {
-    return contains(migration.postgresql.published, object.relation()) ||
+    return contains(published, object.relation()) ||
            (object.kind == Dependent::Kind::trigger &&
             contains(triggers[catalog.root(object.relation())], object.name));
   });

@@ -45,7 +45,8 @@ constexpr auto step_risks = std::to_array<StepRisks>({
      "build and validate.",
      "SELECT of other columns with GROUP BY {key}; tools that read the primary key from the "
      "catalog; SET CONSTRAINTS that names an integer's foreign key but not its twin's. ON CONFLICT "
-     "ON CONSTRAINT {constraint} still means the integer.",
+     "ON CONSTRAINT {constraint} still means the integer. An embedded join of PostgREST's that has "
+     "no hint, until contract.",
      all_together,
      "an INSERT without a column list fails; "
      "a prepared statement that returns a changed column fails with \"cached plan must not change "
@@ -59,7 +60,8 @@ constexpr auto step_risks = std::to_array<StepRisks>({
      "all SQL that goes by position, because each changed column is now last. Prepared SELECT *, "
      "until it is prepared again."},
     {Step::cleanup, "ACCESS EXCLUSIVE on one published view at a time, briefly.",
-     "whatever names the schema of the published views, other than in a search path."},
+     "whatever names the schema of the published views, other than in a search path. Deploy such a "
+     "build, as Prisma's is, with the tables' own schema after contract and before cleanup."},
     {Step::rollback, "as for switch once the key has moved, and as for expand before.",
      "whatever names a UUID column, and all that expand can break.", "",
      "all that expand and switch can break. It refuses once a value does not fit the old type."},
@@ -207,6 +209,7 @@ Strings facts(Session& session, const Migration& migration) {
   Strings list = describe_keys(catalog, migration);
   if (!migration.postgresql.published.empty()) {
     list.push_back("The UUID build needs search_path = " + next_path(migration) + ".");
+    list.push_back(describe_publication(migration));
   }
   if (const Value pid = session.read_value("turn_holder", {quote(migration.chosen[0])});
       !pid.is_null()) {

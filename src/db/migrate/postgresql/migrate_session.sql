@@ -15,10 +15,21 @@ FROM (VALUES
 WHERE current_setting(name, true) IS NOT NULL
 
 -- name: user_path
+-- The URL may be the new build's, so a published schema counts as the one that it stands for.
 SELECT concat_ws(', ', 'pg_catalog', string_agg(quote_ident(name), ', ' ORDER BY place), 'pg_temp'),
-  quote_ident(current_schema())
-FROM unnest(current_schemas(false)) WITH ORDINALITY AS path (name, place)
-WHERE name <> 'pg_catalog'
+  (array_agg(quote_ident(name) ORDER BY place))[1]
+FROM (
+  SELECT CASE listed WHEN 'idmill_next' THEN 'public' ELSE regexp_replace(listed, '^idmill_next_', '') END, min(place)
+  FROM unnest(current_schemas(false)) WITH ORDINALITY AS path (listed, place)
+  WHERE listed <> 'pg_catalog' GROUP BY 1) AS own (name, place)
+
+-- name: tables_called
+-- Those on the search path with one of {names}, that this role may alter.
+SELECT n.nspname, c.relname
+FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+WHERE c.relname IN ({names}) AND c.relkind IN ('r', 'p') AND c.oid >= 16384
+  AND pg_table_is_visible(c.oid) AND pg_has_role(c.relowner, 'USAGE')
+ORDER BY 1, 2
 
 -- name: deadlock_timeout
 SELECT setting FROM pg_settings WHERE name = 'deadlock_timeout'

@@ -55,6 +55,19 @@ Strings PostgresqlMover::drift() {
   return drift;
 }
 
+Strings PostgresqlMover::damage() {
+  if (draft_.migration.past_return()) {
+    return {};
+  }
+  Strings faults = tables_are_writable().faults;
+  for (const std::string& query : triggers_are_at_work().queries) {
+    for (const Row& row : draft_.session.scan(query)) {
+      append(faults, row.at(1).boolean() ? Strings{row.at(0).text()} : Strings());
+    }
+  }
+  return faults;
+}
+
 Strings PostgresqlMover::moved_columns() {
   return postgresql::moved_columns(draft_.catalog, draft_.migration);
 }

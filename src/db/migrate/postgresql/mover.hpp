@@ -20,6 +20,7 @@ class PostgresqlMover : public Mover {
   /// again.
   void catch_up() final;
   Strings drift() override;
+  Strings damage() override;
   Strings moved_columns() final;
 
  protected:

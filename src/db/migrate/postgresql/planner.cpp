@@ -1,6 +1,7 @@
 #include "db/migrate/postgresql/findings.hpp"
 #include "db/migrate/postgresql/rekey/mover.hpp"
 #include "db/migrate/postgresql/retype/mover.hpp"
+#include "db/migrate/postgresql/script_runner.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/migrate/postgresql/states.hpp"
 #include "db/migrate/postgresql/survey.hpp"
@@ -80,7 +81,8 @@ class PostgresqlPlanner final : public Planner {
 Driver open_postgresql(const Url& url, bool read_only, const Options& options) {
   auto session = std::make_unique<postgresql::Session>(url, read_only, options);
   auto planner = std::make_unique<postgresql::PostgresqlPlanner>(*session);
-  return {std::move(session), std::move(planner)};
+  auto scripts = postgresql::script_runner(*session);
+  return {std::move(session), std::move(planner), std::move(scripts)};
 }
 
 }  // namespace idmill::db::migrate

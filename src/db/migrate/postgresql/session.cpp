@@ -15,7 +15,13 @@ namespace {
 constexpr int oldest_server = 150000;
 constexpr std::string_view catalog_path = "pg_catalog, pg_temp";
 
-/// A lock timeout, a statement timeout or a deadlock: nothing changed, and a retry may succeed.
+std::string lock_statement(std::span<const TableName> tables, std::string_view mode) {
+  const Strings list = each(tables, [](const TableName& table) { return quote(table); });
+  return "LOCK TABLE " + join(list, ", ") + " IN " + std::string(mode) + " MODE;";
+}
+
+}  // namespace
+
 bool met_lock(const DatabaseError& error) {
   return error.sqlstate() == "55P03" || error.sqlstate() == "57014" || error.sqlstate() == "40P01";
 }
@@ -25,13 +31,6 @@ std::string set_local(const std::string& setting, Seconds time) {
   const auto milliseconds = std::clamp(time.count() * 1000, 1.0, 2e9);
   return "SET LOCAL " + setting + " = " + std::to_string(std::llround(milliseconds)) + ";";
 }
-
-std::string lock_statement(std::span<const TableName> tables, std::string_view mode) {
-  const Strings list = each(tables, [](const TableName& table) { return quote(table); });
-  return "LOCK TABLE " + join(list, ", ") + " IN " + std::string(mode) + " MODE;";
-}
-
-}  // namespace
 
 Session::Session(const Url& url, bool read_only, const Options& options)
     : connection_(connect(url, {.read_only = read_only})), options_(options) {
@@ -47,10 +46,7 @@ Session::Session(const Url& url, bool read_only, const Options& options)
   const Row path = read("user_path").at(0);
   user_path_ = path[0].text();
   first_schema_ = path[1].text();
-  connection_->set("search_path", catalog_path);
-  for (const Row& setting : read("session_settings")) {
-    connection_->set(setting[0].text(), setting[1].text());
-  }
+  apply_settings();
   deadlock_timeout_ = std::chrono::milliseconds(read_value("deadlock_timeout").integer());
   try {
     // Without this, an index build outlives a killed client, and the next run must wait for it.
@@ -62,6 +58,19 @@ Session::Session(const Url& url, bool read_only, const Options& options)
       throw;
     }
   }
+}
+
+void Session::apply_settings() {
+  forget_catalogs();
+  connection_->set("search_path", catalog_path);
+  for (const Row& setting : read("session_settings")) {
+    connection_->set(setting[0].text(), setting[1].text());
+  }
+}
+
+void Session::swap_connection(std::unique_ptr<Connection>& other) {
+  forget_catalogs();
+  connection_.swap(other);
 }
 
 const Catalog& Session::catalog() {
@@ -122,13 +131,19 @@ void Session::run(const std::string& sql) {
   connection_->set("search_path", catalog_path);
 }
 
+// This mode blocks no reader or writer, so it can wait until the server cancels an autovacuum.
+void Session::outwait_vacuums(const TableNames& tables) {
+  if (!tables.empty()) {
+    connection_->execute(set_local("lock_timeout", 2 * deadlock_timeout_) +
+                         lock_statement(tables, "SHARE UPDATE EXCLUSIVE"));
+  }
+}
+
 void Session::acquire(const Locks& locks, unsigned attempt) {
   TableNames tables = locks.tables;
   const std::string_view mode =
       locks.blocks == Blocks::everybody ? "ACCESS EXCLUSIVE" : "SHARE ROW EXCLUSIVE";
-  // This mode blocks no reader or writer, so it can wait until the server cancels an autovacuum.
-  connection_->execute(set_local("lock_timeout", 2 * deadlock_timeout_) +
-                       lock_statement(tables, "SHARE UPDATE EXCLUSIVE"));
+  outwait_vacuums(tables);
 
   // Holding one table while waiting for another can deadlock with the application. Leave before
   // the server looks for a victim, and try another order next time.

@@ -17,6 +17,11 @@ namespace idmill::db::migrate::postgresql {
 
 struct Catalog;
 
+/// A lock timeout, a statement timeout or a deadlock: nothing changed, and a retry may succeed.
+bool met_lock(const DatabaseError& error);
+/// The statement that gives the transaction a timeout.
+std::string set_local(const std::string& setting, Seconds time);
+
 class Session final : public Server {
  public:
   Session(const Url& url, bool read_only, const Options& options);
@@ -27,6 +32,14 @@ class Session final : public Server {
   const std::string& user_path() const { return user_path_; }
   /// The first of them, as SQL spells it. May be empty.
   const std::string& first_schema() const { return first_schema_; }
+  Seconds deadlock_timeout() const { return deadlock_timeout_; }
+
+  /// Gives the connection the settings that all else relies on.
+  void apply_settings();
+  /// From now on the session works through `other`, which gets the present connection.
+  void swap_connection(std::unique_ptr<Connection>& other);
+  /// In a transaction, makes the server cancel any autovacuum of the tables. It holds up nobody.
+  void outwait_vacuums(const TableNames& tables);
 
   /// Every table, without definitions; or these tables and their neighbours, in full. Reading is
   /// most of a small step's work, so each is kept until this session next changes the schema.

@@ -6,6 +6,7 @@
 #include "embedded/migrate_catalog_sql.hpp"
 #include "embedded/migrate_compare_sql.hpp"
 #include "embedded/migrate_conversions_sql.hpp"
+#include "embedded/migrate_pass_through_sql.hpp"
 #include "embedded/migrate_refusals_sql.hpp"
 #include "embedded/migrate_rows_sql.hpp"
 #include "embedded/migrate_session_sql.hpp"
@@ -21,7 +22,7 @@ const Templates& templates() {
       embedded::migrate_catalog_sql, embedded::migrate_compare_sql,
       embedded::migrate_conversions_sql, embedded::migrate_refusals_sql, embedded::migrate_rows_sql,
       embedded::migrate_session_sql, embedded::migrate_trees_sql, embedded::migrate_triggers_sql,
-      embedded::migrate_views_sql});
+      embedded::migrate_views_sql, embedded::migrate_pass_through_sql});
   return all;
 }
 

@@ -3,6 +3,7 @@
 #include "db/migrate/postgresql/filling.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/rekey/next_views.hpp"
+#include "db/migrate/postgresql/rekey/pass_through.hpp"
 #include "db/migrate/postgresql/rekey/triggers.hpp"
 #include "db/migrate/postgresql/retype/conversions.hpp"
 #include "db/migrate/postgresql/sql.hpp"
@@ -102,6 +103,10 @@ std::vector<PassedOver> survey(Session& session, Migration& migration, const Tab
                                const std::vector<Migration>& others) {
   if (migration.stage == Stage::absent) {
     migration.postgresql.search_path = session.user_path();
+    const auto& publish = session.options().publish;
+    migration.postgresql.publishes_all =
+        migration.is_rekey() && session.options().keep_names &&
+        (publish ? publish == Publish::all : publishes_all_by_default(session, named));
   }
   if (migration.stage == Stage::absent && migration.kind == Target::v7) {
     migration.rekey().undated_time = session.read_value("last_millisecond").integer();

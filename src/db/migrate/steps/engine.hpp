@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "db/migrate/run/script_runner.hpp"
 #include "db/migrate/run/server.hpp"
 #include "db/migrate/steps/mover.hpp"
 
@@ -68,6 +69,8 @@ struct Driver {
   std::unique_ptr<Server> server;
   /// It uses `server`.
   std::unique_ptr<Planner> planner;
+  /// So does this. Null if the engine cannot roll DDL back.
+  std::unique_ptr<ScriptRunner> scripts;
 };
 
 /// Connects. Unless `read_only`, it refuses a connection whose session is shared.

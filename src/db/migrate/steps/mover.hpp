@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "db/migrate/steps/draft.hpp"
@@ -59,6 +60,12 @@ class Mover {
   virtual void drop_old_columns() = 0;
   /// Does the slow work that a step leaves for after its locks.
   virtual void catch_up() {}
+  /// What keeps the migration from working, as far as the catalog shows. No row is read.
+  virtual Strings damage() { return {}; }
+  /// Drops, in one statement, the published views that have these names, or else all.
+  virtual void make_way(const std::optional<Strings>& /*names*/) {}
+  /// Makes again each published view that is missing or outdated.
+  virtual void publish_again() {}
   /// Drops the published views.
   virtual void withdraw() {}
 

@@ -108,6 +108,10 @@ Plan reconcile(Planner& planner, Step step, Migration& migration, const Options&
   if (step != Step::status && step != Step::rollback && !migration.past_return()) {
     planner.require_safe_settings();
   }
+  if (options.publish &&
+      !(migration.is_rekey() && (options.keep_names || migration.keeps_names()))) {
+    refuse(Code::bad_option, "--publish is for --kind v7 and v4 with --keep-names");
+  }
   if (migration.stage == Stage::absent) {
     if (!options.unrelated.empty()) {
       dismiss_unrelated(planner.whole_schema(), migration);
@@ -124,8 +128,12 @@ Plan reconcile(Planner& planner, Step step, Migration& migration, const Options&
   const LiveSchema& named =
       options.references.empty() && options.unrelated.empty() ? draft.live : planner.whole_schema();
   require_same_options(named, migration, step);
+  if (options.publish && step != Step::status) {
+    migration.postgresql.publishes_all = options.publish == Publish::all;
+    draft.save("record what is published");
+  }
   if (migration.stage == Stage::contracted) {
-    return {};
+    return std::move(draft.plan);
   }
   mover->forget_dropped_parents();
   if (migration.is_rekey() && migration.stage != Stage::rolling_back) {

@@ -91,12 +91,15 @@ std::string what_next(const Migration& migration) {
            "the values fit them.";
   }
   if (!migration.postgresql.published.empty() && migration.stage == Stage::verified) {
-    return "Deploy the UUID build, with the views first on its search path. Run `switch` before "
-           "or after.";
+    return "Deploy the UUID build, with the views first on its search path, or their schema as its "
+           "own. Run `switch` before or after.";
   }
   if (!migration.postgresql.published.empty() && migration.stage == Stage::contracted) {
-    return "The keys are complete. Run `cleanup` to drop the views: the same search path then "
-           "finds the tables.";
+    return "The keys are complete. A build that names the views' schema, as Prisma does, must be "
+           "deployed again with " +
+           shown(migration.chosen.at(0).schema) +
+           " in its place, before `cleanup` drops the views. One that only has them on its search "
+           "path needs no deploy: the same path then finds the tables.";
   }
   return std::string(next_moves.at(static_cast<std::size_t>(migration.stage)));
 }

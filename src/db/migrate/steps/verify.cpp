@@ -33,6 +33,10 @@ void require_verified(Mover& mover) {
 void plan_verify(Mover& mover) {
   if (mover.draft().migration.past_return()) {
     mover.draft().plan.outcome = {"Nothing to verify: the old columns are gone."};
+    if (!mover.draft().migration.postgresql.published.empty()) {
+      check_preconditions(mover, Step::verify);
+      mover.publish_again();
+    }
     return;
   }
   check_preconditions(mover, Step::verify);

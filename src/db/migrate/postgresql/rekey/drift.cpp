@@ -112,6 +112,21 @@ TableNames outdated_copies(const Catalog& catalog, const Migration& migration) {
   return outdated;
 }
 
+Strings RekeyMover::damage() {
+  if (draft_.migration.past_return()) {
+    return {};
+  }
+  Strings faults = PostgresqlMover::damage();
+  append(faults, proof().faults);
+  for (const Parent& parent : draft_.migration.rekey().parents) {
+    const std::string& key = parent.key_moved ? parent.id : parent.key;
+    if (each(draft_.catalog.table(parent.table).primary_key(), &Column::name) != Strings{key}) {
+      faults.push_back(shown(parent.table, key) + " is no longer the primary key");
+    }
+  }
+  return faults;
+}
+
 Strings RekeyMover::drift() {
   const Catalog& catalog = draft_.catalog;
   const Migration& migration = draft_.migration;

@@ -1,5 +1,8 @@
+#include <fmt/core.h>
+
 #include "db/migrate/postgresql/findings.hpp"
 #include "db/migrate/postgresql/rekey/integer_replacement.hpp"
+#include "db/migrate/postgresql/rekey/mover.hpp"
 #include "db/migrate/postgresql/rekey/next_views.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 
@@ -32,6 +35,28 @@ Strings integer_warnings(const Catalog& catalog, const Migration& migration,
   return list;
 }
 
+/// PostgREST embeds one table in another by their foreign key, and refuses to choose between two. A
+/// key's name is a hint that lasts, as `contract` gives it to the twins' key. A table that refers
+/// to itself takes only a column as its hint.
+Section postgrest_hints(const Catalog& catalog, const Migration& migration) {
+  Section hints{"PostgREST and Supabase: give these hints before switch"};
+  for (const KeyPair& pair : key_pairs(catalog, migration)) {
+    const SavedKey& key = pair.integers;
+    const std::string child = shown(key.table.name);
+    if (key.table != key.parent) {
+      hints.paragraphs.push_back(fmt::format("{0}!{2}(…) in {1}, and {1}!{2}(…) in {0}",
+                                             shown(key.parent.name), child, shown(key.name)));
+    } else if (key.columns.size() == 1) {
+      hints.paragraphs.push_back(
+          fmt::format("{0}!{1}(…) in {0}{2}", child, shown(key.columns[0]),
+                      migration.keeps_names() ? ""
+                                              : fmt::format("; after switch, change it to {}!{}(…)",
+                                                            child, shown(pair.twins.columns[0]))));
+    }
+  }
+  return hints;
+}
+
 }  // namespace
 
 Findings rekey_findings(const Catalog& catalog, const Migration& migration) {
@@ -48,11 +73,14 @@ Findings rekey_findings(const Catalog& catalog, const Migration& migration) {
   if (migration.keeps_names()) {
     Migration copy = migration;
     append(found.warnings, next_views(Draft(catalog, copy)).left_out);
-    found.inventory.back().paragraphs.push_back(
-        "From verify to cleanup, views with the tables' own grants show the final shape to a build "
-        "that has search_path = " +
-        next_path(migration) + ".");
+    found.inventory.push_back({"Published views",
+                               {"From verify to cleanup, views with the tables' own grants show "
+                                "the final shape to a build "
+                                "that has search_path = " +
+                                    next_path(migration) + ".",
+                                describe_publication(migration)}});
   }
+  found.inventory.push_back(postgrest_hints(catalog, migration));
   return found;
 }
 

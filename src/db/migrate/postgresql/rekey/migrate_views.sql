@@ -9,7 +9,7 @@ FROM pg_class WHERE oid = $1::regclass
 -- name: view_defaults
 SELECT attname, pg_get_expr(adbin, adrelid)
 FROM pg_attrdef JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum
-WHERE adrelid = $1::regclass ORDER BY attnum
+WHERE adrelid = $1::regclass AND attgenerated = '' ORDER BY attnum
 
 -- name: view_mark
 'Shows the final shape while idmill db migrate runs. Its cleanup or rollback drops this.'
@@ -21,7 +21,7 @@ coalesce(obj_description(c.oid, 'pg_class'), '')
 (c.relkind = 'v' AND starts_with({view_comment}, {view_mark}))
 
 -- name: listed_views
-unnest(ARRAY[{views}]) AS listed (name) JOIN pg_class c ON c.oid = to_regclass(listed.name)
+unnest(ARRAY[{views}]) WITH ORDINALITY AS listed (name, place) JOIN pg_class c ON c.oid = to_regclass(nullif(listed.name, ''))
 
 -- name: shape_digest
 -- Of the view c, whose source is s. The query of a table's view changes at `contract`, so it is left out.
@@ -33,27 +33,38 @@ md5(concat(c.reloptions, CASE s.relkind WHEN 'v' THEN pg_get_viewdef(c.oid) END,
   ARRAY(SELECT rulename FROM pg_rewrite WHERE ev_class = c.oid ORDER BY 1)))
 
 -- name: grants_digest
--- Of the relation r, less its owner's.
+-- Of the relation r, less those of its owner and of the owners of c and s.
 md5(ARRAY(
   SELECT DISTINCT concat(name, ' ', g.privilege_type, ' ', {grantee})
   FROM (SELECT NULL, r.relacl UNION ALL SELECT attname, attacl FROM pg_attribute
         WHERE attrelid = r.oid AND attname IN (SELECT attname FROM pg_attribute WHERE attrelid = c.oid)
     ) AS granted (name, acl), aclexplode(acl) g
-  WHERE g.grantee <> r.relowner AND g.privilege_type IN ({view_privileges}) ORDER BY 1)::text)
+  WHERE g.grantee NOT IN (c.relowner, s.relowner) AND g.privilege_type IN ({view_privileges}) ORDER BY 1)::text)
 
 -- name: seal_body
 -- The comment's lines are the mark, three digests and the source.
 BEGIN
   EXECUTE (
     SELECT format('COMMENT ON VIEW %s IS %L', {view},
-      concat_ws(E'\n', {view_mark}, {digest}, {shape_digest}, {grants_digest}, {source}))
+      concat_ws(E'\n', {mark}, {digest}, {shape_digest}, {grants_digest}, {source}))
     FROM pg_class c JOIN pg_class r ON r.oid = c.oid, pg_class s
     WHERE c.oid = {view}::regclass AND s.oid = {source}::regclass);
 END
 
 -- name: present_views
 SELECT n.nspname, c.relname, split_part({view_comment}, E'\n', 2)
-FROM {listed_views} JOIN pg_namespace n ON n.oid = c.relnamespace WHERE {is_our_view}
+FROM {listed_views} JOIN pg_namespace n ON n.oid = c.relnamespace
+WHERE {is_our_view} AND NOT {passes_through} ORDER BY place
+
+-- name: view_readers
+-- The views that read one of these, however indirectly.
+WITH RECURSIVE readers (id) AS (
+  SELECT c.oid FROM {listed_views}
+  UNION
+  SELECT r.ev_class
+  FROM readers JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass AND d.refobjid = id
+  JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid)
+SELECT n.nspname, c.relname FROM readers JOIN pg_class c ON c.oid = id JOIN pg_namespace n ON n.oid = c.relnamespace
 
 -- name: foreign_views
 SELECT format('%s has the name of a published view, and is not idmill''s', c.oid::regclass)
@@ -62,7 +73,7 @@ FROM {listed_views} WHERE NOT {is_our_view}
 -- name: altered_views
 -- A grant that was made on both a view and its source is no change. Earlier releases wrote no digests.
 SELECT format('%1$s has been altered, as by DDL on the new search path, and that change would be lost with it. '
-  'Make the change on %2$s, then drop %1$s: until `contract`, `verify` publishes it again', c.oid::regclass, s.oid::regclass)
+  'Make the change on %2$s, then drop %1$s: `verify` publishes it again', c.oid::regclass, s.oid::regclass)
 FROM {listed_views}, string_to_array({view_comment}, E'\n') AS seal (lines)
 JOIN pg_class s ON s.oid = to_regclass(nullif(array_to_string(lines[5:], E'\n'), ''))
 WHERE {is_our_view} AND (lines[3] <> {shape_digest}
@@ -70,9 +81,20 @@ WHERE {is_our_view} AND (lines[3] <> {shape_digest}
     NOT IN (lines[4], (SELECT {grants_digest} FROM pg_class r WHERE r.oid = s.oid)))
 ORDER BY 1
 
+-- name: renamed_views
+-- In the schemas of {views}.
+SELECT format('%1$s has been renamed, as by DDL on the new search path, and its source has not. '
+  'Drop it, and rename %2$s through `alter`', c.oid::regclass, s.oid::regclass)
+FROM pg_class c, string_to_array({view_comment}, E'\n') AS seal (lines)
+JOIN pg_class s ON s.oid = to_regclass(CASE WHEN starts_with(lines[1], {view_mark})
+  THEN nullif(array_to_string(lines[5:], E'\n'), '') END)
+WHERE c.relkind = 'v' AND c.relname <> s.relname AND c.relnamespace IN (
+  SELECT to_regnamespace(quote_ident((parse_ident(name))[1])) FROM unnest(ARRAY[{views}]) AS name)
+ORDER BY 1
+
 -- name: stale_views
--- After `contract` the views are not made again, so none follows its source's columns or a view's grants.
-SELECT format('%s has changed, and %s has not: run `cleanup`', s.oid::regclass, c.oid::regclass)
+-- After `contract` the views' digests tell nothing, so their columns and grants are compared.
+SELECT format('%s has changed, and %s has not: run `verify` or `cleanup`', s.oid::regclass, c.oid::regclass)
 FROM {listed_views}, string_to_array({view_comment}, E'\n') AS seal (lines)
 JOIN pg_class s ON s.oid = to_regclass(nullif(array_to_string(lines[5:], E'\n'), ''))
 WHERE {is_our_view} AND c.relnamespace::regnamespace::text ~ '^"?idmill_next' AND (
@@ -96,6 +118,22 @@ SELECT NOT EXISTS (
   WHERE nspname = {name} AND obj_description(oid, 'pg_namespace') = {view_mark} AND NOT EXISTS (
     SELECT FROM pg_depend WHERE refclassid = 'pg_namespace'::regclass AND refobjid = n.oid AND deptype = 'n'))
 
+-- name: left_in_schema
+-- Sentences, and no faults, on the user's objects in the published schema {name}.
+SELECT format('The %s %s was made on the new search path, and stays there. Move it before that path goes: '
+  'ALTER %3$s %2$s SET SCHEMA %4$s', o.type, o.identity,
+  CASE WHEN o.type ~ 'table' THEN 'TABLE' WHEN o.type ~ 'type' THEN 'TYPE' ELSE upper(split_part(o.type, ' object', 1)) END,
+  {home}), false
+FROM pg_namespace n JOIN pg_depend d ON d.refclassid = 'pg_namespace'::regclass AND d.refobjid = n.oid AND d.deptype = 'n',
+  pg_identify_object(d.classid, d.objid, 0) o
+WHERE n.nspname = {name} AND o.identity !~ '^[^(]*\.idmill_'
+  AND NOT EXISTS (SELECT FROM pg_description e
+    WHERE e.classoid = d.classid AND e.objoid = d.objid AND starts_with(e.description, {view_mark}))
+  -- A column's sequence moves with its table.
+  AND NOT (o.type = 'sequence' AND EXISTS (
+    SELECT FROM pg_depend e WHERE (e.classid, e.objid) = (d.classid, d.objid) AND e.deptype IN ('a', 'i')))
+ORDER BY 1
+
 -- name: schema_grants
 -- The statements that open the schema $2 to all who may use the schema $1.
 SELECT format('GRANT USAGE ON SCHEMA %I', $2::text) || {to_grantee}
@@ -118,11 +156,14 @@ ALTER VIEW {view} OWNER TO {owner}
 'SELECT', 'INSERT', 'UPDATE', 'DELETE'
 
 -- name: view_grants
--- The statements that give the view $2 the grants on $1 and on its columns, other than {twins}.
+-- The statements that give the view $2 the grants on $1 and on its columns, other than {twins}. The
+-- owner of $1 needs a grant too, unless that is the view's owner $3.
 SELECT format('GRANT %s%s ON %s', g.privilege_type, ' (' || quote_ident(name) || ')', $2::text) || {to_grantee}
-FROM (SELECT NULL, relacl FROM pg_class WHERE oid = $1::regclass
+FROM (SELECT NULL, coalesce(relacl, CASE WHEN pg_get_userbyid(relowner) <> $3 THEN acldefault('r', relowner) END)
+      FROM pg_class WHERE oid = $1::regclass
       UNION ALL
       SELECT attname, attacl FROM pg_attribute WHERE attrelid = $1::regclass AND attname NOT IN ({twins}) AND attnum > 0 AND NOT attisdropped
+        AND NOT starts_with(attname, 'idmill_')
   ) AS granted (name, acl), aclexplode(acl) g
 WHERE g.privilege_type IN ({view_privileges})
 ORDER BY 1
@@ -140,7 +181,7 @@ WHERE NOT EXISTS (SELECT FROM ours WHERE relid = r.ev_class)
 -- name: view_refusals
 -- $1 is a view that will be published, in the schema $2.
 SELECT format('%s exists, and --keep-names needs that name for a view', to_regclass($1))
-WHERE to_regclass($1) IS NOT NULL
+FROM pg_class c WHERE c.oid = to_regclass($1) AND NOT {passes_through}
 UNION ALL
 SELECT format('--keep-names makes the schema %I: GRANT CREATE ON DATABASE %I TO %I', $2::text,
   current_database(), current_user)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ class RekeyMover final : public PostgresqlMover {
   void forget_dropped_parents() override;
   void follow_schema() override;
   Strings drift() override;
+  Strings damage() override;
   void add_twins() override;
   void fill_twins() override;
   Proof proof() override;
@@ -25,6 +27,8 @@ class RekeyMover final : public PostgresqlMover {
   void move_keys() override;
   void prepare_to_drop() override;
   void drop_old_columns() override;
+  void make_way(const std::optional<Strings>& names) override;
+  void publish_again() override;
   void withdraw() override;
   void undo() override;
 

@@ -1,40 +1,29 @@
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "db/migrate/postgresql/dependents.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/rekey/next_views.hpp"
+#include "db/migrate/postgresql/rekey/pass_through.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/sql/trial.hpp"
 
 namespace idmill::db::migrate::postgresql {
 namespace {
 
-Strings creation(const Draft& draft, const TableName& name, const std::string& options,
-                 const std::string& query) {
-  return {statement(
-      "create_view",
-      draft.roles + Bindings{{"view", quote(name)}, {"options", options}, {"query", query}})};
-}
-
 std::string set_default(const TableName& view, const std::string& column,
                         const std::string& value) {
   return "ALTER VIEW " + quote(view) + " ALTER " + quote(column) + " SET DEFAULT " + value;
 }
 
-/// The view has no column under the name of one of `twins`.
-void add_grants(const Draft& draft, NextView& view, const Strings& twins = {}) {
-  append(view.statements,
-         draft.session.read_list("view_grants", {quote(view.source), quote(view.name)},
-                                 {{"twins", literals(twins)}}));
-}
-
-/// The twins come last, as they will in the table.
+/// The twins come last, as they will in the table. After `contract` it has none.
 NextView view_of_table(const Draft& draft, const Table& table, bool as_owner) {
   const TableName source = table.table_name();
-  const Twins replaced = draft.migration.replaced_in(source);
+  const bool contracted = draft.migration.past_return();
+  const Twins replaced = contracted ? Twins() : draft.migration.replaced_in(source);
   Strings stored = each(table.columns, &Column::name);
-  for (const auto& [column, twin] : draft.migration.twins_in(source)) {
+  for (const auto& [column, twin] : contracted ? Twins() : draft.migration.twins_in(source)) {
     add_once(stored, twin);
   }
   Strings items;
@@ -45,9 +34,8 @@ NextView view_of_table(const Draft& draft, const Table& table, bool as_owner) {
     }
   }
   NextView view{as_owner ? owned_view(source) : next_view(source), source};
-  // With security_invoker, the caller's own privileges and row security apply to the table.
-  view.statements = creation(draft, view.name, as_owner ? "" : " WITH (security_invoker = true)",
-                             "SELECT " + join(items, ", ") + " FROM " + table.sql);
+  view.statements = create_view(draft, view.name, as_owner ? "" : as_invoker,
+                                "SELECT " + join(items, ", ") + " FROM " + table.sql);
   if (as_owner) {
     return view;
   }
@@ -57,7 +45,7 @@ NextView view_of_table(const Draft& draft, const Table& table, bool as_owner) {
       view.statements.push_back(set_default(view.name, column.name, column.default_value));
     }
   }
-  add_grants(draft, view, each(replaced, &Twins::value_type::second));
+  append(view.statements, copy_grants(draft, view, each(replaced, &Twins::value_type::second)));
   return view;
 }
 
@@ -82,12 +70,14 @@ class UsersViews {
     }
   }
 
-  void add_to(NextViews& found) {
+  /// Adds the copies, and notes each view that depends on an integer as `changing`.
+  void add_to(NextViews& found, TableNames& changing) {
     std::vector<NextView> copies;
     for (const Dependent& view : dependents_.objects) {
       if (!view.is_view()) {
         continue;
       }
+      changing.push_back(view.relation());
       if (const std::string reason = why_not(view); reason.empty()) {
         as_invoker_[view.relation()] = as_owner_[view.relation()] =
             quote(next_view(view.relation()));
@@ -139,19 +129,17 @@ class UsersViews {
     const TableName source = view.relation();
     const Row options = session.read("view_options", {quote(source)}).at(0);
     NextView copy{next_view(source), source};
-    copy.statements =
-        creation(draft_, copy.name, options[0].text(),
-                 sql::with_relations(view.query, options[1].boolean() ? as_invoker_ : as_owner_));
-    for (const Row& row : session.read("view_defaults", {quote(source)})) {
-      copy.statements.push_back(set_default(copy.name, row[0].text(), row[1].text()));
-    }
+    copy.statements = create_view(
+        draft_, copy.name, options[0].text(),
+        sql::with_relations(view.query, options[1].boolean() ? as_invoker_ : as_owner_));
+    append(copy.statements, copy_defaults(draft_, copy));
     // A rule always acts with its owner's rights.
     for (const Dependent* part : parts_of(view)) {
       if (part != &view) {
         copy.statements.push_back(sql::with_relations(part->create, as_owner_));
       }
     }
-    add_grants(draft_, copy);
+    append(copy.statements, copy_grants(draft_, copy));
     return copy;
   }
 
@@ -169,10 +157,19 @@ class UsersViews {
 
 NextViews next_views(const Draft& draft) {
   NextViews found;
-  for (const TableName& table : draft.migration.tables()) {
-    found.views.push_back(view_of_table(draft, draft.catalog.table(table), false));
+  TableNames changing;
+  for (const TableName& name : draft.migration.tables()) {
+    // After `contract` the user may drop or rename a table.
+    if (const Table* table = draft.catalog.schema.find(name)) {
+      found.views.push_back(view_of_table(draft, *table, false));
+      std::ranges::transform(table->tree(), std::back_inserter(changing), &Table::table_name);
+    }
   }
-  UsersViews(draft).add_to(found);
+  std::ranges::transform(draft.migration.rekey().parents, std::back_inserter(changing), map_table);
+  if (!draft.migration.past_return()) {
+    UsersViews(draft).add_to(found, changing);
+  }
+  add_pass_throughs(draft, changing, found);
   return found;
 }
 
@@ -187,6 +184,49 @@ std::string next_path(const Migration& migration) {
     add_once(schemas, shown(table.schema));
   }
   return join(schemas, ", ");
+}
+
+std::string describe_publication(const Migration& migration) {
+  const std::string schema = shown(next_view(migration.chosen.at(0)).schema);
+  if (!migration.postgresql.publishes_all) {
+    return schema +
+           " has only what changes. For a build that names its schema, as Prisma does, give "
+           "--publish all.";
+  }
+  return schema +
+         " also has the unchanged tables, views and types, for a build that names its schema, as "
+         "Prisma does. Deploy that build again, with the tables' own schema, between `contract` "
+         "and "
+         "`cleanup`. A view takes no TRUNCATE or COPY: if your build follows the search path, "
+         "--publish changed leaves it the unchanged tables themselves.";
+}
+
+std::string source_schema(const Migration& migration, const std::string& published) {
+  const TableNames tables = migration.tables();
+  const auto found = std::ranges::find_if(
+      tables, [&](const TableName& table) { return next_view(table).schema == published; });
+  return (found == tables.end() ? migration.chosen.at(0) : *found).schema;
+}
+
+Bindings list_of_views(const TableNames& views) {
+  return {{"views", literals(each(views, [](const TableName& view) { return quote(view); }))}};
+}
+
+Strings create_view(const Draft& draft, const TableName& name, std::string_view options,
+                    const std::string& query) {
+  const Bindings bindings{
+      {"view", quote(name)}, {"options", std::string(options)}, {"query", query}};
+  return {statement("create_view", draft.roles + bindings)};
+}
+
+Strings copy_defaults(const Draft& draft, const NextView& view) {
+  return each(draft.session.read("view_defaults", {quote(view.source)}),
+              [&](const Row& row) { return set_default(view.name, row[0].text(), row[1].text()); });
+}
+
+Strings copy_grants(const Draft& draft, const NextView& view, const Strings& twins) {
+  return draft.session.read_list("view_grants", {quote(view.source), quote(view.name), draft.owner},
+                                 {{"twins", literals(twins)}});
 }
 
 }  // namespace idmill::db::migrate::postgresql

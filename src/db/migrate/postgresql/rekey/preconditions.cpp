@@ -38,8 +38,8 @@ std::vector<Proof> RekeyMover::preconditions(Step step) {
     append(draft_.plan.notes,
            each(replacement_->warnings(), [](const auto& one) { return "warning: " + one; }));
     proofs.push_back({.code = Code::dependent_objects, .faults = replacement_->obstacles()});
-  } else if (step != Step::verify) {
-    proofs.push_back(views_are_unused(migration));
+  } else if (step != Step::verify && step != Step::alter) {
+    proofs.push_back(views_are_unused(draft_));
     proofs.back().faults = step == Step::rollback ? users_of_twins(catalog, migration) : Strings();
   }
   return proofs;

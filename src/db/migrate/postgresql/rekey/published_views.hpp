@@ -1,14 +1,14 @@
 #pragma once
 
-// Keeps the views of --keep-names in step with their sources. Each view's comment holds a digest of
-// the statements that made it, and one of what it was then: so a later step can tell a source that
-// has changed from a view that someone has changed.
+// Keeps the views and types of --keep-names in step with their sources. Each one's comment holds a
+// digest of the statements that made it, and one of what it was then: so a later step can tell a
+// source that has changed from a view that someone has changed.
 
 #include "db/migrate/postgresql/draft.hpp"
 
 namespace idmill::db::migrate::postgresql {
 
-/// Makes the views, or makes them again if a source has changed.
+/// Makes the views, and makes again each one whose source has changed.
 void publish_views(Draft& draft);
 /// The same, but only if they are there already.
 void follow_tables(Draft& draft);
@@ -17,7 +17,7 @@ void follow_tables(Draft& draft);
 Strings outdated_views(const Draft& draft);
 /// Sentences on the views that have been changed themselves, as by DDL on the new search path.
 Strings altered_views(const Draft& draft);
-/// That nothing of the user's depends on one.
-Proof views_are_unused(const Migration& migration);
+/// That nothing of the user's depends on one that goes when the migration ends.
+Proof views_are_unused(const Draft& draft);
 
 }  // namespace idmill::db::migrate::postgresql

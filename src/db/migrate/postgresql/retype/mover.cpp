@@ -22,7 +22,7 @@ class RetypeMover final : public PostgresqlMover {
     if (step == Step::backfill) {
       return {tables_are_writable()};
     }
-    if (step == Step::verify || step == Step::cleanup ||
+    if (step == Step::verify || step == Step::cleanup || step == Step::alter ||
         (step == Step::switch_key && migration_.is_swapped())) {
       return {};
     }
