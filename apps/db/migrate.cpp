@@ -70,8 +70,11 @@ migrate::Options migration_options(const Arguments& arguments) {
     arguments.refuse({"--schema"}, "needs --all; with --table, write SCHEMA.TABLE");
   }
   if (options.kind == migrate::Target::bigint || options.kind == migrate::Target::uuid) {
-    arguments.refuse({"--column", "--created-at", "--time-zone", "--adopt"},
+    arguments.refuse({"--created-at", "--time-zone", "--adopt"},
                      "is for --kind v7 and v4, which make new ids");
+    if (options.all) {
+      arguments.refuse({"--column"}, "needs --table, with --kind bigint or uuid");
+    }
   }
   read_pace(arguments, options);
   return options;
@@ -213,7 +216,9 @@ Command migrate_command() {
             "all, for an ORM that names its schema; or only what has changed (default: all, but "
             "changed for Django and Rails)",
             choices_of<migrate::Publish>()},
-           {"--column", "NEW", "The UUID column (default: uid)"},
+           {"--column", "COLUMN",
+            "The UUID column (default: uid); with --kind bigint or uuid, the one column to change, "
+            "such as a link"},
            {"--created-at", "COLUMN",
             "The time that each row's v7 carries, where the table has it"},
            {"--time-zone", "ZONE", "The zone of a --created-at that has none, such as UTC"},

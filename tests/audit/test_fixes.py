@@ -273,3 +273,23 @@ def test_the_command_of_a_finding_ends_it(audit, postgresql):
         subprocess.run(commands[table] + " --yes --reorder-columns", shell=True, env=env,
                        check=True)
     assert set(audit(postgresql)) == {("sequence-exhaustion", "s", None)}
+
+
+def test_the_command_of_a_narrow_link_ends_it(audit, postgresql):
+    keyed_table(postgresql, "orders", "bigint", [1, 2])
+    postgresql.execute(
+        'CREATE TABLE lines ("Order" int REFERENCES orders, n int, PRIMARY KEY ("Order", n))',
+        "CREATE TABLE notes (id int PRIMARY KEY, order_id int, item_type text, item_id int)",
+        "INSERT INTO notes VALUES (1, 2, 'Order', 1)")
+
+    def commands():
+        return {key[1:]: finding["command"] for key, finding in
+                audit(postgresql, notes=True).items() if key[0] == "narrow-link"}
+
+    found = commands()
+    assert set(found) == {("lines", "Order"), ("notes", "order_id"), ("notes", "item_id")}
+    assert "--table public.notes --column order_id --kind bigint" in found["notes", "order_id"]
+    env = {**os.environ, "URL": postgresql.url, "PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
+    for command in found.values():
+        subprocess.run(command + " --yes --reorder-columns", shell=True, env=env, check=True)
+    assert commands() == {}

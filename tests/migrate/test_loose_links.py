@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.migration import Migration, dump
+from support.migration import Migration, definitions, dump
 
 KITCHEN = """
     CREATE TABLE recipes (id serial PRIMARY KEY, name text);
@@ -19,7 +19,7 @@ USERS = ["--references", "attachments.record_id=users:User"]
 
 
 @pytest.mark.parametrize("kind", ["v7", "bigint"])
-def test_contract_refuses_to_strand_a_likely_link(idmill, db, kind):
+def test_a_likely_link_is_refused_while_it_can_be_followed(idmill, db, kind):
     db.execute("""
         CREATE TABLE orders (id serial PRIMARY KEY);
         INSERT INTO orders SELECT generate_series(1, 20);
@@ -32,8 +32,70 @@ def test_contract_refuses_to_strand_a_likely_link(idmill, db, kind):
     migration("run", "--references", "notes.order_id")
     reasons = migration.refuses("unfollowed-links", "run", "--yes")
     assert [reason.split()[0] for reason in reasons] == ["public.imports.order_id"]
-    migration("verify", "--unrelated", "imports.order_id")
+    assert migration.stage() == ("switched" if kind == "v7" else "verified")
+    migration("run", "--yes", "--unrelated", "imports.order_id")
+    assert migration.stage() == "contracted"
+
+
+def test_switch_refuses_a_link_that_a_widening_would_leave_behind(idmill, db):
+    db.execute("CREATE TABLE orders (id serial PRIMARY KEY); INSERT INTO orders VALUES (1), (2)",
+               "CREATE TABLE notes AS SELECT id AS order_id FROM orders")
+    migration = Migration(idmill, db, "--kind", "bigint")
+    assert migration.json("plan")["obstacles"][0].startswith("switch will refuse")
+    migration("run")
+    migration.refuses("unfollowed-links", "switch", naming=["--references public.notes.order_id"])
+    migration("run", "--references", "notes.order_id")
+    migration("switch")
+    db.execute("CREATE TABLE late AS SELECT id::int AS order_id FROM orders")
+    assert "--column" in migration.json("plan")["warnings"][-1]
     migration("contract", "--yes")
+    migration("run", "--yes", "--references", "late.order_id")
+    assert wide_columns(db) == {"orders.id", "notes.order_id", "late.order_id"}
+
+
+def wide_columns(db):
+    return set(db.column("""SELECT table_name || '.' || column_name FROM information_schema.columns
+                            WHERE table_schema = 'public' AND data_type = 'bigint'"""))
+
+
+LEFT_BEHIND = """
+    CREATE TABLE orders (id bigserial PRIMARY KEY); INSERT INTO orders VALUES (1), (2);
+    CREATE TABLE users (id serial PRIMARY KEY); INSERT INTO users VALUES (1);
+    CREATE TABLE others (order_id int REFERENCES orders);
+    CREATE TABLE lines (id {key}, order_id int NOT NULL REFERENCES orders,
+      user_id int REFERENCES users, gift_order_id int {more});
+    INSERT INTO lines VALUES (1, 2, 1, 1)"""
+
+
+@pytest.mark.parametrize("key, more, also", [
+    ("int", "", set()), ("int", ", PRIMARY KEY (order_id, id)", set()),
+    ("bigint PRIMARY KEY", "", set()), ("int PRIMARY KEY", "", {"lines.id"})])
+def test_a_table_catches_up_with_its_wide_parents(idmill, db, key, more, also):
+    db.execute(LEFT_BEHIND.format(key=key, more=more))
+    before, expected = wide_columns(db), definitions(db, "lines")
+    Migration(idmill, db, "--kind", "bigint", table="lines")("run", "--yes")
+    assert wide_columns(db) - before == {"lines.order_id", *also}
+    assert (definitions(db, "lines"), db.value("SELECT order_id FROM lines")) == (expected, 2)
+
+
+@pytest.mark.parametrize("key", ["int", "bigint"])
+def test_a_link_is_widened_on_its_own(idmill, db, key):
+    db.execute(LEFT_BEHIND.format(key=f"{key} PRIMARY KEY", more=""),
+               "CREATE TABLE parts (line_id int REFERENCES lines)",
+               "CREATE TABLE notes AS SELECT 1 AS line_id")
+    before, original = wide_columns(db), dump(db)
+    lines = Migration(idmill, db, "--kind", "bigint", table="lines")
+    lines.refuses("unsupported-schema", "run", "--column=user_id", naming=["migrate public.users"])
+    lines.refuses("not-found", "run", "--column=nothing")
+    lines("run", "--column=order_id")
+    lines.refuses("other-options", "run", "--column=gift_order_id")
+    lines("switch")
+    assert "public.lines.order_id is bigint" in lines("status")
+    lines("rollback")
+    assert dump(db) == original
+    for column in ["order_id", "gift_order_id", "gift_order_id"]:
+        lines("run", "--yes", "--column", column)
+    assert wide_columns(db) - before == {"lines.order_id", "lines.gift_order_id"}
 
 
 def test_a_polymorphic_link_is_followed_only_by_its_type(idmill, db):

@@ -23,6 +23,12 @@ bool can_start_migration(const Column* column) {
          (table.storage_engine.empty() || table.storage_engine == "InnoDB");
 }
 
+std::string command_for(const Table& table, const std::string& more, std::string_view kind) {
+  const bool plain = needs_no_quotes(table.schema) && needs_no_quotes(table.name);
+  return fmt::format(R"(idmill db migrate run "$URL" --table {}{} --kind {})",
+                     plain ? table.schema + "." + table.name : shell_word(table.sql), more, kind);
+}
+
 }  // namespace
 
 std::string migration_command(const Database& database, const Column& column,
@@ -39,10 +45,24 @@ std::string migration_command(const Database& database, const Column& column,
   if (key == tied.end() || (kind == "bigint" && std::ranges::none_of(tied, is_narrow))) {
     return {};
   }
-  const Table& table = *(*key)->table;
-  const bool plain = needs_no_quotes(table.schema) && needs_no_quotes(table.name);
-  return fmt::format(R"(idmill db migrate run "$URL" --table {} --kind {})",
-                     plain ? table.schema + "." + table.name : shell_word(table.sql), kind);
+  return command_for(*(*key)->table, "", kind);
+}
+
+std::string widening_command(const Database& database, const Column& link) {
+  if (std::ranges::any_of(link.parents, [](const Column* key) { return key->most < bigint_max; })) {
+    return migration_command(database, link, "bigint");
+  }
+  const Table* table = link.table;
+  while (!table->above.empty()) {
+    table = table->above[0];
+  }
+  if (database.engine() != Engine::postgresql || link.most >= bigint_max || link.generated ||
+      table->forced_row_security || table->find(link.name) == nullptr) {
+    return {};
+  }
+  return command_for(*table,
+                     " --column " + (needs_no_quotes(link.name) ? link.name : shell_word(link.sql)),
+                     "bigint");
 }
 
 }  // namespace idmill::db::auditing

@@ -43,5 +43,7 @@ std::string list_future_ids(const Subject& subject, const IdGroup& group);
 /// The `idmill db migrate` that gives the column that `kind`; empty where it cannot.
 std::string migration_command(const Database& database, const Column& column,
                               std::string_view kind);
+/// The one that widens a link: on its own, unless a foreign key ties it to a narrow parent.
+std::string widening_command(const Database& database, const Column& link);
 
 }  // namespace idmill::db::auditing

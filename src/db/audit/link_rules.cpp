@@ -107,9 +107,7 @@ MaybeVerdict narrow_number(Database& database, const Link& link, const Counted* 
         return script.text(
             "Changing a column's type rewrites its table, and blocks writes meanwhile.", true);
       }};
-  if (link.by == Link::By::foreign_key) {
-    verdict.command = migration_command(database, column, "bigint");
-  }
+  verdict.command = widening_command(database, column);
   if (greatest > column.most / 2) {
     verdict.severity = greatest > column.most ? Severity::error : Severity::warning;
     verdict.evidence +=

@@ -32,6 +32,7 @@ enum class Code {
   gave_up,
   bad_script,
   unknown_outcome,
+  not_quiet,
 };
 
 /// Its message is the headline, then each reason on a line of its own.
@@ -60,4 +61,4 @@ inline constexpr auto idmill::names<idmill::db::migrate::Code> = std::to_array<s
      "bad-state",          "triggers-would-fire", "verification-failed",
      "dependent-objects",  "unfollowed-links",    "not-confirmed",
      "schema-changed",     "values-do-not-fit",   "gave-up",
-     "bad-script",         "unknown-outcome"});
+     "bad-script",         "unknown-outcome",     "not-quiet"});

@@ -5,6 +5,7 @@
 #include "db/connection.hpp"
 #include "embedded/mysql_catalog_sql.hpp"
 #include "embedded/mysql_copy_sql.hpp"
+#include "embedded/mysql_old_writes_sql.hpp"
 #include "embedded/mysql_rows_sql.hpp"
 #include "embedded/mysql_triggers_sql.hpp"
 
@@ -13,7 +14,8 @@ namespace {
 
 const Templates& templates() {
   static const Templates all(std::array{embedded::mysql_catalog_sql, embedded::mysql_copy_sql,
-                                        embedded::mysql_rows_sql, embedded::mysql_triggers_sql});
+                                        embedded::mysql_old_writes_sql, embedded::mysql_rows_sql,
+                                        embedded::mysql_triggers_sql});
   return all;
 }
 

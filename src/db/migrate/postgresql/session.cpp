@@ -181,6 +181,9 @@ bool Session::try_change(const Change& change, unsigned attempt) {
         connection_->query_value(change.premise->query).text() != change.premise->answer) {
       refuse(Code::schema_changed, "the schema changed while this step prepared: run it again");
     }
+    if (change.recheck) {
+      change.recheck();
+    }
     connection_->execute("SET LOCAL search_path = " + user_path_ + ";" +
                          join(change.statements, ";\n"));
     transaction.commit();

@@ -6,6 +6,7 @@
 #include "embedded/migrate_catalog_sql.hpp"
 #include "embedded/migrate_compare_sql.hpp"
 #include "embedded/migrate_conversions_sql.hpp"
+#include "embedded/migrate_old_writes_sql.hpp"
 #include "embedded/migrate_pass_through_sql.hpp"
 #include "embedded/migrate_refusals_sql.hpp"
 #include "embedded/migrate_rows_sql.hpp"
@@ -20,9 +21,10 @@ namespace {
 const Templates& templates() {
   static const Templates all(std::array{
       embedded::migrate_catalog_sql, embedded::migrate_compare_sql,
-      embedded::migrate_conversions_sql, embedded::migrate_refusals_sql, embedded::migrate_rows_sql,
-      embedded::migrate_session_sql, embedded::migrate_trees_sql, embedded::migrate_triggers_sql,
-      embedded::migrate_views_sql, embedded::migrate_pass_through_sql});
+      embedded::migrate_conversions_sql, embedded::migrate_old_writes_sql,
+      embedded::migrate_refusals_sql, embedded::migrate_rows_sql, embedded::migrate_session_sql,
+      embedded::migrate_trees_sql, embedded::migrate_triggers_sql, embedded::migrate_views_sql,
+      embedded::migrate_pass_through_sql});
   return all;
 }
 

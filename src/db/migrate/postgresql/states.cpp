@@ -21,7 +21,7 @@ void require_trust(Session& session, const TableName& table, const TableNames& d
     if (!trusted.is_null() && !trusted.boolean()) {
       refuse(Code::bad_state, shown(table) + " does not belong to the owner of " + shown(each) +
                                   ". If that has changed, hand it over too, with the functions " +
-                                  "named idmill_migrate_…, as REASSIGN OWNED does");
+                                  "and sequences named idmill_migrate_…, as REASSIGN OWNED does");
     }
   }
 }

@@ -54,6 +54,8 @@ struct Change {
   std::size_t inner_statements = 0;
   /// Asked before each try. If it is false, the change is left out. May be empty.
   std::function<bool()> is_due;
+  /// PostgreSQL: runs under the locks, before the statements, and may refuse. May be empty.
+  std::function<void()> recheck;
 
   bool is_slow() const { return effort >= Effort::index; }
 };

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "db/migrate/steps/facts.hpp"
+#include "db/migrate/steps/quiet.hpp"
 #include "db/migrate/steps/steps.hpp"
 
 namespace idmill::db::migrate {
@@ -96,6 +97,23 @@ Document state_document(const Selection& selection) {
     document["passed_over"].push_back({{"table", shown(passed.table)}, {"reason", passed.reason}});
   }
   return document;
+}
+
+Document writes_document(const std::vector<OldWrites>& tables) {
+  const auto time = [](const std::optional<std::int64_t>& second) {
+    return second ? Document(second_in_utc(*second)) : Document();
+  };
+  Document list = Document::array();
+  for (const OldWrites& writes : tables) {
+    const Document age = writes.integers ? Document(writes.now - *writes.integers) : Document();
+    list.push_back({{"table", shown(writes.table)},
+                    {"recorded", writes.recorded},
+                    {"last_at", time(writes.integers)},
+                    {"seconds_ago", age},
+                    {"recorded_since", time(writes.began)},
+                    {"last_keyless_at", time(writes.keyless)}});
+  }
+  return list;
 }
 
 /// Empty unless the action locks a table.
@@ -266,18 +284,21 @@ Report status_report(Planner& planner, const Selection& selection) {
                            ? finished_without_record(planner.whole_schema(), selection.named)
                            : planner.facts(migration);
   const Strings drift = drift_of(planner, migration);
-  document.update({{"facts", more}, {"drift", drift}});
+  const std::vector<OldWrites> writes = old_writes_of(planner, migration);
+  document.update({{"facts", more}, {"drift", drift}, {"integer_writes", writes_document(writes)}});
   if (migration.stage == Stage::absent && !more.empty()) {
     document.update({{"stage", "complete"}, {"next", ""}});
     return {{{.paragraphs = more}}, printed(document)};
   }
   append(facts, more);
   Section columns = migration.stage == Stage::contracted ? Section() : columns_section(migration);
-  return {without_empty({{.paragraphs = facts},
-                         columns,
-                         {"Changed since the last step", drift},
-                         {"Next", {what_next(migration)}}}),
-          printed(document)};
+  return {
+      without_empty({{.paragraphs = facts},
+                     columns,
+                     {"Writes by integers (readers are not seen)", each(writes, describe_writes)},
+                     {"Changed since the last step", drift},
+                     {"Next", {what_next(migration)}}}),
+      printed(document)};
 }
 
 Report step_report(const Selection& selection, const Strings& said) {

@@ -1,8 +1,8 @@
 #include <utility>
 
 #include "db/migrate/steps/facts.hpp"
+#include "db/migrate/steps/quiet.hpp"
 #include "db/migrate/steps/steps.hpp"
-#include "db/migrate/survey/loose_links.hpp"
 
 namespace idmill::db::migrate {
 namespace {
@@ -15,20 +15,8 @@ Strings columns_to_drop(const Migration& migration) {
   });
 }
 
-void require_consent(Planner& planner, StepDraft& draft) {
+void require_consent(StepDraft& draft) {
   const Migration& migration = draft.migration;
-  const auto likely_links = [&planner, migration] {
-    Strings links = stranded_types(planner.whole_schema(), migration);
-    append(links, find_loose_links(planner.whole_schema(), migration, true).likely);
-    return links;
-  };
-  draft.add("check that no likely link is left behind",
-            Proof{.code = Code::unfollowed_links,
-                  .headline = "cannot contract while these seem to refer to the old keys. Dismiss "
-                              "each with --unrelated, or follow it with " +
-                              std::string(migration.past_expanding() ? "`rollback`, then " : "") +
-                              "`run --references`",
-                  .search = likely_links});
   draft.add("check that --yes was given",
             Proof{Code::not_confirmed,
                   "contract cannot be rolled back. Confirm with --yes that nothing reads or writes "
@@ -50,10 +38,12 @@ void plan_contract(Planner& planner, Mover& mover) {
   Migration& migration = draft.migration;
   if (!migration.past_return()) {
     check_preconditions(mover, Step::contract);
-    require_consent(planner, draft);
+    require_settled_links(planner, draft, Step::contract);
+    require_consent(draft);
     if (Proof moves = consent_to_moves(mover); !moves.faults.empty()) {
       draft.add("check that --reorder-columns was given", std::move(moves));
     }
+    require_quiet(mover);
     // The integers of a rekey are the last evidence of which row a link means.
     if (migration.is_rekey()) {
       require_verified(mover);

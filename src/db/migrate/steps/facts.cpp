@@ -4,6 +4,7 @@
 #include <map>
 
 #include "db/migrate/model/names.hpp"
+#include "db/migrate/steps/steps.hpp"
 #include "db/migrate/survey/edges.hpp"
 #include "db/migrate/survey/loose_links.hpp"
 
@@ -35,6 +36,14 @@ std::string describe_key(const LiveSchema& catalog, const TableName& name) {
                                ", of type " + key[0]->type + ".";
 }
 
+Strings describe_links(const LiveSchema& catalog, const Migration& migration,
+                       const TableName& table) {
+  return each(migration.twins_in(table), [&](const auto& pair) {
+    const Column* column = catalog.schema.find(table, pair.first);
+    return shown(table, pair.first) + (column ? " is " + column->type + "." : " has gone.");
+  });
+}
+
 }  // namespace
 
 // Tables whose ids are made alike share a sentence.
@@ -61,8 +70,12 @@ Strings describe_maps(const Migration& migration) {
 }
 
 Strings describe_keys(const LiveSchema& catalog, const Migration& migration) {
-  Strings list =
-      each(migration.chosen, [&](const TableName& table) { return describe_key(catalog, table); });
+  Strings list;
+  for (const TableName& table : migration.chosen) {
+    append(list, is_chosen_for_link(catalog, migration, table)
+                     ? describe_links(catalog, migration, table)
+                     : Strings{describe_key(catalog, table)});
+  }
   append(list,
          migration.stage == Stage::contracted ? describe_maps(migration) : describe_ids(migration));
   return list;
@@ -114,10 +127,15 @@ Findings findings_of(Planner& planner, const Migration& migration) {
   const LooseLinks loose = find_loose_links(planner.whole_schema(), migration, false);
   found.likely_links = loose.likely;
   append(found.warnings, loose.possible);
-  if (!loose.likely.empty()) {
-    found.obstacles.emplace_back(
-        "contract will refuse until each likely link is followed with --references, or dismissed "
-        "with --unrelated TABLE.COLUMN");
+  if (!loose.likely.empty() && !migration.is_rekey() && migration.past_expanding()) {
+    found.warnings.push_back(
+        "it is too late to follow a likely link: after `contract`, change "
+        "each on its own, with --table TABLE --column COLUMN --kind " +
+        std::string(name_of(migration.kind)));
+  } else if (!loose.likely.empty()) {
+    found.obstacles.push_back(std::string(name_of(replacing_step(migration))) +
+                              " will refuse until each likely link is followed with --references, "
+                              "or dismissed with --unrelated TABLE.COLUMN");
   }
   return found;
 }

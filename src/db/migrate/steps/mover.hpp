@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "db/migrate/model/old_writes.hpp"
 #include "db/migrate/steps/draft.hpp"
 
 namespace idmill::db::migrate {
@@ -48,6 +49,12 @@ class Mover {
   virtual Proof proof() = 0;
   /// Lets the application write the twins alone.
   virtual void open_twins() {}
+
+  /// Of a rekey: starts the record of writes by integers alone, where triggers are at work without
+  /// one. `add_twins` starts it for the triggers that it makes.
+  virtual void record_old_writes() {}
+  /// Empty for a retype, which has no old build.
+  virtual OldWritesReader old_writes() { return {}; }
 
   /// Makes the twins the keys. It stores the stage with its first change to a key, or before.
   virtual void move_keys() = 0;

@@ -4,8 +4,8 @@
 
 #include "db/migrate/model/names.hpp"
 #include "db/migrate/steps/steps.hpp"
+#include "db/migrate/survey/edges.hpp"
 #include "db/migrate/survey/loose_links.hpp"
-#include "db/migrate/survey/twin_chooser.hpp"
 
 namespace idmill::db::migrate {
 namespace {
@@ -41,11 +41,24 @@ void compare_parents(const LiveSchema& catalog, const Migration& migration, Stri
   }
 }
 
+void compare_retyped(const LiveSchema& catalog, const Migration& migration,
+                     const std::string& spelling, Strings& differences) {
+  for (const TableName& name : migration.chosen) {
+    const Table* table = catalog.schema.find(name);
+    const Column* column = table ? table->find(catalog.column_named(*table, spelling)) : nullptr;
+    if (!column || !(migration.has_twin({name, column->name}) || is_finished(migration, *column))) {
+      add_once(differences, "--column " + spelling + " was not given");
+    }
+  }
+}
+
 void require_same_options(const LiveSchema& catalog, const Migration& migration, Step step) {
   const Options& options = catalog.options;
   Strings differences;
   if (migration.is_rekey()) {
     compare_parents(catalog, migration, differences);
+  } else if (options.column) {
+    compare_retyped(catalog, migration, *options.column, differences);
   }
   if (options.kind && options.kind != migration.kind) {
     differences.push_back(

@@ -17,9 +17,19 @@ bool may_start(Step step) {
 
 std::string list_tables(const Migration& migration) { return shown(migration.chosen); }
 
+/// Whether a new retype of the same tables has something to change, such as a link that the
+/// finished one left.
+bool has_more_to_retype(Planner& planner, const Selection& selection) {
+  Migration fresh = selection.migration;
+  if (!fresh.is_rekey()) {
+    planner.survey(fresh, selection.named, selection.others);
+  }
+  return !fresh.chosen.empty();
+}
+
 /// `to_end` if this run is to take `contract` too.
 void require_way_to_end(Planner& planner, Migration migration, bool to_end) {
-  const Step replacing = migration.is_rekey() ? Step::contract : Step::switch_key;
+  const Step replacing = replacing_step(migration);
   const std::unique_ptr<Mover> mover = planner.mover(migration, replacing);
   for (const Proof& proof : mover->preconditions(replacing)) {
     refuse_if_any(
@@ -56,7 +66,8 @@ Selection find_migration(Planner& planner, const TableNames& named, Step step,
   // A finished migration gives way to one that asks for something else.
   if (found.empty() ||
       (may_start(step) && !found[0].has_work_left() &&
-       (found[0].kind != selection.migration.kind || !covers(found[0].chosen, named)))) {
+       (found[0].kind != selection.migration.kind || !covers(found[0].chosen, named) ||
+        has_more_to_retype(planner, selection)))) {
     return selection;
   }
   selection.migration = found[0];

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "db/migrate/steps/steps.hpp"
+#include "db/migrate/survey/loose_links.hpp"
 
 namespace idmill::db::migrate {
 
@@ -16,7 +17,7 @@ void add_actions(Planner& planner, Step step, Mover& mover) {
       {Step::expand, plan_expand},
       {Step::backfill, plan_backfill},
       {Step::verify, plan_verify},
-      {Step::switch_key, plan_switch},
+      {Step::switch_key, std::bind_front(plan_switch, std::ref(planner))},
       {Step::contract, std::bind_front(plan_contract, std::ref(planner))},
       {Step::cleanup, plan_cleanup},
       {Step::rollback, plan_rollback}};
@@ -31,6 +32,31 @@ void check_preconditions(Mover& mover, Step step) {
         (proof.code == Code::dependent_objects ? " until these are dropped or changed" : "");
     mover.draft().add("check that nothing stands in the way", proof);
   }
+}
+
+Step replacing_step(const Migration& migration) {
+  return migration.is_rekey() ? Step::contract : Step::switch_key;
+}
+
+void require_settled_links(Planner& planner, StepDraft& draft, Step step) {
+  const Migration& migration = draft.migration;
+  // A retype's link that is found too late can still be changed on its own.
+  if (step != replacing_step(migration) || (!migration.is_rekey() && migration.past_expanding())) {
+    return;
+  }
+  const auto likely_links = [&planner, migration] {
+    Strings links = stranded_types(planner.whole_schema(), migration);
+    append(links, find_loose_links(planner.whole_schema(), migration, true).likely);
+    return links;
+  };
+  draft.add("check that no likely link is left behind",
+            Proof{.code = Code::unfollowed_links,
+                  .headline = "cannot " + std::string(name_of(step)) +
+                              " while these seem to refer to the old keys. Dismiss each with "
+                              "--unrelated, or follow it with " +
+                              (migration.past_expanding() ? "`rollback`, then " : "") +
+                              "`run --references`",
+                  .search = likely_links});
 }
 
 void reach(StepDraft& draft, Stage stage) {

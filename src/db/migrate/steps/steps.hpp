@@ -22,6 +22,8 @@ Plan reconcile(Planner& planner, Step step, Migration& migration, const Options&
 std::vector<Step> steps_ahead(const Migration& migration);
 /// Refuses, saying what to run, unless the step may be taken now. `tables` are for the message.
 void require_stage(const Migration& migration, Step step, const TableNames& tables);
+/// The step at which the twins take their columns' place.
+Step replacing_step(const Migration& migration);
 /// What the user should do next, as a sentence or two.
 std::string what_next(const Migration& migration);
 
@@ -30,13 +32,15 @@ std::string what_next(const Migration& migration);
 void plan_expand(Mover& mover);
 void plan_backfill(Mover& mover);
 void plan_verify(Mover& mover);
-void plan_switch(Mover& mover);
+void plan_switch(Planner& planner, Mover& mover);
 void plan_contract(Planner& planner, Mover& mover);
 void plan_cleanup(Mover& mover);
 void plan_rollback(Mover& mover);
 
 /// Adds the actions that refuse unless the engine's preconditions for the step hold.
 void check_preconditions(Mover& mover, Step step);
+/// At the last step before which a link can join, adds the action that refuses a likely one.
+void require_settled_links(Planner& planner, StepDraft& draft, Step step);
 /// That `contract` moves no column, or that the user has allowed it.
 Proof consent_to_moves(Mover& mover);
 /// Adds the proof of `verify`, and the rest of that step unless it has been run.

@@ -21,14 +21,16 @@ Strings describe_switch(const Migration& migration) {
 
 }  // namespace
 
-void plan_switch(Mover& mover) {
+void plan_switch(Planner& planner, Mover& mover) {
   StepDraft& draft = mover.draft();
   if (draft.migration.stage >= Stage::switched) {
     draft.plan.outcome = {"Nothing to switch: that is done."};
     return;
   }
   check_preconditions(mover, Step::switch_key);
+  require_settled_links(planner, draft, Step::switch_key);
   require_verified(mover);
+  mover.record_old_writes();
   draft.migration.stage = Stage::switching;
   mover.move_keys();
   mover.catch_up();

@@ -41,6 +41,7 @@ void plan_verify(Mover& mover) {
   }
   check_preconditions(mover, Step::verify);
   prove_twins(mover);
+  mover.record_old_writes();
   open_twins(mover);
 }
 

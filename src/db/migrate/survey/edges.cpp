@@ -1,8 +1,9 @@
 #include "db/migrate/survey/edges.hpp"
 
+#include <algorithm>
 #include <set>
 
-#include "db/migrate/survey/twin_chooser.hpp"
+#include "db/migrate/model/names.hpp"
 
 namespace idmill::db::migrate {
 namespace {
@@ -19,6 +20,35 @@ std::set<ColumnName> twinned_columns(const Migration& migration) {
 
 }  // namespace
 
+const Column* key_of(const LiveSchema& catalog, const TableName& name) {
+  const Table* table = catalog.schema.find(name);
+  return table && table->primary_key().size() == 1 ? table->primary_key()[0] : nullptr;
+}
+
+bool is_finished(const Migration& migration, const Column& column) {
+  return migration.kind == Target::bigint ? is_bigint(column) : holds_uuids(column);
+}
+
+bool can_change(const Migration& migration, const Column& column) {
+  return migration.kind == Target::uuid ? column.holds == schema::Holds::text
+                                        : is_plain_integer(column);
+}
+
+bool is_chosen_for_link(const LiveSchema& catalog, const Migration& migration,
+                        const TableName& name) {
+  const Column* key = key_of(catalog, name);
+  if (migration.is_rekey() || (key != nullptr && migration.has_twin({name, key->name}))) {
+    return false;
+  }
+  const auto is_chosen = [&](const Column* parent) {
+    return contains(migration.chosen, parent->table->table_name());
+  };
+  return std::ranges::any_of(migration.twins_in(name), [&](const auto& pair) {
+    const Column* link = catalog.schema.find(name, pair.first);
+    return link != nullptr && (key == nullptr || std::ranges::none_of(link->parents, is_chosen));
+  });
+}
+
 std::vector<Edge> edges_into(const LiveSchema& catalog, const Migration& migration) {
   const std::set<ColumnName> twinned = twinned_columns(migration);
   const auto name_of_root = [&](const Column& column) {
@@ -30,9 +60,10 @@ std::vector<Edge> edges_into(const LiveSchema& catalog, const Migration& migrati
       return twinned.contains(key) && target.table->above.empty() && !target.table->partitioned;
     }
     // A key of the new type has no twin, and its links may still need one.
-    return (twinned.contains(key) ||
-            (target.primary != 0 && contains(migration.chosen, key.table))) &&
-           !is_finished(migration, child) && !twinned.contains(name_of_root(child));
+    return !is_finished(migration, child) && !twinned.contains(name_of_root(child)) &&
+           (twinned.contains(key) || (target.primary != 0 && is_finished(migration, target) &&
+                                      contains(migration.chosen, key.table) &&
+                                      !is_chosen_for_link(catalog, migration, key.table)));
   };
   std::vector<Edge> edges;
   for (const schema::ForeignKey& key : catalog.schema.foreign_keys) {

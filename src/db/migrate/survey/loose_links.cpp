@@ -7,7 +7,7 @@
 #include "db/migrate/model/names.hpp"
 #include "db/migrate/model/refusal.hpp"
 #include "db/migrate/survey/columns.hpp"
-#include "db/migrate/survey/twin_chooser.hpp"
+#include "db/migrate/survey/edges.hpp"
 #include "db/schema/links.hpp"
 #include "db/sql/lexer.hpp"
 
@@ -24,9 +24,13 @@ std::size_t find_unquoted(std::string_view text, std::string_view sign) {
 schema::Links search(const LiveSchema& catalog, const Migration& migration, bool thorough) {
   std::vector<const Column*> keys;
   for (const TableName& table : migration.chosen) {
-    if (const Column* key = old_key(catalog, migration, table)) {
+    const Column* key = old_key(catalog, migration, table);
+    if (key != nullptr && !is_chosen_for_link(catalog, migration, table)) {
       keys.push_back(key);
     }
+  }
+  if (keys.empty()) {
+    return {};
   }
   std::vector<Unread> unread;
   const schema::Attempt attempt = [&](const Place& place, const std::function<void()>& read) {
@@ -129,8 +133,7 @@ bool is_settled(const Migration& migration, const Column& column) {
 /// Why `expand` would refuse to follow the column. Empty if it would not.
 std::string why_unfollowable(const LiveSchema& catalog, const Migration& migration,
                              const Column& column, bool polymorphic) {
-  const bool fits = migration.kind == Target::uuid ? column.holds == schema::Holds::text
-                                                   : is_plain_integer(column);
+  const bool fits = can_change(migration, column);
   if (!fits || column.generated) {
     return "it is " + (fits ? "generated" : column.type);
   }
@@ -189,9 +192,7 @@ const Column* old_key(const LiveSchema& catalog, const Migration& migration,
   if (const Parent* parent = migration.is_rekey() ? migration.rekey().parent_of(name) : nullptr) {
     return catalog.schema.find(name, parent->key);
   }
-  const Table* table = catalog.schema.find(name);
-  const auto key = table ? table->primary_key() : std::vector<const Column*>();
-  return key.size() == 1 ? key[0] : nullptr;
+  return key_of(catalog, name);
 }
 
 std::string link_spelling(const std::string& reference) {

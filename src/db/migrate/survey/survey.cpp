@@ -89,8 +89,7 @@ class Survey {
     if (catalog_.options.all && (table.from_extension || is_map(table))) {
       return table.from_extension ? "it belongs to an extension" : "it is a map of old keys";
     }
-    const bool fits = migration_.kind == Target::uuid ? key->holds == schema::Holds::text
-                                                      : is_plain_integer(*key);
+    const bool fits = can_change(migration_, *key);
     if (!fits && !is_finished(migration_, *key)) {
       return "its primary key is " + key->type + ", not " +
              (migration_.kind == Target::uuid ? "text" : "smallint, integer or bigint");
@@ -100,19 +99,47 @@ class Survey {
     return reason.empty() ? join(engine_.check_key(*key), "; ") : reason;
   }
 
+  /// The column that a retype's --column names, unless that is the key.
+  const Column* named_link(const TableName& name) const {
+    const auto& spelling = catalog_.options.column;
+    if (migration_.is_rekey() || !spelling || !engine_.check_chosen(name).empty()) {
+      return nullptr;
+    }
+    const Column& column =
+        catalog_.column(name, catalog_.column_named(catalog_.table(name), *spelling));
+    return &column == key_of(catalog_, name) ? nullptr : &column;
+  }
+
+  /// Whether the table has no key that the migration could be meant for.
+  bool has_no_key_to_change(const TableName& name) const {
+    const Column* key = key_of(catalog_, name);
+    return engine_.check_chosen(name).empty() &&
+           (key == nullptr || !can_change(migration_, *key) || is_finished(migration_, *key));
+  }
+
   /// Under --all, a table that cannot be migrated is passed over, and is no reason to refuse.
   Strings choose(const TableName& table) {
+    if (const Column* link = named_link(table)) {
+      return choose_for_link(*link);
+    }
     const Column* key = key_of(catalog_, table);
+    const std::vector<const Column*> links = chooser_->own_links(table);
     if (key != nullptr && migration_.has_twin({table, key->name})) {
       migration_.chosen.push_back(table);
-      return {};
+      return add_own_links(links);
+    }
+    const std::string why = unfit(table);
+    if (!why.empty() && !links.empty() && has_no_key_to_change(table)) {
+      migration_.chosen.push_back(table);
+      return add_own_links(links);
     }
     const Migration before = migration_;
     const auto checked_before = checked_;
-    const std::string why = unfit(table);
     Strings reasons = why.empty() ? add_table(*key) : Strings{why};
-    const bool idle =
-        reasons.empty() && is_finished(migration_, *key) && checked_ == checked_before;
+    append(reasons, why.empty() ? add_own_links(links) : Strings());
+    const bool idle = reasons.empty() && is_finished(migration_, *key) &&
+                      checked_ == checked_before &&
+                      !(before.chosen.empty() && chooser_->has_references_to_change());
     if (!idle && reasons.empty()) {
       return {};
     }
@@ -122,14 +149,37 @@ class Survey {
       passed_over.push_back({table, idle ? already(*key) : join(reasons, "; ")});
       return {};
     }
-    if (!why.empty() && catalog_.options.tables.size() > 1) {
-      reasons[0].insert(0, shown(table) + ": ");
+    if (!why.empty()) {
+      reasons[0] = (catalog_.options.tables.size() > 1 ? shown(table) + ": " : "") + why +
+                   (has_no_key_to_change(table) ? column_hint(table) : "");
     }
     return reasons;
   }
 
+  Strings choose_for_link(const Column& link) {
+    const TableName table = link.table->table_name();
+    if (is_finished(migration_, link)) {
+      passed_over.push_back({table, shown(link.name) + " is " + link.type + " already"});
+      return {};
+    }
+    migration_.chosen.push_back(table);
+    return add_own_links({&link});
+  }
+
+  /// Empty unless a retype could change another column of the table.
+  std::string column_hint(const TableName& name) const {
+    const auto is_left = [&](const Column& column) {
+      return can_change(migration_, column) && !is_finished(migration_, column);
+    };
+    return !migration_.is_rekey() && !catalog_.options.all &&
+                   std::ranges::any_of(catalog_.table(name).columns, is_left)
+               ? "; to change one of its other columns, give --column"
+               : "";
+  }
+
   std::string already(const Column& key) const {
-    return "its primary key is " + key.type + " already" + engine_.remark_on_finished(key);
+    return "its primary key is " + key.type + " already" + engine_.remark_on_finished(key) +
+           column_hint(key.table->table_name());
   }
 
   Strings add_table(const Column& key) {
@@ -137,6 +187,18 @@ class Survey {
     Strings reasons = is_finished(migration_, key) ? Strings() : chooser_->add_key(key);
     append(reasons, follow_keys());
     append(reasons, check_new_tables());
+    return reasons;
+  }
+
+  Strings add_own_links(const std::vector<const Column*>& links) {
+    Strings reasons;
+    for (const Column* link : links) {
+      if (!migration_.has_twin({link->table->table_name(), link->name})) {
+        append(reasons, chooser_->add_own_link(*link));
+        append(reasons, follow_keys());
+        append(reasons, check_new_tables());
+      }
+    }
     return reasons;
   }
 
@@ -198,20 +260,11 @@ class Survey {
 
 }  // namespace
 
-const Column* key_of(const LiveSchema& catalog, const TableName& name) {
-  const Table* table = catalog.schema.find(name);
-  return table && table->primary_key().size() == 1 ? table->primary_key()[0] : nullptr;
-}
-
 bool refers_to_any(const LiveSchema& catalog, const TableName& name, const TableNames& tables) {
   const Column* key = key_of(catalog, name);
   return key != nullptr && std::ranges::any_of(key->parents, [&](const Column* target) {
            return target->table != key->table && contains(tables, target->table->table_name());
          });
-}
-
-bool is_finished(const Migration& migration, const Column& column) {
-  return migration.kind == Target::bigint ? is_bigint(column) : holds_uuids(column);
 }
 
 std::vector<PassedOver> survey(const LiveSchema& catalog, const Surveyor& engine,

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "db/migrate/survey/edges.hpp"
 #include "db/migrate/survey/survey.hpp"
@@ -22,8 +23,14 @@ class TwinChooser {
   virtual void begin(TableNames& /*pending*/) {}
   /// Why --all leaves alone a key that could be migrated. Empty if it does not.
   virtual std::string reason_to_pass_over(const Column& /*key*/) const { return {}; }
+  /// The columns of a named table, other than its key, that change on their own.
+  virtual std::vector<const Column*> own_links(const TableName& /*name*/) const { return {}; }
+  /// Whether --references gives work to a migration whose keys all have the new type.
+  virtual bool has_references_to_change() const { return false; }
 
   virtual Strings add_key(const Column& key) = 0;
+  /// Adds one of `own_links`, or the column of a retype's --column.
+  virtual Strings add_own_link(const Column& link) { return add_key(link); }
   /// Adds the child, which has no twin yet.
   virtual Strings add_child(const Edge& edge) = 0;
   /// Adds the columns of --references.
@@ -38,11 +45,7 @@ std::unique_ptr<TwinChooser> rekey_chooser(const LiveSchema& catalog, const Surv
 std::unique_ptr<TwinChooser> retype_chooser(const LiveSchema& catalog, const Surveyor& engine,
                                             Migration& migration);
 
-/// The table's primary key, if that is one column.
-const Column* key_of(const LiveSchema& catalog, const TableName& name);
 /// Whether the table's key is a link to another of these tables.
 bool refers_to_any(const LiveSchema& catalog, const TableName& name, const TableNames& tables);
-/// Whether the column has the type that the migration would give it.
-bool is_finished(const Migration& migration, const Column& column);
 
 }  // namespace idmill::db::migrate

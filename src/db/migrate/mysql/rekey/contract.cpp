@@ -6,9 +6,11 @@
 #include "db/migrate/mysql/rekey/drift.hpp"
 #include "db/migrate/mysql/rekey/keys.hpp"
 #include "db/migrate/mysql/rekey/mover.hpp"
+#include "db/migrate/mysql/rekey/old_writes.hpp"
 #include "db/migrate/mysql/rekey/swap.hpp"
 #include "db/migrate/mysql/rekey/triggers.hpp"
 #include "db/migrate/mysql/sql.hpp"
+#include "db/migrate/steps/quiet.hpp"
 
 namespace idmill::db::migrate::mysql {
 namespace {
@@ -158,6 +160,7 @@ void RekeyMover::prepare_to_drop() {
   complete_keys();
   save_maps(draft_);
   compare_with_integers(draft_);
+  check_quiet(*this);
   pass_the_point_of_no_return(draft_);
 }
 
@@ -170,6 +173,7 @@ void RekeyMover::drop_old_columns() {
     restore_names(draft_, table);
   }
   drop_triggers(draft_, Duty::hold);
+  drop_clocks(draft_);
   draft_.save("record that the integers are gone");
 }
 

@@ -1,5 +1,6 @@
 #include "db/migrate/mysql/rekey/bindings.hpp"
 #include "db/migrate/mysql/rekey/mover.hpp"
+#include "db/migrate/mysql/rekey/old_writes.hpp"
 #include "db/migrate/mysql/rekey/triggers.hpp"
 #include "db/migrate/mysql/sql.hpp"
 
@@ -53,6 +54,7 @@ void RekeyMover::create_record() { draft_.create_record(); }
 bool RekeyMover::lacks_twins() { return Mover::lacks_twins() || !missing_triggers(draft_).empty(); }
 
 void RekeyMover::add_twins() {
+  create_clocks(draft_);
   install_triggers(draft_, Duty::hold);
   for (const TableName& table : draft_.migration.tables()) {
     add_twins_to(draft_, table);

@@ -27,6 +27,8 @@ class RekeyMover final : public Mover {
   void restore_triggers() override;
   Proof proof() override;
   void open_twins() override;
+  void record_old_writes() override;
+  OldWritesReader old_writes() override;
   void move_keys() override;
   Strings moved_columns() override;
   void prepare_to_drop() override;

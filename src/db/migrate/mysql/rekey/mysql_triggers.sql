@@ -103,6 +103,7 @@ IF IFNULL(NEW.{id} = {nil}, TRUE) THEN
     SET NEW.{id} = IFNULL(idmill_kept, {new_id});
     SET @idmill_minted = HEX(NEW.{id});
   END;
+{note}
 END IF;
 IF {is_numbered} OR NOT UNHEX(HEX(NEW.{id})) <=> UNHEX(@idmill_minted) THEN
   SET @idmill_offer = {this_statement}, @idmill_key = NEW.{key}, @idmill_id = HEX(NEW.{id});

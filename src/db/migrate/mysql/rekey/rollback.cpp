@@ -2,6 +2,7 @@
 #include "db/migrate/mysql/rekey/dependents.hpp"
 #include "db/migrate/mysql/rekey/keys.hpp"
 #include "db/migrate/mysql/rekey/mover.hpp"
+#include "db/migrate/mysql/rekey/old_writes.hpp"
 #include "db/migrate/mysql/rekey/triggers.hpp"
 #include "db/migrate/mysql/sql.hpp"
 
@@ -108,6 +109,7 @@ void RekeyMover::undo() {
     draft_.drop_columns(table, added_columns(draft_, table), {});
   }
   drop_triggers(draft_, Duty::hold);
+  drop_clocks(draft_);
   for (const Parent& parent : draft_.migration.rekey().parents) {
     if (const Object map{map_table(parent)}; parent.map_made && draft_.has(map)) {
       draft_.change("drop " + shown(map.table), map.table, {"DROP TABLE " + quote(map.table)}, {},

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "db/migrate/mysql/rekey/bindings.hpp"
+#include "db/migrate/mysql/rekey/old_writes.hpp"
 #include "db/migrate/mysql/sql.hpp"
 
 namespace idmill::db::migrate::mysql {
@@ -147,6 +148,7 @@ class TriggerWriter {
                 statement(isolated ? "find_unisolated" : "find",
                           bindings + Bindings{{"sought", statement("parents_" + half, bindings)}});
           }
+          bindings["note"] = integers_note(draft_, table_);
           bindings["uuid_writes"] = migration_.rekey().uuid_writes ? "TRUE" : "FALSE";
           bindings["twin_alone"] = statement(
               migration_.rekey().uuid_writes ? "take_integer" : "refuse_twin_alone", bindings);
@@ -174,7 +176,9 @@ class TriggerWriter {
                                 millisecond_of(*parent_, "NEW", statement("present_millisecond"))},
                                {"middle", statement("random_middle")}});
     }
-    return statement("mint", bindings_of(catalog_, *parent_) + Bindings{{"new_id", id}});
+    return statement("mint",
+                     bindings_of(catalog_, *parent_) +
+                         Bindings{{"new_id", id}, {"note", new_parent_note(draft_, *parent_)}});
   }
 
   /// Our main trigger runs after the user's, which may set a link. This one runs before them,
@@ -195,12 +199,17 @@ class TriggerWriter {
   void write_syncs() {
     Strings on_insert = clear_defaults();
     append(on_insert, parent_ ? Strings{mint()} : Strings());
+    append(on_insert, for_links("note_inserted_link"));
     append(on_insert, for_links("insert_link"));
     append(on_insert, for_links("insert_placeholder", Links::not_null));
     add("BEFORE INSERT", "BEGIN\n" + join(on_insert, "\n") + "\nEND");
     Strings on_update = clear_defaults();
-    append(on_update,
-           parent_ ? Strings{statement("keep_id", bindings_of(catalog_, *parent_))} : Strings());
+    if (parent_) {
+      const Bindings bindings =
+          bindings_of(catalog_, *parent_) + Bindings{{"note", integers_note(draft_, table_)}};
+      append(on_update, {statement("keep_id", bindings), statement("note_updated_key", bindings)});
+    }
+    append(on_update, for_links("note_updated_link"));
     append(on_update, for_links("update_link"));
     append(on_update, for_links("update_placeholder", Links::not_null));
     const Strings own_links = for_links("fill_own_link", Links::to_itself);
@@ -225,6 +234,10 @@ void drop(Draft& draft, const Object& trigger) {
 }
 
 }  // namespace
+
+bool has_duty(const std::string& trigger, Duty duty) {
+  return trigger.starts_with(prefix_of(duty));
+}
 
 void install_triggers(Draft& draft, Duty duty) {
   for (const TableName& table : draft.migration.tables()) {
@@ -256,7 +269,7 @@ bool has_outdated_triggers(const Draft& draft, const TableName& table) {
 std::vector<Object> triggers_on(const Draft& draft, const TableName& table, Duty duty) {
   std::vector<Object> triggers;
   for (const std::string& name : draft.own(table, Sort::trigger)) {
-    if (name.starts_with(prefix_of(duty))) {
+    if (has_duty(name, duty)) {
       triggers.push_back({table, Sort::trigger, name});
     }
   }
@@ -289,7 +302,7 @@ void require_same_tables(const Catalog& catalog, const Migration& migration) {
     }
     for (const Parent& parent : migration.rekey().parents) {
       const bool linked = std::ranges::any_of(table.triggers, [&](const schema::Trigger& trigger) {
-        return trigger.name.starts_with(prefix_of(Duty::sync)) &&
+        return has_duty(trigger.name, Duty::sync) &&
                mysql_tokens(trigger.definition).has_name(parent.table.name);
       });
       if (linked) {

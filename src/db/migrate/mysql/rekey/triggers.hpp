@@ -14,6 +14,8 @@ namespace idmill::db::migrate::mysql {
 /// `watch` refuses the statements whose meaning `sync` cannot tell from the row alone.
 enum class Duty { hold, watch, sync, map };
 
+bool has_duty(const std::string& trigger, Duty duty);
+
 /// Makes the triggers of that duty that the state calls for, and drops the others.
 void install_triggers(Draft& draft, Duty duty);
 /// The same for `watch` and `sync`.

@@ -1,9 +1,11 @@
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/rekey/kept_integers.hpp"
 #include "db/migrate/postgresql/rekey/mover.hpp"
+#include "db/migrate/postgresql/rekey/old_writes.hpp"
 #include "db/migrate/postgresql/rekey/published_views.hpp"
 #include "db/migrate/postgresql/rekey/triggers.hpp"
 #include "db/migrate/postgresql/sql.hpp"
+#include "db/migrate/steps/quiet.hpp"
 
 namespace idmill::db::migrate::postgresql {
 namespace {
@@ -80,7 +82,9 @@ void RekeyMover::drop_old_columns() {
       }
     }
   }
+  append(statements, drop_clocks(draft_));
   replacement_->plan(draft_, statements);
+  std::get<Change>(draft_.plan.actions.back().work).recheck = quiet_recheck(*this);
 }
 
 }  // namespace idmill::db::migrate::postgresql

@@ -3,6 +3,7 @@
 
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/rekey/mover.hpp"
+#include "db/migrate/postgresql/rekey/old_writes.hpp"
 #include "db/migrate/postgresql/rekey/triggers.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 
@@ -39,6 +40,9 @@ void RekeyMover::expand_links(Parent& parent) {
 
 // One table at a time: holding one lock while waiting for another could deadlock.
 void RekeyMover::add_twins() {
+  if (const Strings clocks = create_clocks(draft_, false); !clocks.empty()) {
+    draft_.change("start to record writes by integers alone", {}, clocks);
+  }
   for (Parent& parent : draft_.migration.rekey().parents) {
     if (std::exchange(parent.expanded, true)) {
       draft_.change("tell the triggers of " + shown(parent.table) + " of the new links", {},

@@ -43,8 +43,12 @@ BEGIN
   IF TG_OP = 'INSERT' THEN
     IF NEW.{id} IS NULL THEN
       NEW.{id} := set_config({minted} || pg_trigger_depth(), ({new_id})::text, true)::uuid;
+      {note_insert};
     END IF;
     RETURN NEW;
+  END IF;
+  IF NEW.{key} <> OLD.{key} THEN
+    {note_update};
   END IF;
   -- An upsert that gave no id would set the one just made for the row that was not inserted.
   IF NEW.{id} IS NULL OR NEW.{id}::text = current_setting({minted} || pg_trigger_depth(), true) THEN
@@ -106,6 +110,7 @@ BEGIN
   END IF;{other_types}{defaulted}
   -- The usual case, in the fewest steps.
   IF NEW.{twin} IS NULL AND TG_OP = 'INSERT' THEN
+    {note_insert};
     SELECT p.{id} INTO NEW.{twin} FROM {parent} p WHERE p.{key} = NEW.{old} FOR KEY SHARE;
     IF FOUND THEN
       RETURN NEW;
@@ -131,6 +136,9 @@ BEGIN
     END IF;
     IF NEW.{old} IS DISTINCT FROM OLD.{old}{or_retyped} THEN
       NEW.{twin} := nullif(NEW.{twin}, OLD.{twin});
+      IF NEW.{twin} IS NULL THEN
+        {note_update};
+      END IF;
     ELSIF NEW.{twin} IS NOT DISTINCT FROM OLD.{twin} OR (NEW.{twin} IS NULL AND NOT {uuid_writes}) THEN
       -- Until UUIDs may be written, a NULL twin is a row read before its backfill and saved whole.
       NEW.{twin} := coalesce(OLD.{twin}, (SELECT p.{id} FROM {parent} p WHERE p.{key} = NEW.{old}));

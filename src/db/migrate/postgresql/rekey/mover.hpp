@@ -24,6 +24,8 @@ class RekeyMover final : public PostgresqlMover {
   void fill_twins() override;
   Proof proof() override;
   void open_twins() override;
+  void record_old_writes() override;
+  OldWritesReader old_writes() override;
   void move_keys() override;
   void prepare_to_drop() override;
   void drop_old_columns() override;

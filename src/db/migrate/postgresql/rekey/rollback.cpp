@@ -5,6 +5,7 @@
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/rekey/link_triggers.hpp"
 #include "db/migrate/postgresql/rekey/mover.hpp"
+#include "db/migrate/postgresql/rekey/old_writes.hpp"
 #include "db/migrate/postgresql/rekey/triggers.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 
@@ -130,6 +131,7 @@ void RekeyMover::undo() {
       undo_parent(draft_, parent);
     }
   }
+  draft_.change("drop the record of writes", {}, drop_clocks(draft_));
 }
 
 }  // namespace idmill::db::migrate::postgresql

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "db/migrate/postgresql/object_names.hpp"
+#include "db/migrate/postgresql/rekey/old_writes.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 
 namespace idmill::db::migrate::postgresql {
@@ -59,7 +60,8 @@ Strings link_functions(const Draft& draft, const Parent& parent, const Link& lin
   bindings["default"] = link.default_value;
   bindings["defaulted"] =
       link.default_value.empty() ? "" : "\n" + statement("default_gives_way", bindings);
-  bindings = bindings + polymorphic_bindings(draft.migration, link, bindings);
+  bindings =
+      bindings + polymorphic_bindings(draft.migration, link, bindings) + write_notes(draft, link);
   return {define_function(draft, "sync", "sync_body", bindings),
           define_function(draft, "settle", "settle_body", bindings,
                           draft.migration.postgresql.search_path) +
@@ -123,7 +125,8 @@ std::string mint_function(const Draft& draft, const Parent& parent, bool order_i
                           {"frozen_message", literal(message)},
                           {"new_id", new_id(migration, parent, "NEW")},
                           {"late_id", waits ? "NULL" : old_id(migration, parent, "NEW")}};
-  return define_function(draft, "mint", "mint_body", bindings_of(parent) + bindings);
+  return define_function(draft, "mint", "mint_body",
+                         bindings_of(parent) + bindings + write_notes(draft, parent));
 }
 
 Strings trigger_functions(const Draft& draft, const Parent& parent) {

@@ -1,0 +1,87 @@
+-- The record of writes by integers alone. A trigger can write only in its statement's transaction, and
+-- MySQL ignores SKIP LOCKED there. So each clock has many rows, and a connection updates only that of
+-- a slot for which it holds a named lock. The rows are made beforehand, because an insert that is
+-- rolled back locks a gap.
+
+-- name: slots
+256
+
+-- name: clock_rows
+WITH RECURSIVE slots (slot) AS (SELECT 0 UNION ALL SELECT slot + 1 FROM slots WHERE slot + 1 < {slots})
+SELECT clock, slot, written FROM ({clocks}) AS clocks CROSS JOIN slots
+
+-- name: create_clocks
+CREATE TABLE {record} (
+  clock CHAR(12) CHARACTER SET ascii NOT NULL,
+  slot INT NOT NULL,
+  written BIGINT NOT NULL,
+  PRIMARY KEY (clock, slot)
+) ENGINE = InnoDB COMMENT 'When idmill db migrate last saw writes by integers alone. Do not edit.'
+{clock_rows}
+
+-- name: add_clocks
+INSERT IGNORE INTO {record} {clock_rows}
+
+-- name: has_clock
+SELECT EXISTS (SELECT 1 FROM {record} WHERE clock = {clock})
+
+-- name: clock_values
+SELECT clock, IF(MAX(written) > 0, MAX(written), MIN(written)) FROM {record} GROUP BY clock
+
+-- name: note_write
+-- The variable holds the second, and below it a count. A connection notes only the first, second, third,
+-- fifth, ninth … write of each second: one note would be lost if its transaction were rolled back and retried.
+SET {counter} = GREATEST(IFNULL({counter}, 0) + 1, UNIX_TIMESTAMP() << 20);
+IF BIT_COUNT({counter} & 0xFFFFF) < 2 THEN
+  BEGIN
+    DECLARE idmill_clock CHAR(12) CHARACTER SET ascii DEFAULT {clock};
+    DECLARE idmill_slot, idmill_tries INT DEFAULT 0;
+    -- The write goes on without the record, or if a prepared XA transaction has the row.
+    DECLARE EXIT HANDLER FOR 1146, 1205 BEGIN END;{reconsider}
+    REPEAT
+      SET idmill_slot = (CONNECTION_ID() + 97 * idmill_tries) % {slots}, idmill_tries = idmill_tries + 1;
+      IF GET_LOCK(CONCAT_WS(' ', 'idmill', CRC32(DATABASE()), idmill_clock, idmill_slot), 0) THEN
+        {set_clock}
+        SET idmill_tries = {slots};
+      END IF;
+    UNTIL idmill_tries >= 32 END REPEAT;
+  END;
+END IF;
+
+-- name: update_clock
+UPDATE {record} r SET r.written = UNIX_TIMESTAMP() WHERE r.clock = idmill_clock AND r.slot = idmill_slot;
+
+-- name: update_clock_unisolated
+-- As find_unisolated: the slot's last holder may have written it after this transaction's snapshot.
+SET STATEMENT innodb_snapshot_isolation = OFF FOR {update_clock}
+
+-- name: note_inserted_link
+IF NEW.{old} <> IFNULL({default}, 0) AND IFNULL(NEW.{twin} = {nil}, TRUE) AND {is_ours} THEN
+{note}
+END IF;
+
+-- name: note_updated_link
+IF NOT NEW.{old} <=> OLD.{old} AND {is_ours}
+    AND (NEW.{twin} <=> OLD.{twin} OR (NEW.{old} <> IFNULL({default}, 0) AND IFNULL(NEW.{twin} = {nil}, TRUE))) THEN
+{note}
+END IF;
+
+-- name: note_updated_key
+IF NEW.{key} <> OLD.{key} THEN
+{note}
+END IF;
+
+-- name: returns_integer
+-- MariaDB's INSERT can return the key. Reading the statement is slow, so the answer holds for ten seconds.
+    IF idmill_clock = {keyless_clock} THEN
+      IF NOT {counter}_read <=> UNIX_TIMESTAMP() DIV 10 THEN
+        BEGIN
+          DECLARE idmill_matches BOOL;
+          DECLARE CONTINUE HANDLER FOR SQLWARNING, SQLEXCEPTION BEGIN END;
+          SET idmill_matches = (SELECT CONVERT(INFO USING utf8mb4) REGEXP {returning_pattern}
+            FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID());
+          SET {counter}_read = UNIX_TIMESTAMP() DIV 10, {counter}_returns = idmill_matches;
+        END;
+      END IF;
+      SET idmill_clock = IF({counter}_returns, {integers_clock}, idmill_clock);
+    END IF;

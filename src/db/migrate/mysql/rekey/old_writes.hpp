@@ -1,0 +1,20 @@
+#pragma once
+
+// Records when each table was last written by integers alone: see mysql_old_writes.sql.
+
+#include <string>
+
+#include "db/migrate/mysql/draft.hpp"
+
+namespace idmill::db::migrate::mysql {
+
+/// The block of a trigger that notes a write of the table by integers alone.
+std::string integers_note(const Draft& draft, const TableName& table);
+/// The same for a parent that is inserted without a UUID.
+std::string new_parent_note(const Draft& draft, const Parent& parent);
+
+/// Makes the clocks of the tables that have no triggers yet.
+void create_clocks(Draft& draft);
+void drop_clocks(Draft& draft);
+
+}  // namespace idmill::db::migrate::mysql
