@@ -1,23 +1,19 @@
-// v1 and v6 hold the same three fields. v6 has the time's bits in order, so it sorts by time.
+#include "core/gregorian_uuid.hpp"
 
 #include "idmill/build.hpp"
 
 namespace idmill {
 namespace {
 
-constexpr PreciseTime gregorian_end =
-    detail::gregorian_epoch + PreciseTime::duration{std::int64_t{1} << 60};
+using detail::GregorianVersion;
 
-Result<Uuid> make_gregorian(unsigned version, PreciseTime time, std::uint64_t sequence_and_node) {
-  if (time < detail::gregorian_epoch || time >= gregorian_end) {
+Result<Uuid> make_gregorian(GregorianVersion version, PreciseTime time,
+                            std::uint64_t sequence_and_node) {
+  if (!detail::is_gregorian_time(time)) {
     return Failure{Errc::time_out_of_range,
                    "the time is out of range: a v1 or v6 holds 1582-10-15 to 5236-03-31"};
   }
-  const auto ticks = static_cast<std::uint64_t>((time - detail::gregorian_epoch).count());
-  const std::uint64_t high = version == 1
-                                 ? (ticks << 32) | ((ticks >> 16) & 0xffff'0000) | (ticks >> 48)
-                                 : ((ticks >> 12) << 16) | (ticks & 0xfff);
-  return Uuid(detail::bytes_of(detail::stamp({high, sequence_and_node}, version)));
+  return detail::gregorian_uuid(version, time, sequence_and_node);
 }
 
 std::uint64_t join_sequence_and_node(std::uint16_t clock_sequence, const Node& node) {
@@ -28,7 +24,7 @@ std::uint64_t join_sequence_and_node(std::uint16_t clock_sequence, const Node& n
   return word;
 }
 
-Result<Uuid> reorder_gregorian(unsigned version, const Uuid& id) {
+Result<Uuid> reorder_gregorian(GregorianVersion version, const Uuid& id) {
   const auto time = id.precise_time();
   if (!time || id.version() == 7) {
     return Failure{Errc::wrong_version, "only a v1 or a v6 can be turned into the other"};
@@ -39,15 +35,15 @@ Result<Uuid> reorder_gregorian(unsigned version, const Uuid& id) {
 }  // namespace
 
 Result<Uuid> make_uuid1(PreciseTime time, std::uint16_t clock_sequence, const Node& node) {
-  return make_gregorian(1, time, join_sequence_and_node(clock_sequence, node));
+  return make_gregorian(GregorianVersion::v1, time, join_sequence_and_node(clock_sequence, node));
 }
 
 Result<Uuid> make_uuid6(PreciseTime time, std::uint16_t clock_sequence, const Node& node) {
-  return make_gregorian(6, time, join_sequence_and_node(clock_sequence, node));
+  return make_gregorian(GregorianVersion::v6, time, join_sequence_and_node(clock_sequence, node));
 }
 
-Result<Uuid> to_uuid1(const Uuid& id) { return reorder_gregorian(1, id); }
+Result<Uuid> to_uuid1(const Uuid& id) { return reorder_gregorian(GregorianVersion::v1, id); }
 
-Result<Uuid> to_uuid6(const Uuid& id) { return reorder_gregorian(6, id); }
+Result<Uuid> to_uuid6(const Uuid& id) { return reorder_gregorian(GregorianVersion::v6, id); }
 
 }  // namespace idmill

@@ -87,9 +87,9 @@ void clear_and_raise_unless_ok(Errc code, std::span<T> output) {
   }
 }
 
-void fill_shared_gregorian(GregorianBuilder build, std::span<Uuid> ids) {
-  const auto fill = [build](Sources& sources, std::span<Uuid> part) {
-    return shared_gregorians.value.fill(build, sources, part);
+void fill_shared_gregorian(GregorianVersion version, std::span<Uuid> ids) {
+  const auto fill = [version](Sources& sources, std::span<Uuid> part) {
+    return shared_gregorians.value.fill(version, sources, part);
   };
   clear_and_raise_unless_ok(fill_under_lock(fork_wiped.gregorian_lock, ids, fill), ids);
 }
@@ -118,6 +118,19 @@ template <class Id, IdInSlot<Id> id_in_slot>
   return one_from(fill);
 }
 
+template <GregorianVersion version>
+Uuid one_gregorian(void (&fill)(std::span<Uuid>)) {
+  const PreciseTime now = system_time();
+  {
+    const ForkAwareLock held(fork_wiped.gregorian_lock);
+    if (const auto id = shared_gregorians.value.next_in_millisecond(version, now, fork_wiped.epoch))
+        [[likely]] {
+      return *id;
+    }
+  }
+  return one_from(fill);
+}
+
 template <class Id>
 Id one_random_at(Instant time) {
   Sources sources;
@@ -126,10 +139,10 @@ Id one_random_at(Instant time) {
   return id;
 }
 
-Uuid one_gregorian_at(GregorianBuilder build, Instant time) {
+Uuid one_gregorian_at(GregorianVersion version, Instant time) {
   Sources sources;
   Uuid id;
-  raise_unless_ok(fill_gregorian_at(build, time.time(), sources, {&id, 1}));
+  raise_unless_ok(fill_gregorian_at(version, time.time(), sources, {&id, 1}));
   return id;
 }
 
@@ -165,10 +178,14 @@ void fill_uuid4(std::span<Uuid> ids) {
   detail::clear_and_raise_unless_ok(detail::fill_random_uuid4(sources, ids), ids);
 }
 
-Uuid uuid1() { return detail::one_from(fill_uuid1); }
-Uuid uuid6() { return detail::one_from(fill_uuid6); }
-void fill_uuid1(std::span<Uuid> ids) { detail::fill_shared_gregorian(make_uuid1, ids); }
-void fill_uuid6(std::span<Uuid> ids) { detail::fill_shared_gregorian(make_uuid6, ids); }
+Uuid uuid1() { return detail::one_gregorian<detail::GregorianVersion::v1>(fill_uuid1); }
+Uuid uuid6() { return detail::one_gregorian<detail::GregorianVersion::v6>(fill_uuid6); }
+void fill_uuid1(std::span<Uuid> ids) {
+  detail::fill_shared_gregorian(detail::GregorianVersion::v1, ids);
+}
+void fill_uuid6(std::span<Uuid> ids) {
+  detail::fill_shared_gregorian(detail::GregorianVersion::v6, ids);
+}
 
 Ulid ulid() { return detail::one_counted<Ulid, detail::ulid_in_slot>(fill_ulid); }
 
@@ -226,7 +243,7 @@ void fill_nanoid(std::span<char> symbols) {
 
 Uuid uuid7_at(Instant time) { return detail::one_random_at<Uuid>(time); }
 Ulid ulid_at(Instant time) { return detail::one_random_at<Ulid>(time); }
-Uuid uuid1_at(Instant time) { return detail::one_gregorian_at(make_uuid1, time); }
-Uuid uuid6_at(Instant time) { return detail::one_gregorian_at(make_uuid6, time); }
+Uuid uuid1_at(Instant time) { return detail::one_gregorian_at(detail::GregorianVersion::v1, time); }
+Uuid uuid6_at(Instant time) { return detail::one_gregorian_at(detail::GregorianVersion::v6, time); }
 
 }  // namespace idmill

@@ -1,4 +1,9 @@
+#include "generate/gregorian.hpp"
+
 #include <gtest/gtest.h>
+
+#include <tuple>
+#include <vector>
 
 #include "idmill/build.hpp"
 #include "idmill/generate.hpp"
@@ -50,6 +55,43 @@ TEST(GregorianGenerator, NeverWrapsPastTheLastTime) {
   EXPECT_EQ(error_of([&] { generator.next(); }), Errc::time_out_of_range);
   EXPECT_EQ(uuid1_at(detail::gregorian_epoch).precise_time(), detail::gregorian_epoch);
   EXPECT_EQ(error_of([] { uuid1_at(detail::gregorian_epoch - 1us); }), Errc::time_out_of_range);
+}
+
+TEST(GregorianSequence, ShortcutGivesWhatFillWouldOrNothing) {
+  constexpr auto v6 = detail::GregorianVersion::v6;
+  constexpr PreciseTime::duration tick{1};
+  const PreciseTime start = at_ms(9'000'000);
+  const PreciseTime last = detail::last_gregorian_time;
+  for (const auto& [before, now, takes_shortcut] :
+       std::vector<std::tuple<PreciseTime, PreciseTime, bool>>{
+           {start, start, true},
+           {start, start + 500us, true},
+           {start + 500us, start, true},
+           {start, start + 1ms - tick, true},
+           {start + 1ms - tick, start + 1ms - tick, false},
+           {start, start + 1ms, false},
+           {start, start - tick, false},
+           {start, PreciseTime::max(), false},
+           {last - tick, last, true},
+           {last, last, false}}) {
+    PreciseTime clock = before;
+    detail::Sources sources({}, [&] { return Instant(clock); });
+    detail::GregorianSequence sequence;
+    Uuid expected;
+    EXPECT_FALSE(sequence.next_in_millisecond(v6, now, 0));
+    ASSERT_EQ(sequence.fill(v6, sources, {&expected, 1}), Errc::ok);
+    EXPECT_FALSE(sequence.next_in_millisecond(v6, now, detail::entropy_epoch() + 1));
+
+    detail::GregorianSequence twin = sequence;
+    const auto id = sequence.next_in_millisecond(v6, now, detail::entropy_epoch());
+    ASSERT_EQ(id.has_value(), takes_shortcut) << (now - before).count();
+    if (id) {
+      clock = now;
+      ASSERT_EQ(twin.fill(v6, sources, {&expected, 1}), Errc::ok);
+      EXPECT_EQ(id, expected);
+      EXPECT_NE(sequence.next_in_millisecond(v6, now, detail::entropy_epoch()), id);
+    }
+  }
 }
 
 TEST(GregorianGenerator, TakesANewNodeAfterAReseed) {

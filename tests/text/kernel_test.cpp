@@ -74,6 +74,27 @@ TYPED_TEST(Chars, EveryByteValueInEveryPlaceRoundTrips) {
   }
 }
 
+// A kernel may take two records at once, so each id comes in an even place and in an odd one.
+TYPED_TEST(Chars, EveryByteValueInEveryPlaceRoundTripsInABatch) {
+  std::vector<TypeParam> expected;
+  for (const std::uint8_t others : {std::uint8_t{0}, std::uint8_t{0xff}}) {
+    for (std::size_t place = 0; place < 16; ++place) {
+      for (int value = 0; value < 256; ++value) {
+        Bytes bytes{};
+        bytes.fill(others);
+        bytes[place] = static_cast<std::uint8_t>(value);
+        expected.insert(expected.end(), 3, TypeParam(bytes));
+      }
+    }
+  }
+  std::string text(expected.size() * TypeParam::text_size, '~');
+  format_many(expected, text, TypeParam::text_size);
+  ASSERT_TRUE(text == records_of(expected, TypeParam::text_size));
+  std::vector<TypeParam> ids(expected.size());
+  ASSERT_EQ(parse_many(text, TypeParam::text_size, ids), ids.size());
+  EXPECT_TRUE(ids == expected);
+}
+
 TYPED_TEST(Chars, EveryCharacterInEveryPlaceIsJudgedAsTheReferenceDoes) {
   const std::vector<TypeParam> ids = seeded_ids<TypeParam>(2);
   const std::string good = reference::text_of(ids[0]);
@@ -91,8 +112,9 @@ TYPED_TEST(Chars, EveryCharacterInEveryPlaceIsJudgedAsTheReferenceDoes) {
 
       std::array<TypeParam, 2> pair{};
       ASSERT_EQ(parse_many(text + good, good.size(), pair), expected ? 2U : 0U) << text;
+      ASSERT_TRUE(pair[0] == expected.value_or(TypeParam{})) << text;
       ASSERT_EQ(parse_many(good + text, good.size(), pair), expected ? 2U : 1U) << text;
-      ASSERT_TRUE(!expected || pair[1] == expected) << text;
+      ASSERT_TRUE(pair[0] == ids[0] && pair[1] == expected.value_or(TypeParam{})) << text;
     }
   }
 }

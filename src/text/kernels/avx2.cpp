@@ -107,12 +107,16 @@ constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0;
   x86::store_halves(text, text + ulid_second_half, look_up_32(crockford_symbols.data(), values));
 }
 
-/// Each Crockford digit's value, and 0xff for any other byte.
+/// Each Crockford digit's value, and 0xff for any other byte from '0' to the end of ASCII.
 [[IDMILL_AVX2]] __m256i crockford_values_of(__m256i chars) noexcept {
   const __m256i as_digit = _mm256_shuffle_epi8(load16_twice(&crockford_values['0']), chars);
   const __m256i as_letter = look_up_32(&crockford_values['@'], chars);
-  // The comparison is signed, so it catches the bytes above ASCII too.
-  return select<6>(chars, as_digit, as_letter) | _mm256_cmpgt_epi8(splat<'0'>(), chars);
+  return _mm256_blendv_epi8(as_digit, as_letter, _mm256_add_epi8(chars, chars));
+}
+
+/// 0xff for the other bytes. The comparison is signed, so it catches those above ASCII too.
+[[IDMILL_AVX2]] __m256i outside_tables(__m256i chars) noexcept {
+  return _mm256_cmpgt_epi8(splat<'0'>(), chars);
 }
 
 // Digits are grouped as x86.hpp shows, then joined: 5 bits a byte, 10 a word, 20, and 40 a group.
@@ -126,7 +130,7 @@ constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0;
 
   const __m256i chars =
       _mm256_shuffle_epi8(x86::load_halves(text, text + ulid_second_half), vector(group));
-  const __m256i values = crockford_values_of(chars);
+  const __m256i values = crockford_values_of(chars) | outside_tables(chars);
   if (_mm256_testz_si256(values, vector(forbidden)) == 0) [[unlikely]] {
     return false;
   }
@@ -136,6 +140,81 @@ constexpr auto hyphens = lanes<32>([](int i) { return is_hyphen_at(i) ? '-' : 0;
   const __m256i bytes = _mm256_shuffle_epi8(groups, vector(gather));
   x86::store16(id, _mm256_castsi256_si128(bytes) | _mm256_extracti128_si256(bytes, 1));
   return true;
+}
+
+// Two ULIDs at once, one in each half. Every four digits are joined in a 32-bit word, and shifted
+// so that its bytes line up with the id's. Neighbours share a byte, so the even words and the odd
+// ones are gathered apart.
+//            head                         tail
+//   word     0      1      2      3       4       5       6       7
+//   digits   0…3    4…7    8 9    unused  10…13   14…17   18…21   22…25
+//   shift    6      2      0              4       0       4       0
+//   bytes    0…2    2…4    4 5            6…8     8…10    11…13   13…15
+
+/// The lane of an id's byte among the even words or the odd ones.
+constexpr int lane_among_words(int byte, int parity) noexcept {
+  constexpr std::array last_bytes{2, 4, 5, -1, 8, 10, 13, 15};
+  for (int word = parity; word < 8; word += 2) {
+    const int place = last_bytes[static_cast<std::size_t>(word)] - byte;
+    if (place >= 0 && place < 3) {
+      return word / 2 * 4 + place;
+    }
+  }
+  return no_lane;
+}
+
+template <int parity>
+[[IDMILL_AVX2]] __m256i bytes_of_words(__m256i head, __m256i tail) noexcept {
+  static constexpr auto gather = lanes<32>([](int i) { return lane_among_words(i % 16, parity); });
+  constexpr int chosen = _MM_SHUFFLE(parity + 2, parity, parity + 2, parity);
+  const __m256 words =
+      _mm256_shuffle_ps(_mm256_castsi256_ps(head), _mm256_castsi256_ps(tail), chosen);
+  return _mm256_shuffle_epi8(_mm256_castps_si256(words), vector(gather));
+}
+
+/// Writes both ids, or neither.
+[[IDMILL_AVX2]] bool parse_two_ulids(const char* first, const char* second,
+                                     std::uint8_t* ids) noexcept {
+  // A 16-bit multiplier cannot shift digits 0 and 1 far enough, so they start two bits higher.
+  static constexpr auto head_pairs = lanes<16, std::uint16_t>(
+      [](int pair) { return x86::join_5_bits << (pair % 8 == 0 ? 2 : 0); });
+  static constexpr auto head_words = lanes<16, std::uint16_t>([](int pair) {
+    return std::array{
+        1 << 14, 1 << 6, 1 << 12, 1 << 2, 1, 0, 0, 0}[static_cast<std::size_t>(pair % 8)];
+  });
+  static constexpr auto tail_words = lanes<16, std::uint16_t>([](int pair) {
+    return std::array{1 << 14, 1 << 4, 1 << 10, 1}[static_cast<std::size_t>(pair % 4)];
+  });
+  // A first digit above 7 reaches the top bit, which marks a fault.
+  static constexpr auto overflow = lanes<32>([](int i) { return i % 16 == 0 ? 0x80 - 8 : 0; });
+
+  const __m256i head_chars = x86::load_halves(first, second);
+  const __m256i tail_chars = x86::load_halves(first + ulid_second_half, second + ulid_second_half);
+  const __m256i head_values = crockford_values_of(head_chars);
+  const __m256i tail_values = crockford_values_of(tail_chars);
+  const __m256i faults = _mm256_adds_epu8(head_values, vector(overflow)) | tail_values |
+                         outside_tables(_mm256_min_epi8(head_chars, tail_chars));
+  if (_mm256_movemask_epi8(faults) != 0) [[unlikely]] {
+    return false;
+  }
+  const __m256i head =
+      _mm256_madd_epi16(_mm256_maddubs_epi16(vector(head_pairs), head_values), vector(head_words));
+  const __m256i tail = _mm256_madd_epi16(
+      _mm256_maddubs_epi16(tail_values, splat16<x86::join_5_bits>()), vector(tail_words));
+  x86::store32(ids, bytes_of_words<0>(head, tail) | bytes_of_words<1>(head, tail));
+  return true;
+}
+
+[[IDMILL_AVX2, gnu::flatten]] std::size_t parse_ulids(const char* text, std::size_t stride,
+                                                      std::uint8_t* ids,
+                                                      std::size_t count) noexcept {
+  std::size_t done = 0;
+  while (done + 2 <= count &&
+         parse_two_ulids(text + done * stride, text + (done + 1) * stride, ids + done * id_size)) {
+    done += 2;
+  }
+  // This takes an odd last record, or finds which of the two was bad.
+  return parse_each<parse_ulid>(text, stride, ids, count, done);
 }
 
 [[IDMILL_AVX2]] std::size_t encode_symbols(const SymbolTable& table, const std::uint8_t* random,
@@ -163,10 +242,10 @@ template <IdRoutines::Format format>
   format_each<format>(ids, count, text, stride);
 }
 
-template <IdRoutines::Parse parse>
-[[IDMILL_AVX2, gnu::flatten]] std::size_t parse_all(const char* text, std::size_t stride,
-                                                    std::uint8_t* ids, std::size_t count) noexcept {
-  return parse_each<parse>(text, stride, ids, count);
+[[IDMILL_AVX2, gnu::flatten]] std::size_t parse_uuids(const char* text, std::size_t stride,
+                                                      std::uint8_t* ids,
+                                                      std::size_t count) noexcept {
+  return parse_each<parse_uuid>(text, stride, ids, count);
 }
 
 }  // namespace
@@ -175,8 +254,8 @@ constinit const Kernel kernel{
     {format_uuid, format_ulid, parse_uuid, parse_ulid},
     format_all<format_uuid>,
     format_all<format_ulid>,
-    parse_all<parse_uuid>,
-    parse_all<parse_ulid>,
+    parse_uuids,
+    parse_ulids,
     encode_symbols,
     x86::has_avx2,
     "avx2",

@@ -1,12 +1,16 @@
-// For any CPU and for WebAssembly: table look-ups in standard C++. UUIDs use SSE2 on x86-64, where
-// every CPU has it.
+// For any CPU and for WebAssembly: table look-ups in standard C++. On x86-64 it also uses SSE2,
+// which every CPU there has.
 
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "idmill/detail/scalar_text.hpp"
 #include "text/kernels/kernel.hpp"
 #include "text/kernels/scalar.hpp"
+#ifdef IDMILL_INLINE_SSE
+#include "text/kernels/sse2_ulid.hpp"
+#endif
 
 namespace idmill::detail::portable {
 namespace {
@@ -23,48 +27,38 @@ constexpr auto digit_pairs(std::string_view digits) noexcept {
 
 constexpr auto crockford_pairs = digit_pairs<32>(crockford_digits);
 
-void format_ulid(const std::uint8_t* id, char* text) noexcept {
-  Bytes bytes;
-  std::memcpy(bytes.data(), id, id_size);
-  Words words = words_of(bytes);
-#pragma GCC unroll 13
-  for (std::size_t end = ulid_text_size; end > 0; end -= 2) {
-    std::memcpy(text + end - 2, crockford_pairs[words.low & 0x3ffU].data(), 2);
-    words = {words.high >> 10, (words.low >> 10) | (words.high << 54)};
-  }
+std::uint64_t big_endian_at(const std::uint8_t* bytes) noexcept {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return big_endian(word);
 }
 
-/// The number that `count` digits spell. A bad digit is -1, which makes the whole negative.
-template <int bits, std::size_t count>
-std::int64_t number_at(const char* text, const std::array<std::int8_t, 256>& values) noexcept {
-  static_assert(bits * count < 64);
-  std::int64_t number = 0;
-#pragma GCC unroll 12
-  for (std::size_t i = 0; i < count; ++i) {
-    number = (number << bits) | values[static_cast<unsigned char>(text[i])];
+/// Writes the lowest `count` Crockford digits of a number, two at a time.
+template <std::size_t count>
+void write_digits(std::uint64_t number, char* text) noexcept {
+#pragma GCC unroll 5
+  for (std::size_t i = 0; i < count; i += 2) {
+    std::memcpy(text + i, crockford_pairs[(number >> (5 * (count - 2 - i))) & 0x3ffU].data(), 2);
   }
-  return number;
 }
 
 void store(std::int64_t high, std::int64_t low, std::uint8_t* id) noexcept {
   const Bytes bytes = bytes_of({static_cast<std::uint64_t>(high), static_cast<std::uint64_t>(low)});
+#ifdef IDMILL_INLINE_SSE
+  // A caller that loads the id as one vector would wait long for two separate stores.
+  const auto halves = std::bit_cast<std::array<std::int64_t, 2>>(bytes);
+  sse::store16(id, _mm_unpacklo_epi64(_mm_cvtsi64_si128(halves[0]), _mm_cvtsi64_si128(halves[1])));
+#else
   std::memcpy(id, bytes.data(), id_size);
-}
-
-bool parse_ulid(const char* text, std::uint8_t* id) noexcept {
-  const std::int64_t time = number_at<5, 10>(text, crockford_values);
-  const std::int64_t upper = number_at<5, 8>(text + 10, crockford_values);
-  const std::int64_t lower = number_at<5, 8>(text + 18, crockford_values);
-  if ((time | upper | lower) < 0 || (time >> 48) != 0) {
-    return false;
-  }
-  store((time << 16) | (upper >> 24), (upper << 40) | lower, id);
-  return true;
+#endif
 }
 
 #ifdef IDMILL_INLINE_SSE
 
+using sse::format_16_digits;
 using sse::format_uuid;
+using sse::number_of_10_digits;
+using sse::parse_16_digits;
 using sse::parse_uuid;
 
 #else
@@ -83,6 +77,18 @@ void format_uuid(const std::uint8_t* id, char* text) noexcept {
   text[8] = text[13] = text[18] = text[23] = '-';
 }
 
+/// The number that `count` digits spell. A bad digit is -1, which makes the whole negative.
+template <int bits, std::size_t count>
+std::int64_t number_at(const char* text, const std::array<std::int8_t, 256>& values) noexcept {
+  static_assert(bits * count < 64);
+  std::int64_t number = 0;
+#pragma GCC unroll 12
+  for (std::size_t i = 0; i < count; ++i) {
+    number = (number << bits) | values[static_cast<unsigned char>(text[i])];
+  }
+  return number;
+}
+
 bool parse_uuid(const char* text, std::uint8_t* id) noexcept {
   const std::int64_t a = number_at<4, 8>(text, hex_values);
   const std::int64_t b = number_at<4, 4>(text + 9, hex_values);
@@ -97,7 +103,43 @@ bool parse_uuid(const char* text, std::uint8_t* id) noexcept {
   return true;
 }
 
+void format_16_digits(const std::uint8_t* bytes, char* text) noexcept {
+  write_digits<8>(big_endian_at(bytes) >> 24, text);
+  write_digits<8>(big_endian_at(bytes + 2), text + 8);
+}
+
+std::int64_t number_of_10_digits(const char* text) noexcept {
+  return number_at<5, 10>(text, crockford_values);
+}
+
+bool parse_16_digits(const char* text, std::int64_t& upper, std::int64_t& lower) noexcept {
+  upper = number_at<5, 8>(text, crockford_values);
+  lower = number_at<5, 8>(text + 8, crockford_values);
+  return (upper | lower) >= 0;
+}
+
 #endif
+
+// A ULID is six bytes of time in ten digits, then ten bytes in 16. With SSE2 the first part keeps
+// the integer units busy while the vector units work on the second.
+
+inline void format_ulid(const std::uint8_t* id, char* text) noexcept {
+  const std::uint64_t time = big_endian_at(id) >> unix_time_shift;
+  format_16_digits(id + 6, text + 10);
+  write_digits<10>(time, text);
+}
+
+inline bool parse_ulid(const char* text, std::uint8_t* id) noexcept {
+  const std::int64_t time = number_of_10_digits(text);
+  std::int64_t upper = 0;
+  std::int64_t lower = 0;
+  // A negative time has bits above the 48th too.
+  if (!parse_16_digits(text + 10, upper, lower) || (time >> 48) != 0) [[unlikely]] {
+    return false;
+  }
+  store((time << 16) | (upper >> 24), (upper << 40) | lower, id);
+  return true;
+}
 
 }  // namespace
 
