@@ -1,6 +1,6 @@
-"""Times `idmill db audit` on throw-away databases, and prints a table for docs/audit.md.
+"""Times `idmill db audit` on throw-away databases, and prints a table.
 
-usage: PYTHONPATH=. python3 bench/audit.py IDMILL
+scripts/bench runs it, as `--only audit`.
 """
 
 import argparse
@@ -81,7 +81,7 @@ def main() -> None:
         databases = [
             Database(f"sqlite:{folder}/a", ["sqlite3", "-bail", f"{folder}/a"], "BLOB", "(X'{}')"),
             Database(postgresql.url, psql, "uuid", "('{}')"), mariadb_database(mariadb.url)]
-        print("| Seconds | SQLite | PostgreSQL | MariaDB |\n|---|--:|--:|--:|")
+        print("| Seconds to audit | SQLite | PostgreSQL | MariaDB |\n|---|--:|--:|--:|")
         for title, size in cases.items():
             times = (f"{measure(arguments.idmill, each, *size):.2f}" for each in databases)
             print("|", title, "|", " | ".join(times), "|")

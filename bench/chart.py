@@ -32,7 +32,7 @@ def panel(peer: str, times: Times) -> Iterator[str]:
         yield text(LABEL_WIDTH - 8, top + 14, name, 'text-anchor="end"')
         yield (f'<rect x="{LABEL_WIDTH}" y="{top}" width="{width:.1f}" height="19" '
                f'fill="{THEIRS if name == peer else OURS}"/>')
-        yield text(LABEL_WIDTH + width + 6, top + 14, nanoseconds(times[name]) + ratio)
+        yield text(LABEL_WIDTH + width + 6, top + 14, f"{nanoseconds(times[name])} ns{ratio}")
 
 
 def draw(kernel: str, times: Times) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from comparison import Comparison, ratio_text, table
 
-NEW_COUNT = 5_000_000
+NEW_COUNT = 1_000_000
 INSPECT_COUNT = 500_000
 ROUNDS = 3
 
@@ -59,4 +59,4 @@ def report(runner: Runner) -> str:
         rows.append([f"`{row.subject}`", time_text(ours), runner.memory_text(row.subject),
                      f"`{row.peer}`", time_text(theirs),
                      ratio_text(theirs / ours)])
-    return table(["idmill", "Time", "Memory", "Against", "Time", "Speed"], rows)
+    return table(["idmill", "Time", "Memory", "Against", "Time", "Times as fast"], rows)

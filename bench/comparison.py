@@ -15,5 +15,6 @@ def ratio_text(ratio: float) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "\n".join("| " + " | ".join(cells) + " |" for cells in lines)
+    lines = [headings, *rows]
+    first, *rest = ("| " + " | ".join(cells) + " |" for cells in lines)
+    return "\n".join([first, "|---|" + "--:|" * (len(headings) - 1), *rest])

@@ -1,6 +1,7 @@
 """Runs library.cpp's programs on each kernel, and lays out their figures."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from comparison import Comparison, ratio_text, table
 Times = dict[str, float]
 
 KERNELS = ["avx512", "avx2", "neon", "portable"]
-RUNS = 5
+RUNS = 3
 GENERATION = [
     Comparison("uuid7()", "Boost v7"),
     Comparison("uuid7(), with threads", "Boost v7, with threads"),
@@ -17,7 +18,6 @@ GENERATION = [
     Comparison("uuid4()", "Boost v4"),
     Comparison("fill_uuid4", "Boost v4"),
     Comparison("ulid()", "Boost v7"),
-    Comparison("fill_ulid", "Boost v7"),
     Comparison("fill_nanoid", "Boost v4"),
 ]
 TEXT = [
@@ -30,20 +30,8 @@ TEXT = [
     Comparison("ULID try_parse", "Boost from_chars"),
     Comparison("ULID parse_many", "Boost from_chars"),
 ]
-LIBUUID = [
-    Comparison("uuid4()", "libuuid v4"),
-    Comparison("UUID to_chars", "libuuid unparse"),
-    Comparison("UUID try_parse", "libuuid parse"),
-]
 LIMIT = "limit: "
 THREADS = "2 threads: "
-LOCKED_BOOST = THREADS + "Boost v7 behind a mutex"
-TWO_THREADS = [
-    Comparison(THREADS + "uuid7()", LOCKED_BOOST),
-    Comparison(THREADS + "fill_uuid7", LOCKED_BOOST),
-    Comparison(THREADS + "ulid()", LOCKED_BOOST),
-    Comparison(THREADS + "uuid4()", LOCKED_BOOST),
-]
 
 
 def run(program: Path, kernel: str, *wanted: str) -> tuple[str, Times]:
@@ -61,58 +49,51 @@ def combine(runs: list[Times]) -> Times:
     return {name: chosen(name) for name in runs[0]}
 
 
-def measure(build: Path) -> dict[str, Times]:
+def measure(programs: Path) -> dict[str, Times]:
     """Times by column: each kernel, fastest first, then "shared" and "native"."""
-    static = build / "library/idmill_bench"
+    static = programs / "library"
     kernels = [kernel for kernel in KERNELS if run(static, kernel, "no case")[0] == kernel]
     columns = {kernel: (static, kernel) for kernel in kernels}
-    columns["shared"] = (build / "library/idmill_bench_shared", kernels[0])
-    columns["native"] = (build / "library/idmill_bench_native", kernels[0])
+    columns["shared"] = (programs / "library-shared", kernels[0])
+    columns["native"] = (programs / "library-native", kernels[0])
     runs = [{name: run(*column)[1] for name, column in columns.items()} for _ in range(RUNS)]
     return {name: combine([times[name] for times in runs]) for name in columns}
 
 
 def nanoseconds(time: float) -> str:
-    return f"{time:.{0 if time >= 100 else 1 if time >= 3 else 2}f} ns"
-
-
-def millions_a_second(time: float) -> str:
-    return f"{1000 / time:.0f} M/s"
+    return f"{time:.{1 if time >= 3 else 2}f}"
 
 
 def ratios(rows: list[Comparison], columns: dict[str, Times]) -> str:
+    """Each column is a process of its own, and its ratios use that process's peer."""
     first = next(iter(columns.values()))
-    unit = millions_a_second if rows is TWO_THREADS else nanoseconds
 
     def cells(row: Comparison) -> list[str]:
         return [
-            f"`{row.subject.removeprefix(THREADS)}`",
-            f"{row.peer.removeprefix(THREADS)}, {unit(first[row.peer])}",
-            *(f"{unit(times[row.subject])}, {ratio_text(times[row.peer] / times[row.subject])}"
+            re.sub(r"\w+(\(\)|_\w+)", r"`\g<0>`", row.subject),
+            nanoseconds(first[row.peer]),
+            *(f"{nanoseconds(times[row.subject])} "
+              f"({ratio_text(times[row.peer] / times[row.subject])})"
               for times in columns.values()),
         ]
-    return table(["idmill", "Against", *columns], map(cells, rows))
+    return table(["Nanoseconds", "Boost", *columns], map(cells, rows))
 
 
-def without_native(figures: dict[str, Times]) -> dict[str, Times]:
-    return {name: times for name, times in figures.items() if name != "native"}
+def report(figures: dict[str, Times]) -> str:
+    fastest = next(iter(figures.values()))
 
+    def named(prefix: str) -> Times:
+        return {name.removeprefix(prefix): time for name, time in fastest.items()
+                if name.startswith(prefix)}
 
-def threads_report(figures: dict[str, Times]) -> dict[str, str]:
-    return {"Two threads together": ratios(TWO_THREADS, without_native(figures))}
-
-
-def report(figures: dict[str, Times]) -> dict[str, str]:
-    """Tables by heading."""
-    columns = without_native(figures)
-    fastest = next(iter(columns))
-    native = [row for row in TEXT if row.subject.startswith("UUID")]
-    return {
-        "Making ids": ratios(GENERATION, columns),
-        "Writing and reading text": ratios(TEXT, columns),
-        "Against libuuid": ratios(LIBUUID, {fastest: figures[fastest]}),
-        "Against Boost compiled with `-march=native`": ratios(native, {fastest: figures["native"]}),
-        "What a call cannot avoid": table(["Step", "Time"], (
-            [name.removeprefix(LIMIT), nanoseconds(time)]
-            for name, time in figures[fastest].items() if name.startswith(LIMIT))),
-    }
+    limits = " and ".join(f"{nanoseconds(time)} ns for {name}"
+                          for name, time in named(LIMIT).items())
+    rates = {name: f"{1000 / time:.0f}" for name, time in named(THREADS).items()}
+    making = {"static": fastest, "portable": figures["portable"], "shared": figures["shared"]}
+    return "\n\n".join([
+        ratios(GENERATION, making),
+        ratios(TEXT, figures),
+        table(["Two threads together", *(name if " " in name else f"`{name}`" for name in rates)],
+              [["Million ids a second", *rates.values()]]),
+        f"This CPU takes {limits}.",
+    ])

@@ -1,8 +1,7 @@
-// Measures idmill's public interface beside Boost.UUID and libuuid, in one process.
-// usage: idmill_bench [PART-OF-A-NAME…]     prints each case's nanoseconds per id
+// Measures idmill's public interface beside Boost.UUID, in one process.
+// usage: library [PART-OF-A-NAME…]     prints each case's nanoseconds per id
 
-#include <uuid/uuid.h>
-
+#include <algorithm>
 #include <array>
 #include <boost/uuid.hpp>
 #include <cstdio>
@@ -11,6 +10,7 @@
 #include <latch>
 #include <mutex>
 #include <stdexcept>
+#include <string>
 #include <thread>
 
 #include "rounds.hpp"
@@ -98,13 +98,11 @@ std::vector<Case> generation_cases() {
   return {
       each("Boost v7", [](auto i) { boost_values[i] = boost_v7(); }),
       each("Boost v4", [](auto i) { boost_values[i] = boost_v4(); }),
-      each("libuuid v4", [](auto i) { uuid_generate_random(boost_values[i].begin()); }),
       each("uuid7()", [](auto i) { uuid_values[i] = uuid7(); }),
       whole("fill_uuid7", [] { fill_uuid7(uuid_values); }),
       each("uuid4()", [](auto i) { uuid_values[i] = uuid4(); }),
       whole("fill_uuid4", [] { fill_uuid4(uuid_values); }),
       each("ulid()", [](auto i) { ulid_values[i] = ulid(); }),
-      whole("fill_ulid", [] { fill_ulid(ulid_values); }),
       each("fill_nanoid",
            [](auto i) { fill_nanoid({nanoid_text.record(i), default_nanoid_length}); }),
   };
@@ -134,10 +132,6 @@ std::vector<Case> text_cases() {
              const char* text = uuid_text.record(i);
              require(bool(uuids::from_chars(text, text + Uuid::text_size, boost_values[i])));
            }),
-      each("libuuid unparse",
-           [](auto i) { uuid_unparse_lower(boost_values[i].begin(), uuid_text.record(i)); }),
-      each("libuuid parse",
-           [](auto i) { require(uuid_parse(uuid_text.record(i), boost_values[i].begin()) == 0); }),
       each("UUID to_chars", [](auto i) { write_one(uuid_values[i], uuid_text, i); }),
       whole("UUID format_many", [] { format_many(uuid_values, uuid_text, uuid_stride); }),
       each("UUID try_parse", [](auto i) { read_one(uuid_text.record(i), uuid_values[i]); }),
@@ -171,7 +165,6 @@ std::vector<Case> two_thread_cases() {
                        thread_local Batch<Uuid> ids;
                        fill_uuid7(ids);
                      }),
-      on_two_threads("2 threads: ulid()", 1, make_one<ulid>),
       on_two_threads("2 threads: uuid4()", 1, make_one<uuid4>),
   };
 }

@@ -32,14 +32,17 @@ def log_line(pick: random.Random) -> str:
 def measure(command: list[str], source: Path, rounds: int) -> tuple[float, int]:
     """The least CPU seconds that the command took on `source`, and its peak memory in bytes."""
     least, peak = float("inf"), 0
+    # Linux counts a parent's memory in its child's peak, so the command needs a small parent.
+    memory = source.with_name("memory")
+    timed = ["/usr/bin/time", "--format=%M", f"--output={memory}", *command]
     for _ in range(rounds):
         with source.open("rb") as stdin:
-            with subprocess.Popen(command, stdin=stdin, stdout=subprocess.DEVNULL) as process:
+            with subprocess.Popen(timed, stdin=stdin, stdout=subprocess.DEVNULL) as process:
                 _, status, usage = os.wait4(process.pid, 0)
         if status != 0:
             sys.exit(f"{' '.join(command)} failed")
         least = min(least, usage.ru_utime + usage.ru_stime)
-        peak = max(peak, usage.ru_maxrss * 1024)
+        peak = max(peak, int(memory.read_text()) * 1024)
     return least, peak
 
 
@@ -57,7 +60,7 @@ def write_orders(path: Path, pick: random.Random) -> None:
 
 def print_table_row(idmill: str, arguments: str, source: Path, what: str, ids: int | None) -> None:
     seconds, peak = measure([idmill, *arguments.split()], source, rounds=3)
-    memory = f"{peak / ids:.1f} bytes an id" if ids else "flat"
+    memory = f"{peak / ids:.1f} bytes an id" if ids else f"{peak / 1e6:.0f} MB"
     speed = source.stat().st_size / seconds / 1e6
     print(f"| `{arguments}` | {what} | {speed:.0f} MB/s | {memory} |")
 
@@ -67,19 +70,16 @@ def main(idmill: str, scratch: Path) -> None:
     block = "".join(log_line(pick) for _ in range(20_000))
     with scratch.open("w") as log:
         log.writelines([block] * LOG_REPEATS)
+    print("| Command | Input | Speed | Peak memory |\n|---|---|--:|--:|")
     for arguments in ("find", "convert --in-text --to ulid"):
-        seconds, _ = measure([idmill, *arguments.split()], scratch, rounds=5)
-        print(f"{arguments:28} {scratch.stat().st_size / seconds / 1e6:6.0f} MB/s")
-
-    print("\n| Command | Input | Speed | Peak memory |\n|---|---|--:|--:|")
-    for kind in ("v7", "v4"):
-        with scratch.open("wb") as column:
-            subprocess.run([idmill, "new", kind, "-n", str(SCANNED_IDS)], stdout=column, check=True)
-        print_table_row(idmill, "scan", scratch, f"ten million {kind}, one a line", SCANNED_IDS)
+        print_table_row(idmill, arguments, scratch, "the log", None)
+    with scratch.open("wb") as column:
+        subprocess.run([idmill, "new", "v4", "-n", str(SCANNED_IDS)], stdout=column, check=True)
+    print_table_row(idmill, "scan", scratch, "ten million v4", SCANNED_IDS)
     write_orders(scratch, pick)
-    print_table_row(idmill, "scan", scratch, "two million orders", ORDERS)
-    for source in ("--time-from created_at", "--name-from name", "--kind v4"):
-        print_table_row(idmill, f"stamp --column uid {source}", scratch, "the same orders", None)
+    print_table_row(idmill, "scan", scratch, "the orders", ORDERS)
+    for source in ("--time-from created_at", "--name-from name"):
+        print_table_row(idmill, f"stamp --column uid {source}", scratch, "the orders", None)
 
 
 if __name__ == "__main__":

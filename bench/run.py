@@ -1,12 +1,14 @@
-"""Measures the programs that scripts/bench built, and prints the figures as Markdown."""
+"""Measures what scripts/bench built, and prints the figures as docs/performance.md shows them."""
 
 import argparse
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import chart
@@ -15,55 +17,93 @@ import in_process
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/bench"
-IDMILL = ROOT / "build/release/bin/idmill"
-START, END = "<!-- scripts/bench --publish writes the {} from here -->", "<!-- to here -->"
+IDMILL = BUILD / "bin/idmill"
+CHART = BUILD / "performance.svg"
+
+
+def output_of(*command: str | Path, **variables: str | Path) -> str:
+    environment = {**os.environ, "PYTHONPATH": ROOT, **variables}
+    return subprocess.check_output(command, env=environment, text=True).strip()
 
 
 def machine() -> str:
-    facts = dict(re.findall(r"^\s*([^:]+):\s+(.*)$", subprocess.check_output(
-        ["lscpu"], env={**os.environ, "LC_ALL": "C"}, text=True), re.MULTILINE))
-    compiler = subprocess.check_output([os.environ.get("CXX", "c++"), "--version"], text=True)
+    facts = dict(re.findall(r"^\s*([^:]+):\s+(.*)$", output_of("lscpu", LC_ALL="C"), re.MULTILINE))
+    compiler = output_of(os.environ.get("CXX", "c++"), "--version").splitlines()[0]
     family = f" (family {facts['CPU family']})" if "CPU family" in facts else ""
     cores = "virtual CPUs" if "Hypervisor vendor" in facts else "CPUs"
     return (f"Measured on {facts['Model name']}{family} with {os.cpu_count()} {cores}, "
-            f"{platform.freedesktop_os_release()['PRETTY_NAME']},\n{compiler.splitlines()[0]}.")
+            f"{platform.freedesktop_os_release()['PRETTY_NAME']},\n{compiler}.")
 
 
-def command_table() -> str:
+def library() -> str:
+    times = in_process.measure(BUILD / "bin")
+    CHART.write_text(chart.draw(*next(iter(times.items()))))
+    return in_process.report(times)
+
+
+def command_line() -> str:
     programs = {name: BUILD / "peers/bin" / name for name in ["uuidgen", "uuidparse"]}
-    programs["idmill"] = IDMILL
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
-        return commands.report(commands.Runner(programs, Path(folder)))
+        return commands.report(commands.Runner({**programs, "idmill": IDMILL}, Path(folder)))
 
 
-def show(part: str, tables: dict[str, str], publish: bool) -> None:
-    figures = "\n\n".join([*(f"### {name}\n\n{rows}" for name, rows in tables.items()), machine()])
-    print(figures, flush=True)
-    if publish:
-        page, start = ROOT / "docs/performance.md", START.format(part)
-        before, rest = page.read_text().split(start)
-        page.write_text(f"{before}{start}\n\n{figures}\n\n{END}{rest.split(END, 1)[1]}")
+def java() -> str:
+    classes = ROOT / "build/java-bench"
+    return output_of("java", "-cp", f"{classes}:{(classes / 'classpath').read_text()}",
+                     "bench.Report")
+
+
+def dotnet() -> str:
+    return output_of(shutil.which("dotnet") or ROOT / "build/dotnet-sdk/lib/dotnet/dotnet",
+                     ROOT / "build/dotnet/bin/Bench/release/Bench.dll",
+                     DOTNET_SYSTEM_GLOBALIZATION_INVARIANT="1")
+
+
+PARTS: dict[str, Callable[[], str]] = {
+    "library": library,
+    "commands": command_line,
+    "reading": lambda: output_of(sys.executable, "-B", ROOT / "bench/reading.py", IDMILL),
+    "audit": lambda: output_of(sys.executable, "-B", ROOT / "bench/audit.py", IDMILL),
+    "sql": lambda: output_of(sys.executable, "-B", ROOT / "bench/sql/functions.py", BUILD),
+    "python": lambda: output_of(BUILD / "python/3.14/bin/python", "-B",
+                                ROOT / "bench/python/python_peers.py", PYTHONPATH=BUILD / "python"),
+    "node": lambda: output_of(BUILD / "node/runtime/bin/node", BUILD / "node/run.mjs"),
+    "java": java,
+    "dotnet": dotnet,
+}
+
+
+def publish(figures: dict[str, str], docs: Path) -> None:
+    """Replaces what stands between `<!-- PART -->` and `<!-- end -->` in the page."""
+    page = (docs / "performance.md").read_text()
+    for part, text in figures.items():
+        start, end = f"<!-- {part} -->", "<!-- end -->"
+        before, rest = page.split(start)
+        page = f"{before}{start}\n\n{text}\n\n{end}{rest.split(end, 1)[1]}"
+    (docs / "performance.md").write_text(page)
+    shutil.copy(CHART, docs / "images")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--only", choices=["library", "threads", "commands"])
-    parser.add_argument("--publish", action="store_true",
+    # The page names one machine, so its figures are all replaced together.
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--only", choices=PARTS)
+    choice.add_argument("--publish", action="store_true",
                         help="also rewrite docs/performance.md's tables and its chart")
+    parser.add_argument("--list", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
+    parts = [options.only] if options.only else list(PARTS)
+    if options.list:
+        print(*parts)
+        return
 
-    times = {} if options.only == "commands" else in_process.measure(BUILD)
-    if options.only in (None, "library"):
-        show("library", in_process.report(times), options.publish)
-        if options.publish:
-            drawing = chart.draw(*next(iter(times.items())))
-            (ROOT / "docs/images/performance.svg").write_text(drawing)
-    if options.only in (None, "threads"):
-        show("threads", in_process.threads_report(times), options.publish)
-    if options.only in (None, "commands"):
-        show("commands", {"The command line": command_table()}, options.publish)
-        print("\n### Logs and exported columns\n", flush=True)
-        subprocess.run([sys.executable, ROOT / "bench/reading.py", IDMILL], check=True)
+    figures = {}
+    for part in parts:
+        figures[part] = PARTS[part]()
+        print(figures[part], end="\n\n", flush=True)
+    if options.publish:
+        publish({**figures, "machine": machine()}, ROOT / "docs")
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ const int Rounds = 1000;
 var ids = new Guid[5000];
 (string Name, Func<Guid> Make)[] cases =
 [
-    ("Guid.CreateVersion7", Guid.CreateVersion7),
     ("Uuid7.New", Uuid7.New),
     ("Uuid7.NewSqlServer", Uuid7.NewSqlServer),
+    ("Guid.CreateVersion7", Guid.CreateVersion7),
 ];
 double[] least = [.. cases.Select(_ => double.MaxValue)];
 long[] allocated = new long[cases.Length];
@@ -29,8 +29,8 @@ for (int round = 0; round < Rounds; ++round)
     }
 }
 
-Console.WriteLine($".NET {Environment.Version}");
+Console.WriteLine($"| .NET {Environment.Version.Major} | Nanoseconds | Bytes allocated |\n|---|--:|--:|");
 for (int c = 0; c < cases.Length; ++c)
 {
-    Console.WriteLine($"{cases[c].Name,-20} {least[c],6:F1} ns {least[0] / least[c],5:F1}x {allocated[c]} bytes allocated");
+    Console.WriteLine($"| `{cases[c].Name}()` | {least[c]:F0} | {allocated[c] / ids.Length} |");
 }

@@ -40,7 +40,6 @@ public class Ids {
     V7_UUID_CREATOR("uuid-creator, `getTimeOrderedEpoch()`"),
     V7_JUG("JUG, `timeBasedEpochGenerator()`"),
     V4_JDK("`UUID.randomUUID()`"),
-    CLOCK_ALONE("`System.currentTimeMillis()`"),
     ULID_IDMILL("`Ulid.next()`"),
     ULID_ULID_CREATOR("ulid-creator, `getUlid().toString()`"),
     FORMAT_IDMILL("`Ulid.format(id)`"),
@@ -80,7 +79,6 @@ public class Ids {
       case V7_UUID_CREATOR -> sink.consume(UuidCreator.getTimeOrderedEpoch());
       case V7_JUG -> sink.consume(JUG.generate());
       case V4_JDK -> sink.consume(UUID.randomUUID());
-      case CLOCK_ALONE -> sink.consume(System.currentTimeMillis());
       case ULID_IDMILL -> sink.consume(Ulid.next());
       case ULID_ULID_CREATOR -> sink.consume(UlidCreator.getUlid().toString());
       case FORMAT_IDMILL -> sink.consume(Ulid.format(IDS[input]));

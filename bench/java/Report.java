@@ -23,7 +23,8 @@ final class Report {
 
   public static void main(String[] names) throws RunnerException {
     System.out.printf(
-        "| Java %s | Time | Allocates | On each of two threads |%n", Runtime.version().feature());
+        "| Java %s | Nanoseconds | Bytes allocated | Nanoseconds on each of two threads |%n",
+        Runtime.version().feature());
     System.out.println("|---|--:|--:|--:|");
     for (Ids.Call call : Ids.Call.values()) {
       if (names.length == 0 || List.of(names).contains(call.name())) {
@@ -36,12 +37,12 @@ final class Report {
   private static void printRow(Ids.Call call) throws RunnerException {
     RunResult alone = run(call, 1);
     System.out.printf(
-        "| %s | %.0f ns | %.1f bytes | %s |%n",
+        "| %s | %.0f | %.0f | %s |%n",
         call.title,
         timesOf(alone).getMin(),
         alone.getSecondaryResults().get("gc.alloc.rate.norm").getScore(),
         ALSO_ON_TWO_THREADS.contains(call)
-            ? Math.round(timesOf(run(call, 2)).getPercentile(50)) + " ns"
+            ? String.valueOf(Math.round(timesOf(run(call, 2)).getPercentile(50)))
             : "");
   }
 

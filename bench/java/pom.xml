@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- JMH and the peers, for scripts/java bench. -->
+<!-- JMH and the peers, for scripts/java build-bench. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>idmill</groupId>

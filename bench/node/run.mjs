@@ -1,8 +1,9 @@
-// Times idmill beside its peers, and prints Markdown. scripts/bench-node installs them and runs it.
+// Times idmill beside its peers, and prints Markdown. scripts/bench installs them and runs it.
 // Contenders take turns, and each keeps its best round, so a busy machine affects them alike.
 
 import crypto from "node:crypto";
-import { cpus } from "node:os";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 import * as idmill from "idmill";
 import { nanoid } from "nanoid";
 import { monotonicFactory } from "ulid";
@@ -14,15 +15,13 @@ const ROUND_MS = 4;
 const SLOW_CALLS = 100;
 const SLOW_TURNS = 5;
 
-/** `target` is how many times as fast idmill is meant to be. */
 const COMPARISONS = [
-  { ours: "uuid7", peer: "uuidv7", make: uuidv7, target: 5 },
-  { ours: "uuid7", peer: "Node's `randomUUIDv7`", make: crypto.randomUUIDv7, target: 2 },
+  { ours: "uuid7", peer: "uuidv7", make: uuidv7 },
+  { ours: "uuid7", peer: "Node's `randomUUIDv7`", make: crypto.randomUUIDv7 },
   { ours: "uuid7", peer: "uuid's `v7`", make: uuid.v7 },
-  { ours: "uuid4", peer: "Node's `randomUUID`", make: crypto.randomUUID, target: 2 },
-  { ours: "uuid4", peer: "uuid's `v4`", make: uuid.v4 },
-  { ours: "ulid", peer: "ulid, monotonic", make: monotonicFactory(), target: 5 },
-  { ours: "nanoid", peer: "nanoid", make: nanoid, target: 1 },
+  { ours: "uuid4", peer: "Node's `randomUUID`", make: crypto.randomUUID },
+  { ours: "ulid", peer: "ulid, monotonic", make: monotonicFactory() },
+  { ours: "nanoid", peer: "nanoid", make: nanoid },
 ].filter(({ make }) => make);
 
 const makers = new Set(COMPARISONS.flatMap(({ ours, make }) => [idmill[ours], make]));
@@ -72,19 +71,15 @@ function nanosecondsAlone() {
 const [looped, alone] = [nanosecondsInALoop(makers), nanosecondsAlone()];
 const whole = (number) => Math.round(number).toLocaleString("en");
 
-console.log(`Node ${process.version}, ${cpus()[0].model}. Nanoseconds an id.\n`);
 console.log(
-  "| Function | Peer | idmill | Peer | Times as fast | Target | One a ms: idmill | Peer |",
+  `| Node ${process.versions.node}, nanoseconds | Against | idmill | Peer | One a ms: idmill | Peer |`,
 );
-console.log("|---|---|--:|--:|--:|--:|--:|--:|");
-for (const { ours, peer, make, target } of COMPARISONS) {
-  const ratio = looped.get(make) / looped.get(idmill[ours]);
+console.log("|---|---|--:|--:|--:|--:|");
+for (const { ours, peer, make } of COMPARISONS) {
   const cells = [
     `\`${ours}()\``,
     peer,
     ...[idmill[ours], make].map((each) => whole(looped.get(each))),
-    ratio.toFixed(ratio < 2 ? 2 : 1),
-    target === undefined ? "" : `${target}${ratio < target ? ", missed" : ""}`,
     ...[idmill[ours], make].map((each) => (alone.has(each) ? whole(alone.get(each)) : "")),
   ];
   console.log(`| ${cells.join(" | ")} |`);
@@ -106,5 +101,21 @@ const maskings = [
   ),
 ];
 const masked = nanosecondsInALoop(maskings.map(([, call]) => call));
-const times = maskings.map(([name, call]) => `\`${name}\` ${whole(masked.get(call))}`);
-console.log(`\nMasking: ${times.join(", ")}.`);
+const times = maskings.map(
+  ([name, call]) => `\`${name}\` ${(masked.get(call) / 1000).toFixed(0)} µs`,
+);
+console.log(`\nMasking is slower: ${times.join(", ")}.`);
+
+console.log("\n| A browser's bundle with | Minified, KB | With gzip |\n|---|--:|--:|");
+for (const name of ["uuid7", "parse", "validate"]) {
+  const { outputFiles } = buildSync({
+    stdin: { contents: `export { ${name} } from "idmill";`, resolveDir: import.meta.dirname },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+  });
+  const bytes = outputFiles[0].contents;
+  const sizes = [bytes, gzipSync(bytes)].map(({ length }) => whole(length / 1000));
+  console.log(`| \`${name}\` | ${sizes.join(" | ")} |`);
+}

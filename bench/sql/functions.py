@@ -1,4 +1,4 @@
-"""Times each SQL function on throw-away servers, in nanoseconds a row. Run it as scripts/bench-sql.
+"""Times each SQL function on throw-away servers, in nanoseconds a row. scripts/bench runs it.
 
 A figure is the engine's CPU time for `SELECT count(expression) FROM ids`, less that of the empty
 loop, `SELECT count(1) FROM ids`: each the fastest of several runs.
@@ -26,17 +26,15 @@ MANY_ROWS, FEW_ROWS = 100_000, 2_000
 FUNCTIONS = {
     "uuid7()": "uuid7()",
     "uuid4()": "uuid4()",
-    "ulid()": "ulid()",
     "nanoid()": "nanoid()",
     "uuid_to_ulid": "uuid_to_ulid(id)",
     "ulid_to_uuid": "ulid_to_uuid(code)",
     "uuid7_time": "uuid7_time(id)",
-    "uuid7_floor": "uuid7_floor(made)",
 }
 MASKING = {"id_mask": f"id_mask(id, '{'5a' * 32}')"}
 BUILT_IN = {"uuid7()": "uuidv7()", "uuid4()": "gen_random_uuid()",
             "uuid7_time": "uuid_extract_timestamp(id)"}
-FILL = ("CREATE TABLE ids AS SELECT id, uuid_to_ulid(id) AS code, uuid7_time(id) AS made"
+FILL = ("CREATE TABLE ids AS SELECT id, uuid_to_ulid(id) AS code"
         " FROM (SELECT uuid7() AS id FROM {} LIMIT {}) AS new_ids")
 
 Figures = dict[str, float]
@@ -87,26 +85,26 @@ def on_postgresql(build: Path) -> dict[str, Figures]:
 
             pid = connection.info.backend_pid
             version = connection.info.server_version // 10_000
-            print(f"PostgreSQL {connection.info.parameter_status('server_version')}")
             prepare("extension", "CREATE EXTENSION idmill", MANY_ROWS)
-            columns = {"extension": measure(pid, run, FUNCTIONS | MASKING, MANY_ROWS)}
+            columns = {f"PostgreSQL {version} extension":
+                       measure(pid, run, FUNCTIONS | MASKING, MANY_ROWS)}
             if version >= 18:
-                columns["built in"] = measure(pid, run, BUILT_IN, MANY_ROWS)
+                columns["PostgreSQL's own"] = measure(pid, run, BUILT_IN, MANY_ROWS)
             prepare("plain", plain_script(build, "postgresql"), FEW_ROWS)
-            return columns | {"plain SQL": measure(pid, run, FUNCTIONS, FEW_ROWS)}
+            return columns | {"Plain PostgreSQL": measure(pid, run, FUNCTIONS, FEW_ROWS)}
 
 
-def on_sqlite(build: Path) -> Figures:
+def on_sqlite(build: Path) -> dict[str, Figures]:
     with closing(sqlite3.connect(":memory:")) as connection:
-        print(f"SQLite {sqlite3.sqlite_version}")
         connection.enable_load_extension(True)
         connection.load_extension(str(build / "extensions" / "sqlite" / "idmill.so"))
         series = "(WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT 1 FROM s) SELECT n FROM s)"
         connection.execute(FILL.format(series, MANY_ROWS))
-        return measure(os.getpid(), connection.execute, FUNCTIONS | MASKING, MANY_ROWS)
+        return {f"SQLite {sqlite3.sqlite_version} extension":
+                measure(os.getpid(), connection.execute, FUNCTIONS | MASKING, MANY_ROWS)}
 
 
-def on_mariadb(build: Path) -> Figures:
+def on_mariadb(build: Path) -> dict[str, Figures]:
     with closing(MysqlProcess()) as server:
         server.install()
         server.start()
@@ -117,28 +115,24 @@ def on_mariadb(build: Path) -> Figures:
             script = f"CREATE DATABASE IF NOT EXISTS bench; USE bench;\n{sql}"
             return subprocess.check_output(client, input=script, text=True)
 
-        print(run("SELECT version()").strip())
+        version = run("SELECT version()").partition("-")[0]
         run(plain_script(build, "mariadb"))
         run(FILL.format(f"seq_1_to_{FEW_ROWS}", FEW_ROWS))
         assert server.process
-        return measure(server.process.pid, run, FUNCTIONS, FEW_ROWS)
+        return {f"MariaDB {version}": measure(server.process.pid, run, FUNCTIONS, FEW_ROWS)}
 
 
 def print_row(cells: Iterable[str]) -> None:
-    print("".join(f"{cell:>14}" for cell in cells))
+    print("|", " | ".join(cells), "|")
 
 
 def main(build: Path) -> None:
-    columns = on_postgresql(build) | {"SQLite": on_sqlite(build), "MariaDB": on_mariadb(build)}
-    print_row(["ns a row", *columns])
+    columns = on_postgresql(build) | on_sqlite(build) | on_mariadb(build)
+    print_row(["Nanoseconds", *columns])
+    print("|---|" + "--:|" * len(columns))
     for name in FUNCTIONS | MASKING:
         cells = (f"{column[name]:,.0f}" if name in column else "" for column in columns.values())
-        print_row([name, *cells])
-    for name, rival, goal in [("uuid7()", "built in", 5), ("uuid_to_ulid", "plain SQL", 50),
-                              ("ulid_to_uuid", "plain SQL", 50)]:
-        if rival in columns:
-            ratio = columns[rival][name] / columns["extension"][name]
-            print(f"{name}: the extension is {ratio:.1f} times as fast as {rival} (goal: {goal})")
+        print_row([f"`{name}`", *cells])
 
 
 if __name__ == "__main__":
