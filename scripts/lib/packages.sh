@@ -2,7 +2,7 @@
 # The Debian packages that each part needs, and the function that installs the missing ones.
 
 library_packages=(g++ cmake ninja-build libssl-dev)
-cli_packages=(libfmt-dev nlohmann-json3-dev tao-pegtl-dev)
+cli_packages=(libfmt-dev nlohmann-json3-dev)
 db_packages=(pkg-config libsqlite3-dev libpq-dev libmariadb-dev)
 extension_packages=(libsqlite3-dev postgresql-server-dev-all)
 python_packages=(python3-dev python3-venv)

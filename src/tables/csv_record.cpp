@@ -1,10 +1,6 @@
 #include "tables/csv_record.hpp"
 
 #include <algorithm>
-#include <tao/pegtl/ascii.hpp>
-#include <tao/pegtl/memory_input.hpp>
-#include <tao/pegtl/parse.hpp>
-#include <tao/pegtl/rules.hpp>
 
 #include "tables/lines.hpp"
 #include "tables/row.hpp"
@@ -12,102 +8,100 @@
 namespace idmill::tables {
 namespace {
 
-/// RFC 4180's grammar, with any separator, and with quotes in the wrong places.
-namespace csv_grammar {
-
-using namespace tao::pegtl;
-
-/// Matches, and takes `size` bytes, where the condition holds.
-template <bool (*holds)(const Record&, std::string_view rest), std::size_t size = 0>
-struct Where {
-  using rule_t = Where;
-  using subs_t = empty_list;
-
-  template <apply_mode, rewind_mode, template <class...> class, template <class...> class,
-            class Input>
-  static bool match(Input& input, const Record& record) {
-    const bool matches = holds(record, {input.current(), input.size()});
-    input.bump_in_this_line(matches ? size : 0);
-    return matches;
-  }
-};
-
-bool at_separator(const Record& record, std::string_view rest) {
-  return rest.starts_with(record.separator);
-}
-
-bool quotes_are_sound(const Record& record, std::string_view /*rest*/) {
-  return record.quotes == Record::Quotes::sound;
-}
-
-struct Quote : one<'"'> {};
-struct Separator : Where<at_separator, 1> {};
-struct FieldEnd : at<sor<Separator, one<'\r', '\n'>, eof>> {};
-struct Escaped : star<sor<not_one<'"'>, two<'"'>>> {};
-
-struct Plain : seq<not_at<Quote>, until<FieldEnd>> {};
-struct Quoted : seq<Quote, Escaped, Quote, FieldEnd> {};
-struct Unclosed : seq<at<Quote, Escaped, eof>, until<FieldEnd>> {};
-/// "a \"b\" c". It stays on its line, or one stray quote would swallow the rows after it.
-struct LooselyQuoted
-    : seq<Where<quotes_are_sound>, Quote, until<seq<Quote, FieldEnd>, not_one<'\r', '\n'>>> {};
-struct Literal : until<FieldEnd> {};
-
-struct Fields : list<sor<Plain, Quoted, Unclosed, LooselyQuoted, Literal>, Separator> {};
-
-void add_field(Record& record, std::string_view text) {
+void add_csv_field(Record& record, std::string_view text) {
   if (record.fields.size() <= max_columns) {
     record.fields.push_back(text);
   }
 }
 
-template <Record::Quotes quotes>
-struct TakeAsItIs {
-  template <class Input>
-  static void apply(const Input& input, Record& record) {
-    record.quotes = std::max(record.quotes, quotes);
-    add_field(record, input.string_view());
-  }
-};
+/// Reads RFC 4180's fields, with any separator, and with quotes in the wrong places. A function
+/// that takes a field returns the offset of its end.
+class CsvFields {
+ public:
+  CsvFields(std::string_view text, Record& record) : text_(text), record_(record) {}
 
-struct TakeUnquoted {
-  template <class Input>
-  static void apply(const Input& input, Record& record) {
-    std::string_view text = input.string_view().substr(1, input.size() - 2);
-    if (text.find("\"\"") == std::string_view::npos || record.fields.size() > max_columns) {
-      add_field(record, text);
-      return;
+  /// Returns the size of the record, without its line end.
+  std::size_t read() {
+    std::size_t end = take_field(0);
+    while (end < text_.size() && text_[end] == record_.separator) {
+      end = take_field(end + 1);
     }
-    std::string& single = record.unescaped.emplace_back();
-    for (std::size_t at = 0; (at = text.find("\"\"")) != std::string_view::npos;) {
-      single += text.substr(0, at + 1);
-      text.remove_prefix(at + 2);
-    }
-    add_field(record, single += text);
+    return end;
   }
+
+ private:
+  static constexpr std::size_t none = std::string_view::npos;
+
+  bool is_quote(std::size_t at) const { return at < text_.size() && text_[at] == '"'; }
+
+  bool ends_line(std::size_t at) const {
+    return at == text_.size() || text_[at] == '\r' || text_[at] == '\n';
+  }
+
+  bool ends_field(std::size_t at) const { return ends_line(at) || text_[at] == record_.separator; }
+
+  /// The first quote after `open` that is not doubled.
+  std::size_t closing_quote(std::size_t open) const {
+    std::size_t at = text_.find('"', open + 1);
+    while (at != none && is_quote(at + 1)) {
+      at = text_.find('"', at + 2);
+    }
+    return at;
+  }
+
+  /// The last quote of "a \"b\" c". It must be on the same line, or one stray quote would swallow
+  /// the rows after it.
+  std::size_t loosely_closing_quote(std::size_t open) const {
+    for (std::size_t at = open + 1; !ends_line(at); ++at) {
+      if (is_quote(at) && ends_field(at + 1)) {
+        return at;
+      }
+    }
+    return none;
+  }
+
+  std::size_t take_field(std::size_t start) {
+    using enum Record::Quotes;
+    if (!is_quote(start)) {
+      return take_as_it_is(start, sound);
+    }
+    std::size_t close = closing_quote(start);
+    if (close == none) {
+      return take_as_it_is(start, unclosed);
+    }
+    if (!ends_field(close + 1)) {
+      close = record_.quotes == sound ? loosely_closing_quote(start) : none;
+    }
+    return close == none ? take_as_it_is(start, literal) : take_quoted(start, close);
+  }
+
+  std::size_t take_as_it_is(std::size_t start, Record::Quotes quotes) {
+    std::size_t end = start;
+    while (!ends_field(end)) {
+      ++end;
+    }
+    record_.quotes = std::max(record_.quotes, quotes);
+    add_csv_field(record_, text_.substr(start, end - start));
+    return end;
+  }
+
+  std::size_t take_quoted(std::size_t open, std::size_t close) {
+    std::string_view field = text_.substr(open + 1, close - open - 1);
+    if (field.find("\"\"") != none && record_.fields.size() <= max_columns) {
+      std::string& single = record_.unescaped.emplace_back();
+      for (std::size_t at = 0; (at = field.find("\"\"")) != none;) {
+        single += field.substr(0, at + 1);
+        field.remove_prefix(at + 2);
+      }
+      field = single += field;
+    }
+    add_csv_field(record_, field);
+    return close + 1;
+  }
+
+  std::string_view text_;
+  Record& record_;
 };
-
-template <class Rule>
-struct Action : nothing<Rule> {};
-template <>
-struct Action<Plain> : TakeAsItIs<Record::Quotes::sound> {};
-template <>
-struct Action<Quoted> : TakeUnquoted {};
-template <>
-struct Action<Unclosed> : TakeAsItIs<Record::Quotes::unclosed> {};
-template <>
-struct Action<LooselyQuoted> : TakeUnquoted {};
-template <>
-struct Action<Literal> : TakeAsItIs<Record::Quotes::literal> {};
-
-/// Returns the size of the record, without its line end.
-std::size_t read_fields(std::string_view text, Record& record) {
-  memory_input<tracking_mode::lazy, eol::lf_crlf, const char*> input(text.data(), text.size(), "");
-  parse<Fields, Action>(input, record);
-  return text.size() - input.size();
-}
-
-}  // namespace csv_grammar
 
 }  // namespace
 
@@ -124,12 +118,12 @@ bool Record::read(std::string_view text, bool at_end) {
   if (std::string_view rest = line->text; rest.find('"') == std::string_view::npos) {
     for (std::size_t end = 0; end != std::string_view::npos; rest.remove_prefix(end + 1)) {
       end = rest.find(separator);
-      csv_grammar::add_field(*this, rest.substr(0, end));
+      add_csv_field(*this, rest.substr(0, end));
     }
     raw = line->raw;
     return true;
   }
-  const std::size_t size = csv_grammar::read_fields(text, *this);
+  const std::size_t size = CsvFields(text, *this).read();
   std::size_t taken = line->raw.size();
   for (; taken <= size && taken < text.size() && line; ++lines) {
     line = first_line(text.substr(taken), at_end);

@@ -44,7 +44,7 @@ def test_a_folder_includes_only_those_below_it(folder):
 @pytest.mark.parametrize("folder", [f"src/{name}" for name in LIBRARY] + ["include"])
 def test_the_library_needs_no_parser_or_fmt(folder):
     assert [(path, name) for path, name in includes(folder)
-            if re.match("nlohmann/|tao/|fmt/", name) and path != "include/idmill/print.hpp"] == []
+            if re.match("nlohmann/|fmt/", name) and path != "include/idmill/print.hpp"] == []
 
 
 @pytest.mark.parametrize("folder", [f"src/{name}" for name in PURE] + ["src/api"])

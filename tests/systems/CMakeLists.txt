@@ -6,8 +6,6 @@ project(idmill_systems LANGUAGES C CXX)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/modules")
 include(HostHeaders)
 include(StandIns)
-add_host_headers(host_pegtl tao)
-set(IDMILL_PEGTL_INCLUDE_DIR "${CMAKE_BINARY_DIR}/host_include")
 
 # mingw-w64's g++ ignores -fuse-ld, so clang starts lld, with g++'s runtime.
 if(WIN32)
