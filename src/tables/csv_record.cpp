@@ -40,9 +40,8 @@ class CsvFields {
 
   bool ends_field(std::size_t at) const { return ends_line(at) || text_[at] == record_.separator; }
 
-  /// The first quote after `open` that is not doubled.
-  std::size_t closing_quote(std::size_t open) const {
-    std::size_t at = text_.find('"', open + 1);
+  /// The first quote that is not doubled, from the quote `at` on.
+  std::size_t past_doubled_quotes(std::size_t at) const {
     while (at != none && is_quote(at + 1)) {
       at = text_.find('"', at + 2);
     }
@@ -65,7 +64,13 @@ class CsvFields {
     if (!is_quote(start)) {
       return take_as_it_is(start, sound);
     }
-    std::size_t close = closing_quote(start);
+    std::size_t close = text_.find('"', start + 1);
+    // Most quoted fields hold no quote.
+    if (close != none && ends_field(close + 1)) {
+      add_csv_field(record_, text_.substr(start + 1, close - start - 1));
+      return close + 1;
+    }
+    close = past_doubled_quotes(close);
     if (close == none) {
       return take_as_it_is(start, unclosed);
     }
