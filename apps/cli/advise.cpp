@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "api/words.hpp"
 #include "common/command.hpp"
 #include "common/input.hpp"
 #include "common/json.hpp"
@@ -18,7 +19,8 @@
 namespace idmill::app {
 namespace {
 
-/// Asks until the answer begins exactly one of the choices. An empty answer takes the first.
+/// Asks until the answer spells or begins exactly one of the choices. An empty answer takes the
+/// first.
 std::size_t ask_to_choose(LineReader& input, const std::string& prompt,
                           const std::vector<std::string_view>& choices) {
   while (true) {
@@ -28,7 +30,7 @@ std::size_t ask_to_choose(LineReader& input, const std::string& prompt,
       std::fputs("\n", stderr);
       throw std::runtime_error("the input ended before the last question");
     }
-    std::string answer(*line);
+    std::string answer(api::word_spelled(*line, choices).value_or(*line));
     std::erase_if(answer, [](char c) { return c == ' ' || c == '\t'; });
     const auto matches = [&](std::string_view choice) {
       return detail::starts_with_caseless(answer, choice.substr(0, answer.size())) &&

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "api/words.hpp"
 #include "common/help.hpp"
 #include "common/values.hpp"
 
@@ -98,12 +99,25 @@ class ArgumentParser {
     open == command_.options.end() ? note("too many arguments") : add(*open, word);
   }
 
+  void note_unknown_option(std::string_view name) {
+    std::vector<std::string_view> known{"--help"};
+    for (const Option& option : command_.options) {
+      if (!is_positional(option)) {
+        known.push_back(spellings_of(option).back());
+      }
+    }
+    std::string advice = api::did_you_mean(name, known);
+    if (advice.empty() && takes_ids()) {
+      advice = "; put -- before an id that starts with a hyphen";
+    }
+    note("unknown option " + std::string(name) + advice);
+  }
+
   void read_option(std::string_view word) {
     const auto [name, value] = split_option(word);
     const Option* option = option_spelled(command_, name);
     if (option == nullptr) {
-      note("unknown option " + std::string(word.substr(0, word.find('='))) +
-           (takes_ids() ? "; put -- before an id that starts with a hyphen" : ""));
+      note_unknown_option(word.substr(0, word.find('=')));
     } else if (option->value.empty()) {
       value.value_or("true") == "true" ? add(*option, "true")
                                        : note(std::string(name) + " takes no value");

@@ -33,7 +33,7 @@ struct Option {
   /// for a positional argument.
   std::string_view value;
   std::string_view help;
-  /// When not empty, the only values allowed, in any case.
+  /// When not empty, the only values allowed, in any spelling that `api::read_word` takes.
   std::vector<std::string_view> choices;
   Occurs occurs = Occurs::optional;
 };

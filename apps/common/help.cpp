@@ -27,6 +27,8 @@ std::string help_example(const Example& example) {
 
 }  // namespace
 
+bool is_help_word(std::string_view word) { return word == "help" || word == "--help" || word == "-h"; }
+
 bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
 
 bool is_repeated(const Option& option) {
@@ -100,7 +102,7 @@ std::string program_help(std::string_view program, std::string_view summary,
   const std::string name(program);
   std::string help = wrap(std::string(summary) + '.', 0, help_width);
   help += help_heading("Usage") + "  " + name + " COMMAND [OPTIONS]\n";
-  help += "  " + name + " COMMAND --help\n  " + name + " --version\n";
+  help += "  " + name + " COMMAND --help\n  " + name + " help COMMAND\n  " + name + " --version\n";
   help += help_heading("Commands");
   for (const Command& command : commands) {
     help += help_entry(std::string(command.name), command.summary, 13);

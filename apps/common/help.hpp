@@ -8,6 +8,9 @@
 
 namespace idmill::app {
 
+/// help, --help or -h, in the place of a command.
+bool is_help_word(std::string_view word);
+
 bool is_positional(const Option& option);
 bool is_repeated(const Option& option);
 

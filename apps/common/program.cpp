@@ -6,11 +6,13 @@
 #include <string>
 #include <system_error>
 
+#include "api/words.hpp"
 #include "common/arguments.hpp"
 #include "common/command.hpp"
 #include "common/help.hpp"
 #include "common/output.hpp"
 #include "idmill/chars.hpp"
+#include "idmill/version.h"
 #include "platform/program/program.hpp"
 #include "text/kernels/kernel.hpp"
 
@@ -39,26 +41,49 @@ void warn_of_ignored_kernel() {
   }
 }
 
+/// "; did you mean …?" for a typo, or for a word whose command was left out, as in `idmill ulid`.
+std::string command_meant(std::string_view program, std::string_view word,
+                          const std::vector<Command>& commands) {
+  std::vector<std::string_view> known{"help", "--version"};
+  for (const Command& command : commands) {
+    known.push_back(command.name);
+    const auto first = std::ranges::find_if(command.options, is_positional);
+    if (first == command.options.end()) {
+      continue;
+    }
+    if (const auto choice = api::word_spelled(word, first->choices)) {
+      return "; did you mean `" + std::string(program) + ' ' + std::string(command.name) + ' ' +
+             std::string(*choice) + "`?";
+    }
+  }
+  return api::did_you_mean(word, known);
+}
+
 int dispatch_command(std::string_view program, std::string_view summary,
                      const std::vector<Command>& commands, int argc, char** argv) {
   if (argc < 2) {
     std::fputs(program_help(program, summary, commands).c_str(), stderr);
     return exit_usage;
   }
-  const std::string_view word = argv[1];
-  if (word == "--help" || word == "-h" || word == "help") {
+  const bool wants_help = is_help_word(argv[1]);
+  if (wants_help && (argc == 2 || is_help_word(argv[2]))) {
     write(program_help(program, summary, commands));
     return exit_ok;
   }
+  const std::string_view word = argv[wants_help ? 2 : 1];
   if (word == "--version") {
-    write_line("idmill " IDMILL_VERSION " (kernel: " + std::string(kernel_name()) + ")");
+    write_line("idmill " IDMILL_VERSION_STRING " (kernel: " + std::string(kernel_name()) + ")");
     return exit_ok;
   }
   const auto command = std::ranges::find(commands, word, &Command::name);
   if (command == commands.end()) {
-    report("unknown command '" + std::string(word) + "'\nSee `" + std::string(program) +
-           " --help`.");
+    report("unknown command '" + std::string(word) + "'" + command_meant(program, word, commands) +
+           "\nSee `" + std::string(program) + " --help`.");
     return exit_usage;
+  }
+  if (wants_help) {
+    write(command_help(program, *command));
+    return exit_ok;
   }
   return run_command(program, *command, argc - 1, argv + 1);
 }

@@ -1,11 +1,9 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <optional>
 #include <ranges>
 
+#include "api/words.hpp"
 #include "common/command.hpp"
 #include "common/output.hpp"
 #include "common/terminal.hpp"
@@ -47,16 +45,18 @@ const std::string& lab_key_names() {
 
 std::vector<const lab::Key*> lab_keys(std::string list) {
   std::erase(list, ' ');
-  std::ranges::transform(list, list.begin(),
-                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  std::vector<std::string_view> known;
+  for (const lab::Key& key : lab::all_keys()) {
+    known.push_back(key.name);
+  }
   std::vector<const lab::Key*> keys;
   for (const auto word : std::views::split(list, ',')) {
     const std::string name(word.begin(), word.end());
-    const lab::Key* key = lab::find_key(name);
-    if (!key && !name.empty()) {
-      throw UsageError(fmt::format("--keys: \"{}\" is not one of {}", name, lab_key_names()));
+    if (name.empty()) {
+      continue;
     }
-    if (key && std::ranges::count(keys, key) == 0) {
+    const lab::Key* key = lab::find_key(or_usage_error(api::read_word(name, known), "--keys"));
+    if (std::ranges::count(keys, key) == 0) {
       keys.push_back(key);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "api/advise.hpp"
 #include "api/collision.hpp"
@@ -16,6 +17,7 @@
 #include "api/tables/stamp.hpp"
 #include "api/validate.hpp"
 #include "api/volume.hpp"
+#include "api/words.hpp"
 
 namespace idmill::api {
 namespace {
@@ -66,14 +68,14 @@ Reply call(const Operation& operation, std::string_view request) {
 }
 
 Reply call(std::string_view operation, std::string_view request) {
-  std::string known;
+  std::vector<std::string_view> known;
   for (const Operation& each : operations) {
     if (each.name == operation) {
       return call(each, request);
     }
-    known.append(known.empty() ? "" : ", ").append(each.name);
+    known.push_back(each.name);
   }
-  return failure_reply({Errc::invalid_argument, "the operation is not one of " + known});
+  return failure_reply({Errc::invalid_argument, "the operation " + not_one_of(operation, known)});
 }
 
 }  // namespace idmill::api

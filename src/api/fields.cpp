@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "api/words.hpp"
+
 namespace idmill::api {
 
 std::string field_of_option(std::string_view option) {

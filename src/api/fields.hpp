@@ -40,7 +40,7 @@ class Fields {
   /// Fails when it is missing.
   std::string_view required(std::string_view name);
   bool flag(std::string_view name);
-  /// One of `words`, given in any case.
+  /// One of `words`, in any spelling that `read_word` takes.
   std::optional<std::string_view> word(std::string_view name,
                                        std::span<const std::string_view> words);
   std::optional<std::uint64_t> count(std::string_view name, std::uint64_t least = 0,

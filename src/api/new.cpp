@@ -90,7 +90,10 @@ void read_name(Fields& fields, NewRequest& request) {
 }  // namespace
 
 std::vector<std::string_view> kinds_made() {
-  return detail::kind_names([](const detail::Family& family) { return family.generated; });
+  std::vector<std::string_view> kinds =
+      detail::kind_names([](const detail::Family& family) { return family.generated; });
+  kinds.emplace_back("uuid");
+  return kinds;
 }
 
 std::vector<std::string_view> methods_of_making() {
@@ -124,6 +127,10 @@ Result<Uuid> read_namespace(std::string_view word) {
 }
 
 NewRequest read_new(Fields& fields) {
+  // To name no version is to take the default. It is no spelling of v7 where ids are read.
+  if (fields.word("kind", kinds_made()) == "uuid") {
+    fields.add("kind", {"v7"});
+  }
   const auto [kind, flavor, epoch] = read_kind(fields, kinds_made()).value_or(KindSpec{Kind::v7});
   NewRequest request{
       .kind = kind, .count = fields.count("count").value_or(1), .flavor = flavor, .epoch = epoch};

@@ -168,17 +168,6 @@ Result<std::uint64_t> read_count(std::string_view text, std::uint64_t least, std
   return *count;
 }
 
-Result<std::string_view> read_word(std::string_view text, std::span<const std::string_view> words) {
-  if (const auto found = std::ranges::find(words, lowered(text)); found != words.end()) {
-    return *found;
-  }
-  std::string listed;
-  for (const std::string_view word : words) {
-    listed.append(listed.empty() ? "" : ", ").append(word);
-  }
-  return is_not(text, "one of " + listed);
-}
-
 Result<double> read_number(std::string_view text) {
   const auto value = finite_number(text);
   return value ? Result(*value) : is_not(text, "a number such as 0.5 or 1e-9");

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,9 +19,6 @@ inline constexpr std::uint64_t any_count = std::numeric_limits<std::uint64_t>::m
 /// A whole number from `least` to `most`: 1000000, 1_000_000 or 1e6.
 Result<std::uint64_t> read_count(std::string_view text, std::uint64_t least = 0,
                                  std::uint64_t most = any_count);
-
-/// One of `words`, given in any case.
-Result<std::string_view> read_word(std::string_view text, std::span<const std::string_view> words);
 
 /// A finite number: 0.5 or 1e-18.
 Result<double> read_number(std::string_view text);

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "api/values.hpp"
+#include "api/words.hpp"
 #include "idmill/type_id.hpp"
 #include "uuid_object.hpp"
 

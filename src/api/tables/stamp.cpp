@@ -92,8 +92,11 @@ Failure does_not_fit(std::string reason) { return {Errc::invalid_argument, std::
 }  // namespace
 
 std::vector<std::string_view> kinds_stamped() {
-  return detail::kind_names(
+  std::vector<std::string_view> kinds = detail::kind_names(
       [](const detail::Family& family) { return family.generated && !family.numeric; });
+  // It names no version, and so takes the default.
+  kinds.emplace_back("uuid");
+  return kinds;
 }
 
 std::vector<std::string_view> time_units() { return {"s", "ms", "us"}; }
