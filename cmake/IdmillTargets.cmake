@@ -11,12 +11,31 @@ function(idmill_configure target)
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     # In a unity build it takes each source file for a header.
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  # From fmt 12.2, <fmt/core.h> has fmt::format only on request.
+  if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+    target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
+  endif()
 endfunction()
 
 # For code that spends its time waiting for a database. A release's full optimisation would only
 # make it larger, and slower to compile.
 function(idmill_optimise_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
+# In an optimised unity build, compiles the target as one file. Each file would otherwise compile
+# the same templates again, and those of nlohmann-json alone take seconds.
+function(idmill_compile_as_one target)
+  if(CMAKE_BUILD_TYPE STREQUAL "Release")
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  endif()
+endfunction()
+
+# For code that parses and renders around the library's own loops. -O3 would inline far more of it,
+# which takes much longer to compile and gains no speed. Its byte loops are still vectorised.
+function(idmill_optimise_moderately target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>
+    $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-fvect-cost-model=dynamic>)
 endfunction()
 
 # Compiles a text file into a target. `#include "embedded/NAME.hpp"` then gives its content as the

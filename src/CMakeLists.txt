@@ -26,6 +26,23 @@ add_library(idmill::idmill ALIAS idmill)
 idmill_configure_library(idmill)
 set(libraries idmill)
 
+# An optimised unity build has three files, which is quicker to compile than many, and still lets a
+# program that only makes ids link without the analyses.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  set_target_properties(idmill PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources platform_sources system_sources)
+    file(RELATIVE_PATH path "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+    if(path MATCHES "^(analysis|c)/")
+      set(group analysis)
+    elseif(path MATCHES "^(core|text|families|storage)/")
+      set(group values)
+    else()
+      set(group making)
+    endif()
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endif()
+
 if(BUILD_SHARED_LIBS)
   idmill_configure_shared(idmill)
 elseif(IDMILL_BUILD_SHARED)

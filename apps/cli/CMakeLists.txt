@@ -2,6 +2,8 @@ idmill_add_commands(idmill_commands cli_commands
   new inspect convert validate sort range find scan stamp mask unmask keygen collision volume advise sql)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 target_sources(idmill_commands PRIVATE ${support})
+idmill_compile_as_one(idmill_commands)
+idmill_optimise_moderately(idmill_commands)
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/extensions/sql/*.sql")
 idmill_embed(idmill_commands ${scripts})
 

@@ -1,6 +1,4 @@
-#include <fmt/format.h>
 #include <chrono>
-#include <cmath>
 #include <string>
 #include <vector>
 
@@ -14,15 +12,6 @@
 namespace idmill::app {
 namespace {
 
-/// Three digits, as the rest would only look precise.
-std::string rounded_amount(double amount) {
-  if (amount < 100) {
-    return fmt::format("{:.3g}", amount);
-  }
-  const double step = std::pow(10, std::floor(std::log10(amount)) - 2);
-  return count_text(std::round(amount / step) * step);
-}
-
 std::string outlook_text(const api::ColumnOutlook& outlook) {
   const auto& [type, limit, left, date] = outlook;
   if (!left) {
@@ -32,21 +21,19 @@ std::string outlook_text(const api::ColumnOutlook& outlook) {
     return "is too small already";
   }
   const bool soon = *left < std::chrono::years(2);
-  return fmt::format(
-      "runs out {}about {} {} after the last id", date ? "on " + *date + ", " : "",
-      rounded_amount(soon ? *left / std::chrono::days(1) : *left / std::chrono::years(1)),
-      soon ? "days" : "years");
+  return "runs out " + (date ? "on " + *date + ", " : "") + "about " +
+         rough_count_text(soon ? *left / std::chrono::days(1) : *left / std::chrono::years(1)) +
+         (soon ? " days" : " years") + " after the last id";
 }
 
 void write_growth(const api::Growth& growth) {
-  write(fmt::format("Ids grow by about {} a week: {} a day, {} a year.\n\n",
-                    rounded_amount(growth.per(std::chrono::weeks(1))),
-                    rounded_amount(growth.per(std::chrono::days(1))),
-                    rounded_amount(growth.per(std::chrono::years(1)))));
+  write("Ids grow by about " + rough_count_text(growth.per(std::chrono::weeks(1))) + " a week: " +
+        rough_count_text(growth.per(std::chrono::days(1))) + " a day, " +
+        rough_count_text(growth.per(std::chrono::years(1))) + " a year.\n\n");
   std::vector<std::vector<std::string>> rows;
   rows.reserve(growth.outlooks.size());
   for (const api::ColumnOutlook& outlook : growth.outlooks) {
-    rows.push_back({std::string(outlook.type), fmt::format("{}", fmt::group_digits(outlook.limit)),
+    rows.push_back({std::string(outlook.type), grouped_digits(static_cast<std::uint64_t>(outlook.limit)),
                     outlook_text(outlook)});
   }
   write(table(rows, "lr"));

@@ -1,7 +1,5 @@
 #include "common/magnitudes.hpp"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -31,6 +29,14 @@ std::string scientific_text(double value) {
 
 }  // namespace
 
+std::string grouped_digits(std::uint64_t number) {
+  std::string text = std::to_string(number);
+  for (std::size_t end = text.size(); end > 3; end -= 3) {
+    text.insert(end - 3, 1, ',');
+  }
+  return text;
+}
+
 std::string count_text(double count) {
   if (count >= 1e9 || (count > 0 && count < 1e-3)) {
     return scientific_text(count);
@@ -38,7 +44,15 @@ std::string count_text(double count) {
   if (count < 1000) {
     return digits_of(count, std::chars_format::general, 4);
   }
-  return fmt::format(FMT_COMPILE("{}"), fmt::group_digits(std::llrint(count)));
+  return grouped_digits(static_cast<std::uint64_t>(std::llrint(count)));
+}
+
+std::string rough_count_text(double count) {
+  if (count < 100) {
+    return digits_of(count, std::chars_format::general, 3);
+  }
+  const double step = std::pow(10, std::floor(std::log10(count)) - 2);
+  return count_text(std::round(count / step) * step);
 }
 
 std::string chance_text(double probability) {

@@ -20,7 +20,7 @@ prepare_javascript() {
 # usage: build_wasm TARGET
 build_wasm() {
   local project=$PWD/bindings/node/module
-  ensure_packages cmake ninja-build nlohmann-json3-dev libfmt-dev clang-19 lld-19 wasi-libc \
+  ensure_packages cmake ninja-build nlohmann-json3-dev clang-19 lld-19 wasi-libc \
     libc++-19-dev-wasm32 libc++abi-19-dev-wasm32 libclang-rt-19-dev-wasm32 binaryen
   if [[ ! -f build/wasm/build.ninja ]]; then
     cmake -S "$project" -B build/wasm -G Ninja --toolchain "$project/wasm32.cmake" \

@@ -52,18 +52,15 @@ target_link_libraries(ids.wasm PRIVATE bulk_memory)
 
 # The folder above these headers is the host's, and must stay off the include path.
 find_path(json_folder json.hpp PATHS /usr/include /usr/local/include PATH_SUFFIXES nlohmann REQUIRED)
-find_path(fmt_folder compile.h PATHS /usr/include/fmt /usr/local/include/fmt REQUIRED)
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
 file(CREATE_LINK "${json_folder}" "${PROJECT_BINARY_DIR}/include/nlohmann" SYMBOLIC)
-file(CREATE_LINK "${fmt_folder}" "${PROJECT_BINARY_DIR}/include/fmt" SYMBOLIC)
 
 sources_in(operations src/api apps/web/module)
 list(FILTER operations EXCLUDE REGEX "/src/api/tables/")
 add_executable(operations.wasm answer.cpp no_tables.cpp ${operations}
   "${root}/apps/common/magnitudes.cpp")
 target_include_directories(operations.wasm SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/include")
-target_compile_definitions(operations.wasm PRIVATE
-  JSON_NO_IO FMT_HEADER_ONLY "FMT_STATIC_THOUSANDS_SEPARATOR=','")
+target_compile_definitions(operations.wasm PRIVATE JSON_NO_IO)
 target_link_libraries(operations.wasm PRIVATE hot library)
 target_link_options(operations.wasm PRIVATE "LINKER:-z,stack-size=1048576")
 
