@@ -7,9 +7,15 @@ if(SKBUILD)
 endif()
 project(idmill VERSION ${version} LANGUAGES C CXX
   DESCRIPTION "Make, read, store and migrate UUIDs, ULIDs and Nano IDs")
+if(MSVC)
+  message(FATAL_ERROR "idmill does not support MSVC or clang-cl. On Windows, build it with "
+    "mingw-w64's g++ (from MSYS2, with CMake's generator Ninja), or in WSL. The packages for .NET, "
+    "Java and Node need no C++ compiler. See docs/systems.md.")
+endif()
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
+include(IdmillHomebrew)
 include(IdmillTargets)
 include(IdmillLibrary)
 include(IdmillOptions)

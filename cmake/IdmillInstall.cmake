@@ -65,6 +65,7 @@ if(IDMILL_BUILD_DB)
   idmill_install_library(idmill_db idmill-db idmill-db idmill_db idmill
     "sqlite3 libpq libmariadb libssl")
   install(EXPORT idmill-db-targets NAMESPACE idmill:: DESTINATION "${idmill_config_dir}")
+  install(FILES cmake/IdmillHomebrew.cmake DESTINATION "${idmill_config_dir}")
   install(DIRECTORY include/idmill/db DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/idmill")
 endif()
 

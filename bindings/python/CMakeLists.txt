@@ -27,12 +27,14 @@ elseif(MINGW)
   target_link_options(idmill_python PRIVATE -static)
 endif()
 
-file(MAKE_DIRECTORY "${package}")
-file(GLOB parts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/idmill"
-  idmill/*.py* idmill/py.typed idmill/django idmill/sqlalchemy)
-foreach(part IN LISTS parts)
-  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/idmill/${part}" "${package}/${part}" SYMBOLIC)
-endforeach()
+# The tests' package gets copies of the Python code: Windows lets only some users make links.
+if(NOT SKBUILD)
+  file(GLOB_RECURSE parts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/idmill"
+    idmill/*.py idmill/*.pyi idmill/py.typed)
+  foreach(part IN LISTS parts)
+    configure_file("idmill/${part}" "${package}/${part}" COPYONLY)
+  endforeach()
+endif()
 
 install(TARGETS idmill_python DESTINATION idmill COMPONENT python EXCLUDE_FROM_ALL)
 add_custom_target(idmill_wheel DEPENDS idmill_python)

@@ -33,7 +33,8 @@ else()
   endif()
   if(IDMILL_BUILD_CLI AND NOT IDMILL_DB_CLIENTS_FOUND)
     message(WARNING "`idmill db` needs the SQLite, PostgreSQL and MariaDB clients: "
-      "apt install pkg-config libsqlite3-dev libpq-dev libmariadb-dev")
+      "apt install pkg-config libsqlite3-dev libpq-dev libmariadb-dev, or "
+      "brew install pkgconf libpq mariadb-connector-c")
   endif()
 endif()
 if(lacking)

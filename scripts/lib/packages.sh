@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that each part needs, and the function that installs the missing ones.
+# It is also read by the bash 3.2 of macOS.
 
 library_packages=(g++ cmake ninja-build libssl-dev)
 cli_packages=(libfmt-dev nlohmann-json3-dev)
@@ -22,10 +23,46 @@ is_installed() {
   fi
 }
 
+# Prints nothing for what Apple's command line tools have. Fails for what only Debian is known to have.
+formula_of() {
+  case $1 in
+    g++) ;;
+    cmake) echo cmake ;;
+    ninja-build) echo ninja ;;
+    pkg-config) echo pkgconf ;;
+    libssl-dev) echo openssl@3 ;;
+    libfmt-dev) echo fmt ;;
+    nlohmann-json3-dev) echo nlohmann-json ;;
+    libsqlite3-dev) echo sqlite ;;
+    libpq-dev) echo libpq ;;
+    libmariadb-dev) echo mariadb-connector-c ;;
+    python3-dev | python3-venv) echo python3 ;;
+    *) return 1 ;;
+  esac
+}
+
+ensure_formulae() {
+  local package formula prefix missing=()
+  prefix=$(brew --prefix)
+  for package; do
+    if ! formula=$(formula_of "$package"); then
+      echo "idmill: this needs Debian's $package. On a Mac, see docs/systems.md." >&2
+      return 1
+    fi
+    [[ -z $formula || -d $prefix/opt/$formula ]] || missing+=("$formula")
+  done
+  ((${#missing[@]})) || return 0
+  echo "idmill: installing ${missing[*]}" >&2
+  brew install --quiet "${missing[@]}" >&2 </dev/null
+}
+
 # Installs those of the named packages that are missing. Prints to standard error only.
 ensure_packages() {
   local package missing=() as_root=()
-  if ! command -v apt-get >/dev/null; then
+  if [[ $(uname) == Darwin ]] && command -v brew >/dev/null; then
+    ensure_formulae "$@"
+    return
+  elif ! command -v apt-get >/dev/null; then
     echo "idmill: this system has no apt. Install its equivalents of: $*" >&2
     return
   fi
