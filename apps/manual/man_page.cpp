@@ -1,5 +1,6 @@
 #include "common/help.hpp"
 #include "embedded/manual_1.hpp"
+#include "idmill/version.h"
 #include "manual/manual.hpp"
 
 namespace idmill::app {
@@ -34,7 +35,7 @@ std::string man_page(const Manual& manual) {
       sections += man_section(word.empty() ? "idmill" : "idmill " + std::string(word), command);
     }
   }
-  return replaced(embedded::manual_1, "{commands}", sections);
+  return replaced(replaced(embedded::manual_1, "{version}", IDMILL_VERSION_STRING), "{commands}", sections);
 }
 
 }  // namespace idmill::app

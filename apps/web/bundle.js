@@ -75,6 +75,7 @@ const parts = {
   panels: panels.map((name) => read(`page/panels/${name}`)).join(""),
   script: `<script>${script}</script>`,
   licences: licences(),
+  version: /IDMILL_VERSION_STRING "(.+)"/.exec(read("../../include/idmill/version.h"))[1],
 };
 const page = read("page/index.html").replace(/{{(\w+)}}/g, (_, name) => parts[name]);
 
