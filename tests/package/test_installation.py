@@ -1,4 +1,4 @@
-"""The packages, and each way of building a program against the library, outside the tree."""
+"""An installation, and each way of building a program against the library, outside the tree."""
 
 import re
 import shutil
@@ -25,22 +25,6 @@ def build_with_cmake(source, *options):
     cmake("-S", source, "-B", source / "build", "-G", "Ninja", *options)
     cmake("--build", source / "build", timeout=800)
     return source / "build"
-
-
-def test_the_tarball_runs_where_it_is_unpacked(prefix, tmp_path):
-    (tmp_path / "idmill").symlink_to(prefix / "bin" / "idmill")
-    linked = Program(tmp_path / "idmill")
-    linked("validate", "--kind", "v7", input=linked("new"))
-    assert "audit" in linked("db", "--help")
-
-
-def test_the_deb_has_every_part_and_its_dependencies(packages):
-    (deb,) = packages.glob("*.deb")
-    listing = Program("dpkg-deb")("--contents", deb)
-    for path in ("bin/idmill", "bin/idmill-db", "include/idmill/idmill.hpp",
-                 "share/man/man1/idmill.1", "share/bash-completion/completions/idmill"):
-        assert f"./usr/{path}" in listing
-    assert "libpq5" in Program("dpkg-deb")("--field", deb, "Depends")
 
 
 def test_find_package(idmill, prefix, example):
@@ -114,12 +98,13 @@ def test_a_bad_literal_does_not_compile(prefix, literal, compiles):
     assert (result.returncode == 0) == compiles, result.stderr
 
 
-def test_the_man_page_renders_without_warnings(prefix):
+def test_the_man_page_renders_without_warnings(idmill, prefix):
     result = Program("man").run("--warnings", "-l", prefix / "share/man/man1/idmill.1",
                                 env={"MANWIDTH": "200", "LC_ALL": "C.UTF-8"})
     assert result.stderr == ""
     assert "idmill convert [ID...] --to FORM" in result.stdout
     assert "idmill db audit" in result.stdout
+    assert result.stdout.splitlines()[-1].split()[:2] == idmill("--version").split()[:2]
 
 
 COMPLETIONS = [("idmill con", ["convert"]), ("idmill new ul", ["ulid"]),

@@ -10,7 +10,11 @@ from . import _native
 
 def main() -> NoReturn:
     """Replaces this process with the program. Windows cannot, so there it waits for it."""
-    program = os.path.join(os.path.dirname(_native.__file__), "bin", "idmill")
+    package = os.path.dirname(_native.__file__)
+    program = os.path.join(package, "bin", "idmill")
+    # A wheel that carries MariaDB's client also carries its ways to log in, such as MySQL 8's.
+    if os.path.isdir(plugins := os.path.join(package, "mariadb-plugins")):
+        os.environ.setdefault("MARIADB_PLUGIN_DIR", plugins)
     try:
         if sys.platform == "win32":
             import subprocess
