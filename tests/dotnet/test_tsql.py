@@ -88,6 +88,10 @@ def test_the_uninstall_script_parses(parse, idmill):
     assert "TryCatchStatement" in parse(idmill("sql", "sqlserver", "--uninstall"))["statements"]
 
 
+def test_the_tables_for_a_real_server_parse(parse):
+    assert "idmill.uuid7" in parse((ROOT / "tests/sql/sqlserver_tables.sql").read_text())["calls"]
+
+
 def test_the_audit_writes_only_to_its_variables(parse, idmill):
     parts = parse(idmill("sql", "sqlserver", "--audit"))
     assert set(parts["written"]) == {"@keys", "@sample", "@kinds"}
