@@ -1,8 +1,9 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_subdirectory(common)
+# Ninja starts files in this order, and a first build ends sooner with the longer one first.
 add_subdirectory(cli)
+add_subdirectory(common)
 if(IDMILL_BUILD_DB)
   add_subdirectory(db)
 endif()

@@ -1,6 +1,7 @@
 #include <string_view>
 
 #include "api/convert.hpp"
+#include "cli/support/each_id.hpp"
 #include "cli/support/in_text.hpp"
 #include "common/command.hpp"
 #include "common/id_input.hpp"

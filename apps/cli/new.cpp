@@ -70,7 +70,9 @@ Command new_command() {
       "Prints one id a line. v7, v6, ULID and TypeID come out strictly increasing, unless the "
       "method is random or --at is given.",
       {
-          {"KIND", "", "What to make; v7 by default, and for uuid. A v7 shows its time, and a v4 nothing", api::kinds_made()},
+          {"KIND", "",
+           "What to make; v7 by default, and for uuid. A v7 shows its time, and a v4 nothing",
+           api::kinds_made()},
           {"-n,--count", "COUNT", "How many; 1 by default"},
           {"--to", "FORM", "How to write them; raw is 16 bytes each", std::move(forms)},
           {"--at", "TIME",

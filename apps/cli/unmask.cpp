@@ -1,6 +1,7 @@
 #include <string_view>
 
 #include "api/crypto/mask.hpp"
+#include "cli/support/each_id.hpp"
 #include "cli/support/masking.hpp"
 #include "common/id_input.hpp"
 

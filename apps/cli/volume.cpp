@@ -27,13 +27,14 @@ std::string outlook_text(const api::ColumnOutlook& outlook) {
 }
 
 void write_growth(const api::Growth& growth) {
-  write("Ids grow by about " + rough_count_text(growth.per(std::chrono::weeks(1))) + " a week: " +
-        rough_count_text(growth.per(std::chrono::days(1))) + " a day, " +
+  write("Ids grow by about " + rough_count_text(growth.per(std::chrono::weeks(1))) +
+        " a week: " + rough_count_text(growth.per(std::chrono::days(1))) + " a day, " +
         rough_count_text(growth.per(std::chrono::years(1))) + " a year.\n\n");
   std::vector<std::vector<std::string>> rows;
   rows.reserve(growth.outlooks.size());
   for (const api::ColumnOutlook& outlook : growth.outlooks) {
-    rows.push_back({std::string(outlook.type), grouped_digits(static_cast<std::uint64_t>(outlook.limit)),
+    rows.push_back({std::string(outlook.type),
+                    grouped_digits(static_cast<std::uint64_t>(outlook.limit)),
                     outlook_text(outlook)});
   }
   write(table(rows, "lr"));

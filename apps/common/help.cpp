@@ -27,7 +27,9 @@ std::string help_example(const Example& example) {
 
 }  // namespace
 
-bool is_help_word(std::string_view word) { return word == "help" || word == "--help" || word == "-h"; }
+bool is_help_word(std::string_view word) {
+  return word == "help" || word == "--help" || word == "-h";
+}
 
 bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
 

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <string>
 
-#include "api/id_fields.hpp"
-#include "common/json.hpp"
 #include "common/output.hpp"
 #include "core/utf8.hpp"
+#include "idmill/kind.hpp"
 #include "platform/program/program.hpp"
 
 namespace idmill::app {
@@ -80,20 +79,6 @@ void IdInput::reject(const Failure& failure) {
     message += "\nTo read the ids in that file, put < before its name.";
   }
   report(message);
-}
-
-int write_each_id(const Arguments& arguments,
-                  const std::function<Result<std::string>(std::string_view)>& line_for) {
-  IdInput input(arguments);
-  const bool json = arguments.has("--json");
-  while (const auto text = input.next()) {
-    if (const Result<std::string> line = line_for(*text)) {
-      json ? write_json(*api::output_json(*text, line)) : write_line(*line);
-    } else {
-      input.reject(line.error());
-    }
-  }
-  return input.exit_status();
 }
 
 }  // namespace idmill::app

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -72,10 +71,5 @@ class IdInput {
   bool trims_ = true;
   bool rejected_ = false;
 };
-
-/// Prints a line for each id of the input, as JSON with --json, or rejects it. Returns the exit
-/// status.
-int write_each_id(const Arguments& arguments,
-                  const std::function<Result<std::string>(std::string_view)>& line_for);
 
 }  // namespace idmill::app

@@ -9,15 +9,4 @@ using api::Json;
 
 inline void write_json(const Json& value) { write_line(api::json_line(value)); }
 
-/// The JSON text of a failure, indented, with no password in any of its strings.
-inline std::string json_without_passwords(std::string_view text) {
-  const auto hide = [](int /*depth*/, Json::parse_event_t event, Json& value) {
-    if (event == Json::parse_event_t::value && value.is_string()) {
-      value = without_passwords(value.get_ref<const std::string&>());
-    }
-    return true;
-  };
-  return Json::parse(text, hide).dump(2, ' ', false, Json::error_handler_t::replace);
-}
-
 }  // namespace idmill::app

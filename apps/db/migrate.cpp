@@ -6,11 +6,11 @@
 
 #include "common/command.hpp"
 #include "common/input.hpp"
-#include "common/json.hpp"
 #include "common/output.hpp"
 #include "common/terminal.hpp"
 #include "common/values.hpp"
 #include "db/migrate/model/refusal.hpp"
+#include "db/support/safe_json.hpp"
 #include "platform/program/program.hpp"
 
 namespace idmill::app {

@@ -35,7 +35,8 @@ std::string man_page(const Manual& manual) {
       sections += man_section(word.empty() ? "idmill" : "idmill " + std::string(word), command);
     }
   }
-  return replaced(replaced(embedded::manual_1, "{version}", IDMILL_VERSION_STRING), "{commands}", sections);
+  return replaced(replaced(embedded::manual_1, "{version}", IDMILL_VERSION_STRING), "{commands}",
+                  sections);
 }
 
 }  // namespace idmill::app

@@ -64,7 +64,8 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     const std::vector<std::size_t> two_above = std::exchange(above, row);
     row[0] = i + 1;
     for (std::size_t j = 0; j < to.size(); ++j) {
-      row[j + 1] = std::min({row[j] + 1, above[j + 1] + 1, above[j] + (from[i] == to[j] ? 0U : 1U)});
+      row[j + 1] =
+          std::min({row[j] + 1, above[j + 1] + 1, above[j] + (from[i] == to[j] ? 0U : 1U)});
       if (i > 0 && j > 0 && from[i] == to[j - 1] && from[i - 1] == to[j]) {
         row[j + 1] = std::min(row[j + 1], two_above[j - 1] + 1);
       }
