@@ -79,8 +79,7 @@ void write_audit_details(const db::AuditFinding& finding, const std::string& lea
     write_line("    " + (line.starts_with("--") ? paint(line, Colour::dim) : line));
   }
   if (!finding.command.empty()) {
-    write_line(
-        "  Or step by step, without blocking writes; add --yes --reorder-columns to finish:");
+    write_line("  Or step by step, without blocking writes; add --yes to finish:");
     write_line("    " + printable(finding.command));
   }
 }

@@ -9,6 +9,12 @@ def db(postgresql):
     return postgresql.owner()
 
 
+@pytest.fixture(params=[True, False], ids=["twins", "rewrite"])
+def twins(request):
+    """Each of the two ways in which a table is widened."""
+    return request.param
+
+
 @pytest.fixture
 def small(idmill, db):
     """The migration of twenty orders, each with one item."""

@@ -125,7 +125,7 @@ def test_contract_moves_no_column_without_consent(idmill, db, options):
 def test_an_insert_by_position_is_right_or_fails_until_contract(idmill, db):
     db.execute("CREATE TABLE orders (id serial PRIMARY KEY); INSERT INTO orders VALUES (1), (2);"
                "CREATE TABLE items (order_id int REFERENCES orders, n int)")
-    migration = Migration(idmill, db, "--kind", "bigint")
+    migration = Migration(idmill, db, "--kind", "bigint", twins=True)
     migration.consents = []
     migration("run")
     db.execute("INSERT INTO items VALUES (2, 1)")

@@ -31,16 +31,17 @@ TYPES = """SELECT attname, atttypid::regtype::text FROM pg_attribute WHERE attnu
 
 
 @pytest.fixture(params=NUMBERINGS, ids=["serial", "identity"])
-def narrow(idmill, db, postgresql, request):
+def narrow(idmill, db, postgresql, request, twins):
     db.execute(NARROW.replace("int {numbering}", request.param))
     postgresql.role("USAGE ON orders_id_seq", "SELECT (order_id) ON items", "SELECT ON named")
-    return Migration(idmill, db, "--kind", "bigint")
+    return Migration(idmill, db, "--kind", "bigint", twins=twins)
 
 
 def test_a_key_and_its_links_and_sequence_are_widened(narrow, db):
     expected = {table: definitions(db, table) for table in ["orders", "items"]}
     plan = narrow("plan")
-    for warning in ["INSERT without a column list", "cached plan must not change result type",
+    assert ("INSERT without a column list" in plan) == narrow.twins
+    for warning in ["cached plan must not change result type",
                     "function public.total(integer) takes an integer"]:
         assert warning in plan
     written = []
@@ -76,9 +77,9 @@ def test_rollback_works_while_the_values_fit(narrow, db):
     assert db.value("SELECT count(*) FROM items JOIN orders USING (name) WHERE order_id = id") == 22
 
 
-def test_every_shape_of_link_is_widened_and_restored(idmill, db):
+def test_every_shape_of_link_is_widened_and_restored(idmill, db, twins):
     db.execute(SHOP_SCHEMA.replace("bigserial", "serial").replace("bigint", "int"))
-    shop = Migration(idmill, db, "--kind", "bigint", "--guard-triggers")
+    shop = Migration(idmill, db, "--kind", "bigint", "--guard-triggers", twins=twins)
     tables = ["orders", "items", LABELS, "events", "events_1"]
     original, expected = dump(db), [definitions(db, table) for table in tables]
     shop.through("switch")
@@ -90,21 +91,21 @@ def test_every_shape_of_link_is_widened_and_restored(idmill, db):
     assert "bigint already" in Migration(idmill, db, "--kind", "bigint", "--table", "items")("run")
 
 
-def test_each_sequence_goes_on_from_its_own_value(idmill, db):
+def test_each_sequence_goes_on_from_its_own_value(idmill, db, twins):
     tables = {f"t{n}": numbering for n, numbering in enumerate(NUMBERINGS * 2 + NUMBERINGS[1:])}
     for n, (table, numbering) in enumerate(tables.items()):
         db.execute(f"CREATE TABLE {table} (id {numbering} PRIMARY KEY)",
                    f"INSERT INTO {table} SELECT FROM generate_series(1, {40 - 10 * n})")
     counters = "SELECT sequencename, last_value, increment_by FROM pg_sequences ORDER BY 1"
     before = db.rows(counters)
-    everything = Migration(idmill, db, "--all", "--kind", "bigint", table=None)
+    everything = Migration(idmill, db, "--all", "--kind", "bigint", table=None, twins=twins)
     for step in [["run"], ["switch"], ["rollback"], ["run", "--yes"]]:
         everything(*step)
         assert db.rows(counters) == before
     assert db.column("SELECT DISTINCT max_value FROM pg_sequences") == [2**63 - 1]
 
 
-def test_a_key_gets_room_or_plan_says_what_stops_it(idmill, db):
+def test_a_key_gets_room_or_plan_says_what_stops_it(idmill, db, twins):
     defaults = {"capped": "nextval('capped_seq')", "casts": "nextval('casts_seq')::int",
                 "low": "nextval('low_seq')", "called": "next_id()"}
     db.execute("CREATE SEQUENCE capped_seq MAXVALUE 2147483647; CREATE SEQUENCE casts_seq",
@@ -114,7 +115,7 @@ def test_a_key_gets_room_or_plan_says_what_stops_it(idmill, db):
                *(f"CREATE TABLE {table} (id int PRIMARY KEY DEFAULT {default})"
                  for table, default in defaults.items()))
     original = dump(db)
-    everything = Migration(idmill, db, "--all", "--kind", "bigint", table=None)
+    everything = Migration(idmill, db, "--all", "--kind", "bigint", table=None, twins=twins)
     assert [warning.partition(":")[0] for warning in everything.json("plan")["warnings"]] == [
         "public.called.id keeps the default public.next_id()",
         "public.sharer.n stays integer, and will overflow",

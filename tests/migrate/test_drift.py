@@ -90,7 +90,7 @@ def test_a_twin_loses_the_grant_that_its_column_loses(idmill, db, postgresql):
     db.execute(SMALL_SCHEMA.replace("bigserial", "serial").replace("bigint", "int"))
     guest = postgresql.role("SELECT (n, order_id) ON items")
     may_read = f"SELECT has_column_privilege('{guest.user}', 'items', %s, 'SELECT')"
-    widening = Migration(idmill, db, "--kind", "bigint")
+    widening = Migration(idmill, db, "--kind", "bigint", twins=True)
     widening("run")
     db.execute(f"REVOKE SELECT (order_id) ON items FROM {guest.user}")
     assert "items.order_id" in drift(widening)

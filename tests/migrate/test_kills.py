@@ -30,6 +30,7 @@ LINKS = """
 KINDS = {
     "v7": {"key": "serial", "link": "integer"},
     "bigint": {"key": "integer GENERATED ALWAYS AS IDENTITY", "link": "integer"},
+    "bigint in place": {"key": "serial", "link": "integer"},
     "uuid": {"key": "text DEFAULT gen_random_uuid()", "link": "text"}}
 
 
@@ -41,9 +42,11 @@ def library(request, idmill, db):
         db.execute(LIBRARY.format(**KINDS[request.param]))
 
     create()
-    migration = Migration(idmill, db, "--table=books", f"--kind={request.param}", "--keep-names",
+    migration = Migration(idmill, db, "--table=books", f"--kind={request.param.split()[0]}",
+                          "--keep-names",
                           "--references=notes.record_id=authors:Author",
-                          "--references=notes.record_id=books:Book", table="authors")
+                          "--references=notes.record_id=books:Book", table="authors",
+                          twins=request.param == "bigint")
     links = db.rows(LINKS)
     assert len(links) == 18
 

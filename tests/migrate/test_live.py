@@ -7,8 +7,8 @@ from uuid import uuid4
 import pytest
 
 from support.killer import Killer
-from support.migration import (LABELS, SHOP_SCHEMA, STEPS, Migration, dump, finish, wait_until,
-                               wrong_shop_links)
+from support.migration import (LABELS, NO_TIME_TO_REWRITE, SHOP_SCHEMA, STEPS, Migration, dump,
+                               finish, wait_until, wrong_shop_links)
 from support.tripwire import Tripwire
 
 
@@ -249,11 +249,14 @@ def test_contract_notices_an_index_made_while_it_prepared(small, db):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("end", ["contract", "rollback"])
-def test_no_write_fails_while_a_key_is_widened_and_every_step_is_killed(idmill, db, end):
+@pytest.mark.parametrize("end, twins", [("contract", True), ("rollback", True),
+                                        ("contract", False)])
+def test_no_write_fails_while_a_key_is_widened_and_every_step_is_killed(idmill, db, end, twins):
     db.execute(SHOP_SCHEMA.replace("id bigserial,", "id serial,").replace("bigint", "int"))
     original = dump(db)
     shop = Migration(idmill, db, "--kind", "bigint", "--guard-triggers")
+    if twins:
+        shop("expand", NO_TIME_TO_REWRITE)
     killer = Killer(shop)
     writer = Writer(db, "id")
     if end == "contract":

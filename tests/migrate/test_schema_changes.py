@@ -87,8 +87,9 @@ def test_a_detached_partition_is_named_before_anything_changes(
         assert db.value(f"SELECT count(*) FROM {table} JOIN orders ON {link}") == 20
 
 
-@pytest.mark.parametrize("kind", ["v7", "bigint"])
-def test_a_link_is_followed_into_the_tables_that_inherit_it(small, db, kind):
+@pytest.mark.parametrize("kind, twins", [("v7", False), ("bigint", True), ("bigint", False)])
+def test_a_link_is_followed_into_the_tables_that_inherit_it(small, db, kind, twins):
+    small.twins = twins
     db.execute("""
         CREATE TABLE payments (order_id int NOT NULL REFERENCES orders, name text);
         CREATE TABLE payments_1 (FOREIGN KEY (order_id) REFERENCES orders) INHERITS (payments);

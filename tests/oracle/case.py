@@ -9,6 +9,7 @@ from oracle.model import Schema
 from oracle.open_faults import is_left_out
 from oracle.rows import fits
 from oracle.shapes import SHAPES
+from support.migration import NO_TIME_TO_REWRITE
 
 KINDS = ["v7", "v4", "bigint", "uuid"]
 STEPS = ["expand", "backfill", "verify", "switch"]
@@ -42,6 +43,19 @@ class Variant:
             "retype": not rekey, "keep_names": keep, "same_names": keep or not rekey,
             "published": keep and rekey and postgresql,
             "rollback" if self.seed // 8 % 3 == 1 else "contract": True}.items() if holds}
+
+    @property
+    def routing(self):
+        """The options of `expand` that widen all tables by twins, or some, or none.
+
+        --keep-names changes nothing for bigint, so its seeds are the ones that take twins.
+        """
+        if self.kind != "bigint" or self.engine != "postgresql":
+            return []
+        if "keep_names" in self.traits:
+            return [NO_TIME_TO_REWRITE]
+        # That is time enough only for a table with few indexes.
+        return ["--lock-timeout=11ms"] * (self.seed // VARIANTS % 2)
 
     def allows(self, row):
         return fits(row.needs, self.traits) and not is_left_out(row.name, self.traits)

@@ -137,7 +137,7 @@ class Trial:
         before = catalog(self.subject)
         result = self.idmill.run(
             "db", "migrate", step, self.subject.owner.url, *self.case.options, *OPTIONS,
-            timeout=600)
+            *self.case.variant.routing * (step == "expand"), timeout=600)
         if result.returncode == 0:
             self.builds = builds_after(step, self.case.traits)
             self.subject.has_both_halves = self.builds == [ORIGINAL, TWINS]

@@ -8,6 +8,7 @@ import time
 from support.program import ROOT
 
 STEPS = ["expand", "backfill", "verify", "switch", "contract"]
+NO_TIME_TO_REWRITE = "--lock-timeout=1ms"
 
 SMALL_SCHEMA = """
     CREATE TABLE orders (id bigserial PRIMARY KEY, name text, created_at timestamptz DEFAULT now());
@@ -40,17 +41,22 @@ def milliseconds(uuid):
 
 
 class Migration:
-    """`options` go to every step. With no `table`, they must name the tables."""
+    """`options` go to every step. With no `table`, they must name the tables.
+
+    With `twins`, the steps that choose how a table is widened have no time to rewrite one.
+    """
 
     consents = ["--reorder-columns", "--quiet-for=0s"]
 
-    def __init__(self, idmill, db, *options, table="orders"):
+    def __init__(self, idmill, db, *options, table="orders", twins=False):
         self.idmill, self.db, self.options, self.table = idmill, db, options, table
-        self.url = db.url
+        self.url, self.twins = db.url, twins
 
     def arguments(self, step, *more):
         table = ["--table", self.table] if self.table else []
-        return ["db", "migrate", step, self.url, *table, *self.consents, *self.options, *more]
+        haste = [NO_TIME_TO_REWRITE] * (self.twins and step in ("plan", "expand", "run"))
+        return ["db", "migrate", step, self.url, *table, *self.consents, *self.options, *haste,
+                *more]
 
     def __call__(self, step, *more, **options):
         return self.idmill(*self.arguments(step, *more), **options)

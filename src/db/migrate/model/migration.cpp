@@ -13,8 +13,8 @@ struct TwinPair {
   bool expanded;
   /// The old column outlasts `contract`.
   bool stays = false;
-  /// The twin is older than the migration.
-  bool was_there = false;
+  /// `expand` does not add the twin: it is older than the migration, or none is needed.
+  bool not_added = false;
 };
 
 /// Calls `visit` for each column that has a twin, the parents' keys first.
@@ -22,7 +22,7 @@ template <class Visit>
 void for_each_pair(const Migration& migration, Visit visit) {
   if (!migration.is_rekey()) {
     for (const Conversion& each : migration.retype().conversions) {
-      visit(TwinPair{each.table, each.column, each.twin, each.expanded});
+      visit(TwinPair{each.table, each.column, each.twin, each.expanded, false, each.in_place});
     }
     return;
   }
@@ -66,6 +66,12 @@ bool Migration::lacks_twins() const {
   bool lacks = false;
   for_each_pair(*this, [&](const TwinPair& pair) { lacks = lacks || !pair.expanded; });
   return lacks;
+}
+
+bool Migration::is_in_place(const TableName& table) const {
+  return !is_rekey() && std::ranges::any_of(retype().conversions, [&](const Conversion& each) {
+    return each.in_place && each.table == table;
+  });
 }
 
 bool Migration::past_expanding() const {
@@ -121,7 +127,7 @@ std::vector<ColumnName> Migration::replaced_columns() const {
 Strings Migration::added_to(const TableName& table) const {
   Twins twins = twins_in(table);
   for_each_pair(*this, [&](const TwinPair& pair) {
-    if (pair.was_there && pair.table == table) {
+    if (pair.not_added && pair.table == table) {
       twins.erase(pair.column);
     }
   });

@@ -105,6 +105,8 @@ struct Conversion {
   bool sequence_capped = false;
   /// --binary was given.
   bool binary = false;
+  /// PostgreSQL: `switch` rewrites its table, and the twin is never made.
+  bool in_place = false;
 
   friend bool operator==(const Conversion&, const Conversion&) = default;
 };
@@ -200,6 +202,8 @@ struct Migration {
   bool lacks_twins() const;
   /// Whether the twins of a retype have taken their columns' names.
   bool is_swapped() const { return !is_rekey() && retype().swapped; }
+  /// Whether the table's columns change type where they are, without twins.
+  bool is_in_place(const TableName& table) const;
   /// Whether it is too late for a link to join.
   bool past_expanding() const;
   /// Whether it is too late for `rollback`.
@@ -207,7 +211,7 @@ struct Migration {
   /// Whether `contract` or `cleanup` has more to do than to drop the record.
   bool has_work_left() const;
 
-  /// Every table that has a twin.
+  /// Every table that has a column to change.
   TableNames tables() const;
   Twins twins_in(const TableName& table) const;
   /// The same, less the integers that outlast `contract`.

@@ -30,6 +30,7 @@ enum class Code {
   schema_changed,
   values_do_not_fit,
   gave_up,
+  rewrite_too_slow,
   bad_script,
   unknown_outcome,
   not_quiet,
@@ -61,4 +62,5 @@ inline constexpr auto idmill::names<idmill::db::migrate::Code> = std::to_array<s
      "bad-state",          "triggers-would-fire", "verification-failed",
      "dependent-objects",  "unfollowed-links",    "not-confirmed",
      "schema-changed",     "values-do-not-fit",   "gave-up",
-     "bad-script",         "unknown-outcome",     "not-quiet"});
+     "rewrite-too-slow",   "bad-script",          "unknown-outcome",
+     "not-quiet"});

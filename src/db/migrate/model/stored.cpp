@@ -39,7 +39,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parent, table, key, key_constraint, id, creat
                                    adopted, id_was_not_null, expanded, key_moved, key_stays,
                                    map_made, links, binary)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conversion, table, column, twin, type, default_value,
-                                   sequence_type, spelling, expanded, sequence_capped, binary)
+                                   sequence_type, spelling, expanded, sequence_capped, binary,
+                                   in_place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedKey, table, columns, parent, parent_columns, name,
                                    definition, valid, comment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnName, table, column)
@@ -112,6 +113,9 @@ void add_later_members(json& document) {
     for (json& one : document.at(list)) {
       one.emplace("binary", false);
     }
+  }
+  for (json& conversion : document.at("conversions")) {
+    conversion.emplace("in_place", false);
   }
 }
 

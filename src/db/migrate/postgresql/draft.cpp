@@ -38,6 +38,17 @@ Strings add_unvalidated(const TableName& table, const SavedKey& key) {
 
 }  // namespace
 
+std::string IndexBuild::sql(bool concurrently) const {
+  return std::string(unique ? "CREATE UNIQUE" : "CREATE") +
+         (concurrently ? " INDEX CONCURRENTLY " : " INDEX ") + quote(name) + " ON " + quote(table) +
+         " " + in_tablespace(shape, tablespace);
+}
+
+std::string CheckBuild::sql(bool scans) const {
+  return alter(table,
+               "ADD CONSTRAINT " + quote(name) + " " + definition + (scans ? "" : " NOT VALID"));
+}
+
 Draft::Draft(const Catalog& read, Migration& moving)
     : StepDraft(read, moving), catalog(read), session(read.session), owner(read.owner(moving)) {
   roles = {{"owner", quote(owner)},
@@ -57,12 +68,9 @@ Change& Draft::commit(const std::string& purpose, const Locks& locks, const Stri
 void Draft::build(const IndexBuild& index) {
   const std::string drop =
       "DROP INDEX CONCURRENTLY IF EXISTS " + quote(TableName{index.table.schema, index.name});
-  const std::string create = std::string(index.unique ? "CREATE UNIQUE" : "CREATE") +
-                             " INDEX CONCURRENTLY " + quote(index.name) + " ON " +
-                             quote(index.table) + " " +
-                             in_tablespace(index.shape, index.tablespace);
   // What a failed build leaves would slow every write, and may refuse some.
-  add("build an index on " + shown(index.table) + " " + index.shape, Online{{drop, create}, true},
+  add("build an index on " + shown(index.table) + " " + index.shape,
+      Online{{drop, index.sql(true)}, true},
       catalog_has("has_valid_index", index.table, index.name))
       .undo = {Online{{drop}}};
 }
@@ -73,9 +81,7 @@ void Draft::build(const std::vector<CheckBuild>& checks) {
     const std::string what = check.definition + " on " + shown(check.table);
     const std::string constraint = " CONSTRAINT " + quote(check.name);
     const Locks locks{{check.table}};
-    add("add " + what,
-        Change{locks,
-               {alter(check.table, "ADD" + constraint + " " + check.definition + " NOT VALID")}},
+    add("add " + what, Change{locks, {check.sql(false)}},
         catalog_has("has_constraint", check.table, check.name));
     undo.emplace_back(Change{locks, {drop_constraint(check.table, check.name)}});
     if (check.valid) {

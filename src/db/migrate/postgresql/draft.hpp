@@ -18,6 +18,8 @@ struct IndexBuild {
   std::string shape;
   bool unique = false;
   std::string tablespace;
+
+  std::string sql(bool concurrently) const;
 };
 
 /// A check to add. Its name starts with the scratch prefix.
@@ -26,6 +28,9 @@ struct CheckBuild {
   std::string name;
   std::string definition;
   bool valid = true;
+
+  /// Unless `scans`, it adds the check as NOT VALID.
+  std::string sql(bool scans) const;
 };
 
 class Draft : public StepDraft {

@@ -48,11 +48,9 @@ constexpr auto step_risks = std::to_array<StepRisks>({
      "ON CONSTRAINT {constraint} still means the integer. An embedded join of PostgREST's that has "
      "no hint, until contract.",
      all_together,
-     "an INSERT without a column list fails; "
      "a prepared statement that returns a changed column fails with \"cached plan must not change "
      "result type\" until it is prepared again, and one that was prepared with a parameter of the "
-     "old type keeps that type; functions that take the old type; code that reads columns by "
-     "position."},
+     "old type keeps that type; functions that take the old type."},
     {Step::contract, all_together,
      "whatever names an integer column or its sequence. ON CONFLICT ON CONSTRAINT {constraint} "
      "then means the UUID. Without --keep-names, only then can ON CONFLICT name a twin.",
@@ -85,6 +83,14 @@ std::string rows_in(const Catalog& catalog, const TableName& table) {
                   "row");
 }
 
+std::string twins_for_subscribers(const Migration& migration, const TableName& table) {
+  return migration.is_in_place(table)
+             ? ""
+             : "before expand, add " +
+                   join(each(migration.twins_in(table), &Twins::value_type::second), ", ") +
+                   " to that table on each subscriber; ";
+}
+
 std::vector<Section> inventory(const Catalog& catalog, const Migration& migration,
                                const Replacement& replacement, const SubscriberAdvice& advice) {
   Session& session = catalog.session;
@@ -101,10 +107,8 @@ std::vector<Section> inventory(const Catalog& catalog, const Migration& migratio
     append(triggers.paragraphs,
            each(user_triggers(catalog.table(table)), &schema::Trigger::definition));
     for (const std::string& name : session.read_list("publications", {quote(table)})) {
-      publications.paragraphs.push_back(
-          name + " publishes " + shown(table) + ": " + "before expand, add " +
-          join(each(migration.twins_in(table), &Twins::value_type::second), ", ") +
-          " to that table on each subscriber; " + advice(table));
+      publications.paragraphs.push_back(name + " publishes " + shown(table) + ": " +
+                                        twins_for_subscribers(migration, table) + advice(table));
     }
   }
   for (const SavedKey& key : replacement.keys()) {
@@ -143,6 +147,22 @@ Strings column_warnings(const Catalog& catalog, const Migration& migration,
   return list;
 }
 
+void add_moves(const Catalog& catalog, const Migration& migration, Findings& found) {
+  const Strings moves = moved_columns(catalog, migration);
+  if (moves.empty()) {
+    return;
+  }
+  const PositionalStatements statements = find_positional_statements(catalog, migration);
+  found.inventory.insert(found.inventory.begin() + 1, {"Columns that move at contract", moves});
+  found.warnings.push_back("contract moves columns in " + count_of(std::ssize(moves), "table") +
+                           ", so it needs --reorder-columns. Give that once no INSERT or COPY goes "
+                           "without a column list, and no SELECT * is read by position" +
+                           (statements.unread.empty() ? "" : "; " + statements.unread));
+  append(found.obstacles, each(statements.found, [](const std::string& one) {
+           return "contract will refuse, even with --reorder-columns, while " + one;
+         }));
+}
+
 Strings common_warnings(const Catalog& catalog, const Migration& migration,
                         const std::string& step) {
   Strings list;
@@ -152,11 +172,6 @@ Strings common_warnings(const Catalog& catalog, const Migration& migration,
                                       : "backfill needs --guard-triggers") +
                    (" to keep these from firing: " + join(silencing.names(), ", ")));
   }
-  if (const Strings moves = moved_columns(catalog, migration); !moves.empty()) {
-    list.push_back("contract moves columns in " + count_of(std::ssize(moves), "table") +
-                   ", so it needs --reorder-columns. Give that once no INSERT or COPY goes "
-                   "without a column list, and no SELECT * is read by position");
-  }
   if (const auto tables = std::ssize(migration.tables()); tables > many_tables) {
     list.push_back(
         step + " holds all " + count_of(tables, "table") +
@@ -164,7 +179,8 @@ Strings common_warnings(const Catalog& catalog, const Migration& migration,
         "on a busy database, migrate a few tables at a time");
   }
   for (const TableName& table : migration.tables()) {
-    append(list, column_warnings(catalog, migration, table));
+    append(list,
+           migration.is_in_place(table) ? Strings() : column_warnings(catalog, migration, table));
   }
   append(list, catalog.session.read_list("schema_warnings", {quote(migration.chosen[0].schema)}));
   return list;
@@ -184,6 +200,7 @@ Findings common_findings(const Catalog& catalog, const Migration& migration,
     found.obstacles = each(replacement.obstacles(),
                            [&](const auto& one) { return step + " will refuse while " + one; });
   }
+  add_moves(catalog, migration, found);
   return found;
 }
 
@@ -195,9 +212,11 @@ Risks risks(Step step, const Migration& migration) {
   const Parent first = !migration.is_rekey() || migration.rekey().parents.empty()
                            ? Parent()
                            : migration.rekey().parents[0];
-  return {fill(choose(row.breaks, row.conversion_breaks),
-               {{"key", shown(first.key)}, {"constraint", shown(first.key_constraint)}}),
-          choose(row.locks, row.conversion_locks)};
+  return with_rewrites(
+      step, migration,
+      {fill(choose(row.breaks, row.conversion_breaks),
+            {{"key", shown(first.key)}, {"constraint", shown(first.key_constraint)}}),
+       choose(row.locks, row.conversion_locks)});
 }
 
 Strings facts(Session& session, const Migration& migration) {

@@ -13,6 +13,8 @@ namespace idmill::db::migrate::postgresql {
 Findings rekey_findings(const Catalog& catalog, const Migration& migration);
 Findings retype_findings(const Catalog& catalog, const Migration& migration);
 Risks risks(Step step, const Migration& migration);
+/// The risks of a step that makes twins, adjusted for a retype's tables that have none.
+Risks with_rewrites(Step step, const Migration& migration, Risks usual);
 Strings facts(Session& session, const Migration& migration);
 
 /// What a logical subscriber must do to its copy of a table after `expand`, or it stops applying

@@ -106,7 +106,7 @@ Silencing choose_silencing(const Catalog& catalog, const Migration& migration) {
   bool fire_on_replicas = false;
   for (const TableName& table : migration.tables()) {
     for (const Trigger* trigger : user_triggers(catalog.table(table))) {
-      if (sees_backfill(*trigger, migration.twins_in(table))) {
+      if (!migration.is_in_place(table) && sees_backfill(*trigger, migration.twins_in(table))) {
         silencing.triggers.push_back(trigger);
         fire_on_replicas |= any_copy_fires(*trigger, {Firing::always, Firing::on_replicas});
       }

@@ -72,6 +72,15 @@ Strings PostgresqlMover::moved_columns() {
   return postgresql::moved_columns(draft_.catalog, draft_.migration);
 }
 
+Strings PostgresqlMover::positional_statements() {
+  const PositionalStatements statements =
+      find_positional_statements(draft_.catalog, draft_.migration);
+  if (!statements.unread.empty()) {
+    draft_.plan.notes.push_back(statements.unread);
+  }
+  return statements.found;
+}
+
 // Where the twin's name will last, the user may have meant a grant for the twin alone.
 void PostgresqlMover::follow_grants() {
   const Migration& migration = draft_.migration;
@@ -147,7 +156,9 @@ bool PostgresqlMover::was_dropped(const ColumnName& name, const std::string& twi
             " links its rows. To keep that column, rename it until the migration ends; or drop it");
   }
   unchoose_if_dropped(name.table);
-  draft_.plan.notes.push_back(title + " was dropped, and is no longer part of the migration");
+  draft_.plan.notes.push_back(title + " was dropped" +
+                              (draft_.migration.is_in_place(name.table) ? " or renamed" : "") +
+                              ", and is no longer part of the migration");
   std::erase_if(draft_.migration.postgresql.unfinished_keys, [&](const SavedKey& key) {
     return key.table == name.table && !schema.find(key.table, key.columns.at(0));
   });

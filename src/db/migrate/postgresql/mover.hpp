@@ -18,10 +18,11 @@ class PostgresqlMover : public Mover {
   void restore_triggers() final;
   /// Validates the foreign keys, refreshes the views and analyzes the statistics that were made
   /// again.
-  void catch_up() final;
+  void catch_up() override;
   Strings drift() override;
   Strings damage() override;
   Strings moved_columns() final;
+  Strings positional_statements() final;
 
  protected:
   /// That the backfill can update every table.

@@ -71,7 +71,9 @@ std::map<TableName, Strings> needed_triggers(const Migration& migration) {
   std::map<TableName, Strings> triggers;
   if (!migration.is_rekey()) {
     for (const Conversion& conversion : migration.retype().conversions) {
-      triggers[conversion.table].push_back(convert_trigger(conversion));
+      if (!conversion.in_place) {
+        triggers[conversion.table].push_back(convert_trigger(conversion));
+      }
     }
     return triggers;
   }

@@ -20,6 +20,13 @@ bool uses_only(const std::vector<const Column*>& uses, const Twins& twins) {
   return std::ranges::all_of(uses, [&](const Column* one) { return twins.contains(one->name); });
 }
 
+/// The definition of an index or a check, for the columns that will have the new type.
+std::string on_new_columns(const std::string& definition, const Migration& migration,
+                           const TableName& root) {
+  return migration.is_in_place(root) ? definition
+                                     : on_twins(definition, migration.replaced_in(root));
+}
+
 }  // namespace
 
 Strings stray_grants(const Catalog& catalog, const Migration& migration, const ColumnName& name) {
@@ -44,8 +51,7 @@ bool uses_any(const std::vector<const Column*>& uses, const Twins& twins) {
 IndexBuild copy_on_twins(const Catalog& catalog, const Migration& migration, const Index& index,
                          const std::string& definition) {
   const TableName table = index.table->table_name();
-  const std::string shape =
-      on_twins(index_shape(definition), migration.replaced_in(catalog.root(table)));
+  const std::string shape = on_new_columns(index_shape(definition), migration, catalog.root(table));
   return {.table = table,
           .name = scratch_name(migration, table, index.name + shape + index.constraint),
           .shape = shape,
@@ -85,6 +91,10 @@ void Replacement::survey(const std::vector<SavedKey>& keys) {
   }
 }
 
+bool Replacement::is_in_place(const Table& table) const {
+  return migration_.is_in_place(catalog_.root(table.table_name()));
+}
+
 bool Replacement::is_large() const {
   double rows = 0;
   for (const TableName& table : migration_.tables()) {
@@ -106,26 +116,31 @@ void Replacement::add_table(const Table& table, const Twins& twins) {
       add_check(check, twins);
     }
   }
-  for (const auto& [name, twin] : twins) {
-    const Column& column = catalog_.column(table.table_name(), name);
-    const bool from_above = column.inherited && !table.above.at(0)->find(name)->nullable;
-    if (!column.nullable && !from_above && !is_not_null_already(column)) {
-      not_null_.push_back(&column);
-    }
-    if (const Column* target = table.find(twin); !target || target->comment.empty()) {
-      append(extras_, comment_on("COLUMN " + table.sql + "." + quote(twin), column.comment));
-    }
-    append(extras_, migration_.keeps_names()
-                        ? stray_grants(catalog_, migration_, {table.table_name(), name})
-                        : Strings());
-    append(extras_, catalog_.protections_like(table.table_name(), name, twin));
-    for (const Row& row : catalog_.facts_of("column_tuning", table.table_name(), name)) {
-      extras_.push_back(alter(table.table_name(), "ALTER " + quote(twin) + " " + row[0].text()));
-    }
-    if (loses_sequence(column)) {
-      for (const Row& row : catalog_.facts_of("sequence_users", table.table_name(), name)) {
-        obstacles_.push_back(row[0].text());
-      }
+  for (const auto& [name, twin] : is_in_place(table) ? Twins() : twins) {
+    add_column(catalog_.column(table.table_name(), name), twin);
+  }
+}
+
+void Replacement::add_column(const Column& column, const std::string& twin) {
+  const Table& table = *column.table;
+  const std::string& name = column.name;
+  const bool from_above = column.inherited && !table.above.at(0)->find(name)->nullable;
+  if (!column.nullable && !from_above && !is_not_null_already(column)) {
+    not_null_.push_back(&column);
+  }
+  if (const Column* target = table.find(twin); !target || target->comment.empty()) {
+    append(extras_, comment_on("COLUMN " + table.sql + "." + quote(twin), column.comment));
+  }
+  append(extras_, migration_.keeps_names()
+                      ? stray_grants(catalog_, migration_, {table.table_name(), name})
+                      : Strings());
+  append(extras_, catalog_.protections_like(table.table_name(), name, twin));
+  for (const Row& row : catalog_.facts_of("column_tuning", table.table_name(), name)) {
+    extras_.push_back(alter(table.table_name(), "ALTER " + quote(twin) + " " + row[0].text()));
+  }
+  if (loses_sequence(column)) {
+    for (const Row& row : catalog_.facts_of("sequence_users", table.table_name(), name)) {
+      obstacles_.push_back(row[0].text());
     }
   }
 }
@@ -145,7 +160,7 @@ void Replacement::add_index(const Index& index, const Twins& twins) {
     obstacles_.push_back(what + " is invalid");
     return;
   }
-  if (index.timing != Timing::immediate && !index.attached) {
+  if (index.timing != Timing::immediate && !index.attached && !is_in_place(*index.table)) {
     warnings_.push_back("the copy of the deferrable constraint " + shown(index.name) +
                         " is checked at once, from when it is built until the step ends");
   }
@@ -160,7 +175,8 @@ void Replacement::add_check(const schema::Check& check, const Twins& twins) {
                    uses_only(check.uses, twins) && outlasts_swap(check));
     return;
   }
-  const std::string definition = on_twins(adapted(check.definition, twins), twins);
+  const std::string definition =
+      on_new_columns(adapted(check.definition, twins), migration_, catalog_.root(table));
   const std::string name = scratch_name(migration_, table, check.name + definition);
   checks_.push_back({&check, {table, name, definition, check.valid}});
 }

@@ -34,9 +34,9 @@ class Replacement {
   const Dependents& dependents() const { return dependents_; }
   const std::vector<SavedKey>& keys() const { return keys_; }
 
-  /// Adds the slow part, which blocks nobody, and one transaction that scans no table. That starts
-  /// with `first`, and stores the migration.
-  void plan(Draft& draft, const Strings& first = {}) const;
+  /// Adds the slow part, which blocks nobody, and one transaction that scans only the tables that
+  /// change in place. That starts with `first`, stores the migration, and is returned.
+  Change& plan(Draft& draft, const Strings& first = {}) const;
 
  protected:
   struct NewIndex {
@@ -53,6 +53,8 @@ class Replacement {
   /// Reads what hangs on the columns. `keys` are the foreign keys that the transaction drops.
   void survey(const std::vector<SavedKey>& keys);
 
+  /// Adds the actions that come before the transaction.
+  virtual void prepare(Draft& draft) const;
   virtual void add_index(const Index& index, const Twins& twins);
   virtual void add_check(const schema::Check& check, const Twins& twins);
   /// `may_go` is true of a check, or an index that is not unique, on the old columns alone.
@@ -73,6 +75,8 @@ class Replacement {
   /// The statements that add the dropped foreign keys again.
   virtual Strings restore_keys(Draft& /*draft*/) const { return {}; }
 
+  /// Whether the table, or the one above it, has no twins.
+  bool is_in_place(const Table& table) const;
   Strings rename_twins(bool to_old_names) const;
   Strings set_not_null() const;
   /// Gives the twin the column's NOT NULL, with its name, options and comment on PostgreSQL 18.
@@ -96,8 +100,8 @@ class Replacement {
 
  private:
   void add_table(const Table& table, const Twins& twins);
+  void add_column(const Column& column, const std::string& twin);
   bool is_large() const;
-  void prepare(Draft& draft) const;
   std::string fingerprint() const;
   /// A query for what must be the same before and after.
   std::string lasting_facts(bool before) const;

@@ -10,12 +10,16 @@ namespace idmill::db::migrate::postgresql {
 
 void Replacement::prepare(Draft& draft) const {
   for (const NewIndex& index : indexes_) {
-    if (!index.like->table->partitioned) {
+    if (!index.like->table->partitioned && !is_in_place(*index.like->table)) {
       draft.build(index.build);
     }
   }
   std::vector<CheckBuild> checks;
-  std::ranges::transform(checks_, std::back_inserter(checks), &NewCheck::build);
+  for (const NewCheck& check : checks_) {
+    if (!is_in_place(*check.like->table)) {
+      checks.push_back(check.build);
+    }
+  }
   for (const Column* column : not_null_) {
     const TableName table = column->table->table_name();
     const Twins twins = migration_.replaced_in(catalog_.root(table));
@@ -23,7 +27,7 @@ void Replacement::prepare(Draft& draft) const {
   }
   // A value with no twin, such as an orphan, could arrive after the verification and be lost.
   for (const auto& [table, column] : migration_.replaced_columns()) {
-    if (catalog_.column(table, column).nullable) {
+    if (catalog_.column(table, column).nullable && !migration_.is_in_place(table)) {
       const std::string definition = "CHECK (" + quote(column) + " IS NULL OR " +
                                      quote(migration_.replaced_in(table).at(column)) +
                                      " IS NOT NULL)";
@@ -178,7 +182,7 @@ Strings Replacement::install() const {
   return statements;
 }
 
-void Replacement::plan(Draft& draft, const Strings& first) const {
+Change& Replacement::plan(Draft& draft, const Strings& first) const {
   Migration& migration = draft.migration;
   prepare(draft);
   Strings statements{statement("note_facts", {{"facts", lasting_facts(true)}})};
@@ -203,8 +207,11 @@ void Replacement::plan(Draft& draft, const Strings& first) const {
   }
   statements.push_back(
       "DO " + dollar_quoted(statement("compare_facts_body", {{"facts", lasting_facts(false)}})));
-  draft.commit("put the twins in the place of their columns", locks(), statements).premise =
-      premise_;
+  Change& change = draft.commit(migration.is_rekey() ? "put the twins in the place of their columns"
+                                                     : "change the type of the columns",
+                                locks(), statements);
+  change.premise = premise_;
+  return change;
 }
 
 }  // namespace idmill::db::migrate::postgresql

@@ -13,6 +13,8 @@ namespace idmill::db::migrate::postgresql {
 namespace {
 
 constexpr int oldest_server = 150000;
+/// Each holds the application up for the whole lock timeout.
+constexpr int most_overruns = 5;
 constexpr std::string_view catalog_path = "pg_catalog, pg_temp";
 
 std::string lock_statement(std::span<const TableName> tables, std::string_view mode) {
@@ -171,12 +173,14 @@ void Session::acquire(const Locks& locks, unsigned attempt) {
 
 bool Session::try_change(const Change& change, unsigned attempt) {
   forget_catalogs();
+  bool has_locks = false;
   try {
     Transaction transaction(*connection_,
                             "BEGIN;" + set_local("lock_timeout", options_.lock_timeout));
     if (!change.locks.tables.empty()) {
       acquire(change.locks, attempt);
     }
+    has_locks = true;
     if (change.premise &&
         connection_->query_value(change.premise->query).text() != change.premise->answer) {
       refuse(Code::schema_changed, "the schema changed while this step prepared: run it again");
@@ -191,6 +195,10 @@ bool Session::try_change(const Change& change, unsigned attempt) {
   } catch (const DatabaseError& error) {
     if (!met_lock(error)) {
       throw;
+    }
+    if (has_locks && !change.on_overrun.empty() && error.sqlstate() == "57014" &&
+        ++overruns_ >= most_overruns) {
+      refuse(Code::rewrite_too_slow, change.on_overrun);
     }
     return false;
   }

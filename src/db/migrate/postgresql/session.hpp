@@ -81,6 +81,8 @@ class Session final : public Server {
   std::string user_path_;
   std::string first_schema_;
   Seconds deadlock_timeout_{};
+  /// How often a rewrite has run out of time.
+  int overruns_ = 0;
   std::shared_ptr<const Catalog> whole_catalog_;
   std::map<TableNames, std::shared_ptr<const Catalog>> catalogs_;
   /// Places in the server's log that some replica has not reached, and when they were seen.

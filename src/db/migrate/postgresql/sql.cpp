@@ -8,7 +8,9 @@
 #include "embedded/migrate_conversions_sql.hpp"
 #include "embedded/migrate_old_writes_sql.hpp"
 #include "embedded/migrate_pass_through_sql.hpp"
+#include "embedded/migrate_positions_sql.hpp"
 #include "embedded/migrate_refusals_sql.hpp"
+#include "embedded/migrate_rewrites_sql.hpp"
 #include "embedded/migrate_rows_sql.hpp"
 #include "embedded/migrate_session_sql.hpp"
 #include "embedded/migrate_trees_sql.hpp"
@@ -24,7 +26,8 @@ const Templates& templates() {
       embedded::migrate_conversions_sql, embedded::migrate_old_writes_sql,
       embedded::migrate_refusals_sql, embedded::migrate_rows_sql, embedded::migrate_session_sql,
       embedded::migrate_trees_sql, embedded::migrate_triggers_sql, embedded::migrate_views_sql,
-      embedded::migrate_pass_through_sql});
+      embedded::migrate_pass_through_sql, embedded::migrate_positions_sql,
+      embedded::migrate_rewrites_sql});
   return all;
 }
 

@@ -6,6 +6,7 @@
 #include "db/migrate/postgresql/rekey/pass_through.hpp"
 #include "db/migrate/postgresql/rekey/triggers.hpp"
 #include "db/migrate/postgresql/retype/conversions.hpp"
+#include "db/migrate/postgresql/retype/rewrites.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/migrate/survey/columns.hpp"
 
@@ -112,7 +113,13 @@ std::vector<PassedOver> survey(Session& session, Migration& migration, const Tab
     migration.rekey().undated_time = session.read_value("last_millisecond").integer();
   }
   const Catalog& catalog = session.catalog();
-  return migrate::survey(catalog, PostgresqlSurveyor(catalog), migration, named, others);
+  std::vector<PassedOver> passed_over =
+      migrate::survey(catalog, PostgresqlSurveyor(catalog), migration, named, others);
+  // Only a twin can keep the spelling of text for `rollback`, so --kind uuid rewrites no table.
+  if (migration.kind == Target::bigint) {
+    choose_routes(catalog, migration);
+  }
+  return passed_over;
 }
 
 }  // namespace idmill::db::migrate::postgresql

@@ -56,6 +56,10 @@ struct Change {
   std::function<bool()> is_due;
   /// PostgreSQL: runs under the locks, before the statements, and may refuse. May be empty.
   std::function<void()> recheck;
+  /// An estimate for the statements that rewrite tables, and what to say if they keep running out
+  /// of the time that they allow themselves.
+  Seconds rewriting{0};
+  std::string on_overrun;
 
   bool is_slow() const { return effort >= Effort::index; }
 };

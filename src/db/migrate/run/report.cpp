@@ -27,6 +27,7 @@ struct ColumnChange {
   std::string twin;
   std::string final_name;
   std::string remark;
+  bool in_place = false;
 };
 
 std::string remark_on(const Link& link) {
@@ -42,7 +43,8 @@ std::vector<ColumnChange> column_changes(const Migration& migration) {
   if (!migration.is_rekey()) {
     for (const Conversion& each : migration.retype().conversions) {
       changes.push_back({each.table, each.column, each.twin, each.column,
-                         each.type + " becomes " + std::string(name_of(migration.kind))});
+                         each.type + " becomes " + std::string(name_of(migration.kind)),
+                         each.in_place});
     }
     return changes;
   }
@@ -60,6 +62,9 @@ std::vector<ColumnChange> column_changes(const Migration& migration) {
 
 Section columns_section(const Migration& migration) {
   return {"Columns", each(column_changes(migration), [](const ColumnChange& change) {
+            if (change.in_place) {
+              return shown(change.table, change.column) + " (" + change.remark + ", in place)";
+            }
             return shown(change.table, change.column) + " → " + shown(change.twin) +
                    (change.final_name == change.twin ? "" : " → " + shown(change.final_name)) +
                    (change.remark.empty() ? "" : " (" + change.remark + ")");
@@ -90,7 +95,8 @@ Document state_document(const Selection& selection) {
   for (const ColumnChange& change : column_changes(migration)) {
     document["columns"].push_back({{"table", shown(change.table)},
                                    {"column", change.column},
-                                   {"twin", change.twin},
+                                   {"route", change.in_place ? "rewrite" : "twin"},
+                                   {"twin", change.in_place ? Document() : Document(change.twin)},
                                    {"final_name", change.final_name}});
   }
   for (const PassedOver& passed : selection.passed_over) {
@@ -160,15 +166,15 @@ std::string script_of(const Action& action) {
 
 /// An estimate, from the statements that run under the lock.
 std::string longest_lock(const Plan& plan, const Risks& risks) {
-  std::size_t most = 0;
+  double seconds = 0;
   for (const Action& action : plan.actions) {
     const auto* change = std::get_if<Change>(&action.work);
     if (change && !change->locks.tables.empty()) {
-      most = std::max(most, change->statements.size() + change->inner_statements);
+      const auto count = static_cast<double>(change->statements.size() + change->inner_statements);
+      seconds = std::max(seconds, (count * risks.time_of_statement + change->rewriting).count());
     }
   }
-  const double seconds = static_cast<double>(most) * risks.time_of_statement.count();
-  return most == 0
+  return seconds <= 0
              ? ""
              : " Once it has its locks, the longest should hold them for " +
                    (seconds < 0.1 ? "under 0.1" : fmt::format("about {:.1f}", seconds)) + " s.";

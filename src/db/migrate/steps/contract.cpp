@@ -10,6 +10,9 @@ namespace {
 /// After a retype's `switch`, the old values are in the twins.
 Strings columns_to_drop(const Migration& migration) {
   return each(migration.replaced_columns(), [&](const ColumnName& name) {
+    if (migration.is_in_place(name.table)) {
+      return shown(name.table, name.column) + " as its old type";
+    }
     return shown(name.table, migration.is_rekey() ? name.column
                                                   : migration.twins_in(name.table).at(name.column));
   });
@@ -27,10 +30,15 @@ void require_consent(StepDraft& draft) {
 }  // namespace
 
 Proof consent_to_moves(Mover& mover) {
+  if (mover.draft().live.options.reorder_columns) {
+    return {Code::dependent_objects,
+            "contract would move columns, and this SQL goes by their position",
+            mover.positional_statements()};
+  }
   return {Code::not_confirmed,
           "contract would move columns, so an INSERT or COPY without a column list would fill the "
           "wrong ones. Confirm with --reorder-columns that no SQL goes by position in these",
-          mover.draft().live.options.reorder_columns ? Strings() : mover.moved_columns()};
+          mover.moved_columns()};
 }
 
 void plan_contract(Planner& planner, Mover& mover) {
@@ -41,7 +49,7 @@ void plan_contract(Planner& planner, Mover& mover) {
     require_settled_links(planner, draft, Step::contract);
     require_consent(draft);
     if (Proof moves = consent_to_moves(mover); !moves.faults.empty()) {
-      draft.add("check that --reorder-columns was given", std::move(moves));
+      draft.add("check that columns may move", std::move(moves));
     }
     require_quiet(mover);
     // The integers of a rekey are the last evidence of which row a link means.

@@ -8,6 +8,10 @@ namespace {
 Strings describe_twins(const Migration& migration) {
   Strings sentences;
   for (const TableName& table : migration.tables()) {
+    if (migration.is_in_place(table)) {
+      sentences.push_back(shown(table) + " needs no twin: `switch` will rewrite it.");
+      continue;
+    }
     const Parent* parent = migration.is_rekey() ? migration.rekey().parent_of(table) : nullptr;
     for (const auto& [column, twin] : migration.twins_in(table)) {
       sentences.push_back(

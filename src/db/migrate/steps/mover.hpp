@@ -61,6 +61,8 @@ class Mover {
 
   /// Sentences on each table in which a column that keeps its name will have another position.
   virtual Strings moved_columns() { return {}; }
+  /// Sentences on each statement that the server knows of, and that goes by position in them.
+  virtual Strings positional_statements() { return {}; }
   /// Saves what must outlast the old columns. It stores the stage with its first change, or before.
   virtual void prepare_to_drop() {}
   /// Drops the old columns and the triggers. Its last action stores the stage.

@@ -27,8 +27,7 @@ bool has_more_to_retype(Planner& planner, const Selection& selection) {
   return !fresh.chosen.empty();
 }
 
-/// `to_end` if this run is to take `contract` too.
-void require_way_to_end(Planner& planner, Migration migration, bool to_end) {
+void require_way_to_end(Planner& planner, Migration migration) {
   const Step replacing = replacing_step(migration);
   const std::unique_ptr<Mover> mover = planner.mover(migration, replacing);
   for (const Proof& proof : mover->preconditions(replacing)) {
@@ -37,10 +36,11 @@ void require_way_to_end(Planner& planner, Migration migration, bool to_end) {
         "cannot migrate " + shown(migration.chosen) + " until these are dropped or changed",
         proof.faults);
   }
-  if (to_end) {
-    const Proof moves = consent_to_moves(*mover);
-    refuse_if_any(moves.code, moves.headline, moves.faults);
-  }
+}
+
+void require_consent_to_moves(Planner& planner, Migration migration) {
+  const Proof moves = consent_to_moves(*planner.mover(migration, Step::contract));
+  refuse_if_any(moves.code, moves.headline, moves.faults);
 }
 
 }  // namespace
@@ -99,7 +99,10 @@ bool survey(Planner& planner, Selection& selection, Step step, const Options& op
   const bool to_end = step == Step::run && options.confirmed;
   const bool cannot_wait = !migration.is_rekey() || to_end;
   if (migration.stage == Stage::absent && !migration.chosen.empty() && cannot_wait) {
-    require_way_to_end(planner, migration, to_end);
+    require_way_to_end(planner, migration);
+  }
+  if (to_end && !migration.chosen.empty()) {
+    require_consent_to_moves(planner, migration);
   }
   return !migration.chosen.empty();
 }

@@ -41,7 +41,8 @@ void plan_rollback(Mover& mover);
 void check_preconditions(Mover& mover, Step step);
 /// At the last step before which a link can join, adds the action that refuses a likely one.
 void require_settled_links(Planner& planner, StepDraft& draft, Step step);
-/// That `contract` moves no column, or that the user has allowed it.
+/// What stands against the columns that `contract` moves: that the user has not allowed it, or else
+/// the statements that go by position.
 Proof consent_to_moves(Mover& mover);
 /// Adds the proof of `verify`, and the rest of that step unless it has been run.
 void require_verified(Mover& mover);

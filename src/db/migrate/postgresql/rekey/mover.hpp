@@ -35,7 +35,9 @@ class RekeyMover final : public PostgresqlMover {
   void undo() override;
 
  private:
-  void expand_links(Parent& parent);
+  /// The statements that give the table its twins, and those that give it their triggers.
+  Strings missing_twins(const TableName& table) const;
+  Strings missing_triggers(const TableName& table);
   void forget_parent(const Parent& parent);
   void undo_links(const TableName& table);
 

@@ -4,6 +4,7 @@
 
 #include "db/migrate/postgresql/dependents.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
+#include "db/migrate/postgresql/positions.hpp"
 #include "db/migrate/postgresql/rekey/next_views.hpp"
 #include "db/migrate/postgresql/rekey/pass_through.hpp"
 #include "db/migrate/postgresql/sql.hpp"
@@ -23,8 +24,10 @@ NextView view_of_table(const Draft& draft, const Table& table, bool as_owner) {
   const bool contracted = draft.migration.past_return();
   const Twins replaced = contracted ? Twins() : draft.migration.replaced_in(source);
   Strings stored = each(table.columns, &Column::name);
-  for (const auto& [column, twin] : contracted ? Twins() : draft.migration.twins_in(source)) {
-    add_once(stored, twin);
+  if (!contracted) {
+    for (const auto& [column, twin] : twins_in_order(draft.catalog, draft.migration, source)) {
+      add_once(stored, twin);
+    }
   }
   Strings items;
   for (const std::string& name : stored) {

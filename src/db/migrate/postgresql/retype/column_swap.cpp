@@ -2,6 +2,7 @@
 #include "db/migrate/postgresql/definition.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/retype/conversions.hpp"
+#include "db/migrate/postgresql/retype/rewrites.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 #include "db/sql/lexer.hpp"
 #include "db/sql/trial.hpp"
@@ -49,6 +50,15 @@ Handover hand_over(const Draft& draft, const Migration& migration, const Convers
   const TableName& table = conversion.table;
   const Column& column = draft.catalog.column(table, conversion.column);
   Handover moves;
+  if (migration.is_swapped() && !conversion.in_place) {
+    moves.before.push_back(alter_column(table, conversion.twin, "DROP DEFAULT"));
+  } else if (const std::string mark = mark_of_absence(draft.catalog, conversion); !mark.empty()) {
+    moves.after.push_back(alter_column(table, conversion.twin, "SET DEFAULT " + mark));
+  }
+  // ALTER TYPE changes an identity's sequence too.
+  if (column.identity != schema::Identity::none && conversion.in_place) {
+    return moves;
+  }
   if (column.identity != schema::Identity::none) {
     for (const Row& row : draft.session.read(
              "identity_move", {quote(table), column.name, draft.roles.at("strangers")})) {
@@ -91,6 +101,19 @@ ColumnSwap::ColumnSwap(const Catalog& catalog, const Migration& migration)
     if (migration.kind == Target::uuid && !migration.is_swapped()) {
       append(obstacles_, obstacles_to_uuid(catalog, migration, conversion));
     }
+    // No trigger keeps the user from altering such a column meanwhile.
+    const Column& column = catalog.column(conversion.table, conversion.column);
+    if (conversion.in_place && !is_plain_integer(column)) {
+      obstacles_.push_back(shown(conversion.table, conversion.column) + " has become " +
+                           column.type);
+    }
+  }
+}
+
+void ColumnSwap::prepare(Draft& draft) const {
+  Replacement::prepare(draft);
+  if (!rewritten_tables(migration_).empty()) {
+    draft.add("wait for older snapshots, to which a rewritten table would be empty", Await());
   }
 }
 
@@ -166,16 +189,7 @@ Strings ColumnSwap::definitions() const {
   return all;
 }
 
-Strings ColumnSwap::exchange(Draft& draft) const {
-  draft.migration.retype().swapped = !migration_.is_swapped();
-  if (draft.migration.is_swapped() && migration_.kind == Target::bigint) {
-    draft.migration.postgresql.former_definitions = definitions();
-  }
-  for (Conversion& conversion : draft.migration.retype().conversions) {
-    if (!migration_.is_swapped()) {
-      conversion.default_value = catalog_.column(conversion.table, conversion.column).default_value;
-    }
-  }
+Strings ColumnSwap::drop_indexes_and_checks() const {
   Strings statements;
   for (const NewIndex& index : indexes_) {
     const Index& old = *index.like;
@@ -189,12 +203,53 @@ Strings ColumnSwap::exchange(Draft& draft) const {
   for (const NewCheck& check : checks_) {
     statements.push_back(alter(check.build.table, "DROP CONSTRAINT " + quote(check.like->name)));
   }
+  return statements;
+}
+
+// ALTER TYPE would make the indexes and checks again by itself. But it renames the indexes of
+// partitions, and on the way back it keeps the casts that the wider type added.
+Strings ColumnSwap::rewrite(const TableName& table) const {
+  Strings types;
+  for (const Conversion& conversion : migration_.retype().conversions) {
+    if (conversion.table == table) {
+      types.push_back("ALTER " + quote(conversion.column) + " TYPE " +
+                      (migration_.is_swapped() ? conversion.type : twin_type(migration_.kind)));
+    }
+  }
+  Strings statements{alter(table, join(types, ", "))};
+  for (const NewIndex& index : indexes_) {
+    if (catalog_.root(index.build.table) == table && !index.like->table->partitioned) {
+      statements.push_back(index.build.sql(false));
+    }
+  }
+  for (const NewCheck& check : checks_) {
+    if (catalog_.root(check.build.table) == table) {
+      statements.push_back(check.build.sql(check.build.valid));
+    }
+  }
+  return in_time(catalog_, table, statements);
+}
+
+Strings ColumnSwap::exchange(Draft& draft) const {
+  draft.migration.retype().swapped = !migration_.is_swapped();
+  if (draft.migration.is_swapped() && migration_.kind == Target::bigint) {
+    draft.migration.postgresql.former_definitions = definitions();
+  }
+  for (Conversion& conversion : draft.migration.retype().conversions) {
+    if (!migration_.is_swapped()) {
+      conversion.default_value = catalog_.column(conversion.table, conversion.column).default_value;
+    }
+  }
+  Strings statements = drop_indexes_and_checks();
   Strings renames;
   Strings after;
   for (const Conversion& conversion : migration_.retype().conversions) {
     const Handover moves = hand_over(draft, migration_, conversion);
     append(statements, moves.before);
     append(after, moves.after);
+    if (conversion.in_place) {
+      continue;
+    }
     after.push_back(convert_function(draft, conversion));
     const TableName& table = conversion.table;
     const std::string aside = scratch_name(migration_, table, conversion.column);
@@ -209,6 +264,9 @@ Strings ColumnSwap::exchange(Draft& draft) const {
     }
   }
   append(statements, renames);
+  for (const TableName& table : rewritten_tables(migration_)) {
+    append(statements, rewrite(table));
+  }
   append(statements, set_not_null());
   append(statements, after);
   return statements;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "db/migrate/postgresql/definition.hpp"
@@ -72,7 +73,43 @@ std::vector<const Conversion*> keys_behind(const Catalog& catalog, const Migrati
   return keys;
 }
 
+/// Those of the column, and of its copies in the tables below.
+Strings defaults_of(const Column& column) {
+  Strings values = each(schema::copies_of(column), &Column::default_value);
+  std::erase(values, "");
+  return values;
+}
+
+bool is_fixed_value(const std::string& value) { return value.find('(') == std::string::npos; }
+
+/// The condition of convert_back_body for a twin that has a mark of absence.
+std::string marked_twin_was_given(const Draft& draft, const Conversion& conversion,
+                                  Bindings bindings) {
+  const Strings defaults = defaults_of(draft.catalog.column(conversion.table, conversion.column));
+  const Strings converted = each(defaults, [&](const std::string& value) {
+    return converted_default(draft.catalog, draft.migration, conversion, value);
+  });
+  bindings["mark"] = mark_of_absence(draft.catalog, conversion);
+  bindings["could_be_default"] = std::ranges::all_of(defaults, is_fixed_value)
+                                     ? "IN (" + join(converted, ", ") + ")"
+                                     : "IS NOT NULL";
+  return statement("marked_twin_was_given", bindings);
+}
+
 }  // namespace
+
+// A key's sequence or function also numbers the rows for which an ORM sends a NULL twin, and a NULL
+// key was an error before.
+std::string mark_of_absence(const Catalog& catalog, const Conversion& conversion) {
+  const Column& column = catalog.column(conversion.table, conversion.column);
+  const Strings defaults = defaults_of(column);
+  if (conversion.in_place || defaults.empty() ||
+      (column.primary != 0 && !std::ranges::all_of(defaults, is_fixed_value))) {
+    return {};
+  }
+  const std::string largest = largest_of(conversion.type);
+  return literal(largest.empty() ? "~" : "-" + largest);
+}
 
 std::string next_default(const Catalog& catalog, const Migration& migration,
                          const Conversion& conversion, const Column& column) {
@@ -125,6 +162,7 @@ Bindings conversion_bindings(Target kind, const Conversion& conversion, std::str
                                {"largest", largest_of(conversion.type)},
                                {"name", literal(shown(conversion.table, conversion.column))},
                                {"twin_name", literal(shown(conversion.table, conversion.twin))},
+                               {"twin_literal", literal(conversion.twin)},
                                {"key_name", literal(shown(conversion.column))},
                                {"type_name", literal(conversion.type)}};
   bindings["forward"] = statement(forward, bindings);
@@ -143,6 +181,9 @@ std::string convert_function(const Draft& draft, const Conversion& conversion) {
                                                             {"key", quote(key->column)},
                                                             {"key_twin", quote(key->twin)}});
     }
+  }
+  if (draft.migration.is_swapped() && !mark_of_absence(draft.catalog, conversion).empty()) {
+    bindings["twin_was_given"] = marked_twin_was_given(draft, conversion, bindings);
   }
   return define_function(draft, "convert",
                          draft.migration.is_swapped() ? "convert_back_body" : "convert_body",

@@ -2,6 +2,7 @@
 
 #include "db/migrate/postgresql/findings.hpp"
 #include "db/migrate/postgresql/retype/column_swap.hpp"
+#include "db/migrate/postgresql/retype/rewrites.hpp"
 #include "db/migrate/postgresql/sql.hpp"
 
 namespace idmill::db::migrate::postgresql {
@@ -48,15 +49,40 @@ Strings numbering_warnings(const Catalog& whole, const Migration& migration) {
 Findings retype_findings(const Catalog& catalog, const Migration& migration) {
   Findings found = common_findings(
       catalog, migration, ColumnSwap(catalog, migration), Step::switch_key,
-      [](const TableName&) { return "before switch, give both columns the new type there"; });
+      [&](const TableName& table) {
+        return migration.is_in_place(table) ? "widen the column on each subscriber too"
+                                            : "before switch, give both columns the new type there";
+      });
   if (std::ranges::count(migration.retype().conversions, "ulid", &Conversion::spelling) > 0) {
     found.warnings.emplace_back(
         "from switch on, the ULID columns take and give the text of a UUID");
   }
   if (migration.kind == Target::bigint) {
+    found.inventory.insert(found.inventory.begin() + 1,
+                           {"How each table changes", describe_routes(catalog, migration)});
     append(found.warnings, numbering_warnings(catalog.session.catalog(), migration));
   }
   return found;
+}
+
+Risks with_rewrites(Step step, const Migration& migration, Risks usual) {
+  const std::size_t rewritten = rewritten_tables(migration).size();
+  const bool has_twins = rewritten < migration.tables().size();
+  if (step == Step::switch_key && !migration.is_rekey() && has_twins) {
+    usual.breaks.insert(0,
+                        "in a table with twins, an INSERT without a column list fails, and "
+                        "SELECT * ends with the changed columns; ");
+  }
+  if (rewritten == 0) {
+    return usual;
+  }
+  if (step == Step::switch_key || step == Step::rollback) {
+    usual.breaks +=
+        " A REPEATABLE READ or SERIALIZABLE transaction, or a STABLE function, that "
+        "begins during the rewrite of a table and then reads it must retry.";
+    return usual;
+  }
+  return has_twins ? usual : Risks{"nothing.", "none beyond a SELECT's."};
 }
 
 }  // namespace idmill::db::migrate::postgresql

@@ -51,10 +51,29 @@ SELECT bool_and({condition} IS NOT FALSE)
 FROM (SELECT {values} FROM (SELECT {ids} FROM generate_series(1, 200) OFFSET 0) c) spelled
 
 -- name: convert_body
+-- A column that was added after the twin is one place further than an INSERT by position expects.
+#variable_conflict use_variable
 BEGIN
+  IF TG_OP = 'INSERT' AND NEW.{twin} IS NOT NULL THEN
+    IF NEW.{twin} IS DISTINCT FROM ({forward}) AND EXISTS (
+        SELECT FROM pg_attribute twin JOIN pg_attribute later USING (attrelid)
+        WHERE twin.attrelid = TG_RELID AND twin.attname = {twin_literal} AND later.attnum > twin.attnum
+          AND NOT later.attisdropped AND NOT starts_with(later.attname, 'idmill_')) THEN
+      RAISE EXCEPTION '% stands before the newest columns of its table', {twin_name}
+        USING ERRCODE = 'feature_not_supported', HINT = 'Give the INSERT or COPY a column list.';
+    END IF;
+  END IF;
   NEW.{twin} := {forward};
   RETURN NEW;
 END
+
+-- name: twin_was_given
+NEW.{twin} IS NOT NULL
+
+-- name: marked_twin_was_given
+-- A NULL by position leaves the column its default. An ORM that maps the twin sends a NULL too, so
+-- that fails only beside a value that the default could have given.
+coalesce(NEW.{twin} <> {mark}, NEW.{old} {could_be_default})
 
 -- name: convert_back_body
 -- A value that has not changed keeps its old spelling. The twin has the column's old position, so
@@ -62,7 +81,7 @@ END
 #variable_conflict use_variable
 BEGIN
   IF ({twin_forward}) IS DISTINCT FROM NEW.{old} OR NEW.{old} IS NULL THEN
-    IF TG_OP = 'INSERT' AND NEW.{twin} IS NOT NULL THEN
+    IF TG_OP = 'INSERT' AND {twin_was_given} THEN
       RAISE EXCEPTION '% has moved to the end of its table', {name}
         USING ERRCODE = 'feature_not_supported', HINT = 'Give the INSERT or COPY a column list.';
     END IF;
