@@ -136,6 +136,16 @@ def test_oddities_are_carried_there_and_back(widen, db, mysql):
     assert (dump(db), rows_of(db)) == (before, rows)
 
 
+def test_a_row_that_update_ignore_skips_is_skipped_in_the_copy(widen, db):
+    small = widen(SMALL + """;
+        CREATE TABLE tags (order_id INT, n INT, FOREIGN KEY (order_id) REFERENCES orders (id));
+        INSERT INTO tags VALUES (1, 1), (1, 1), (2, 2)""")
+    small.through("backfill")
+    db.execute("UPDATE IGNORE items SET order_id = 99", "UPDATE IGNORE items SET id = 1",
+               "UPDATE IGNORE tags SET order_id = 99", "UPDATE tags SET n = 5 LIMIT 1")
+    small("verify")
+
+
 def test_all_takes_a_cycle_whose_keys_cascade(widen, db):
     everything = widen("""
         CREATE TABLE store (id TINYINT UNSIGNED PRIMARY KEY, boss_id SMALLINT);
@@ -253,18 +263,17 @@ def test_a_change_while_switch_waits_is_not_missed(widen, db, mysql, change):
     small = widen(SMALL + ";\nCREATE TABLE notes (id INT PRIMARY KEY, order_id INT)",
                   "--references=notes.order_id")
     small("run")
-    # Of all that switch does to this table, only its trigger and the exchange are left to do.
+    # Nothing but the exchange waits for a reader of the last table, once its copy is ready.
     reader = mysql.owner()
-    switch = small.start("switch")
     reader.execute("BEGIN", "SELECT * FROM notes")
+    switch = small.start("switch")
     wait_until(lambda: switch.poll() is not None or db.rows(
         "SELECT 1 FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = "
         "DATABASE() AND CONSTRAINT_NAME = 'idmill_copy_key_belongs'"))
     db.execute(change)
     rows = rows_of(db)
-    switch.stderr.readline()
+    assert switch.wait(120) == 1 and "items" in switch.stderr.read()
     reader.execute("COMMIT")
-    assert switch.wait() == 1 and "items" in switch.stderr.read()
     assert type_of(db, "orders", "id") == "int"
     small("backfill")
     finish(small.start("switch"))

@@ -58,8 +58,8 @@ void make_shadows(Draft& draft, const Shapes& shapes);
 void fill_shadows(Draft& draft, const Shapes& shapes);
 /// Sentences on why the shadows must be made or filled again.
 Strings outdated_shadows(const Draft& draft, const Shapes& shapes);
-/// That the two sides are equal, row for row. It has no headline.
-Proof compare_shadows(const Draft& draft, const Shapes& shapes);
+/// That the two sides are equal, row for row. It has no headline; `cure` ends each fault.
+Proof compare_shadows(const Draft& draft, const Shapes& shapes, const std::string& cure = {});
 /// Needs that proof. Exchanges the tables, and removes all that the copy has made.
 void swap_shadows(Draft& draft, const Shapes& shapes);
 

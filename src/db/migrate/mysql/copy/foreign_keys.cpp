@@ -192,16 +192,21 @@ void add_all_keys(Draft& draft, const Site& site, const TableNames& copied) {
   }
 }
 
-Strings keys_without_copy(const Catalog& catalog, const TableNames& copied,
-                          const TableName& parent) {
-  Strings names;
+bool are_children_shared(const Catalog& catalog, const TableNames& copied, const TableName& from,
+                         const TableName& to) {
+  Strings wanted;
+  Strings found;
   for (const ForeignKey& key : catalog.schema.foreign_keys) {
-    if (key.parent == parent && !contains(copied, key.table->table_name()) &&
-        !contains(each(key.table->foreign_keys, &ForeignKey::name), part_name("key", key.name))) {
-      names.push_back(key.name);
+    if (contains(copied, key.table->table_name())) {
+      continue;
+    }
+    if (key.parent == from) {
+      wanted.push_back(part_name("key", key.name));
+    } else if (key.parent == to) {
+      found.push_back(key.name);
     }
   }
-  return names;
+  return std::ranges::is_permutation(wanted, found);
 }
 
 void drop_keys_to_shadows(Draft& draft, const Site& site) {

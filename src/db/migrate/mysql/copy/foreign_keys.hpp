@@ -24,9 +24,10 @@ bool add_acting_keys(Draft& draft, const Site& site, const TableName& table,
                      const TableNames& copied, const TableNames& unfilled);
 /// Gives the shadows all their keys, and each child that is not copied a second key, to the shadow.
 void add_all_keys(Draft& draft, const Site& site, const TableNames& copied);
-/// The keys that refer to `parent` from tables that are not copied, and have no second key.
-Strings keys_without_copy(const Catalog& catalog, const TableNames& copied,
-                          const TableName& parent);
+/// Whether the tables that are not copied have a second key to `to` for each key to `from`, and no
+/// other.
+bool are_children_shared(const Catalog& catalog, const TableNames& copied, const TableName& from,
+                         const TableName& to);
 
 /// Drops the keys from the user's tables to the shadows.
 void drop_keys_to_shadows(Draft& draft, const Site& site);

@@ -54,6 +54,19 @@ END
 -- name: mirror_delete
     DELETE FROM {other} WHERE {is_old}{limit};
 
+-- name: unless_ignored
+-- MariaDB also fires the trigger for a row that UPDATE IGNORE has left as it was.
+    IF {old_is_gone} THEN
+{writes}
+    END IF;
+
+-- name: keyed_row_is_gone
+(SELECT 1 FROM {own} WHERE {is_old} AND {has_old_values} LOCK IN SHARE MODE) IS NULL
+
+-- name: keyless_row_is_gone
+(SELECT COUNT(*) FROM {own} WHERE {is_old} LOCK IN SHARE MODE)
+      < (SELECT COUNT(*) FROM {other} WHERE {is_old} LOCK IN SHARE MODE)
+
 -- name: each_range
 -- It is longer than any name, so it can be replaced wherever it stands.
 /* the condition that picks the rows of one batch stands in this place */ TRUE
@@ -102,7 +115,7 @@ FROM (
 SELECT IF(lacking + extra = 0,
   CONCAT({title}, ' and its copy have the same rows: ', total, '.'),
   CONCAT('the copy of ', {title}, ' differs from it (rows missing or changed: ', lacking,
-    '; rows to remove: ', extra, '): run `backfill`')), lacking + extra > 0
+    '; rows to remove: ', extra, ')', {cure})), lacking + extra > 0
 FROM ({counts}) counts
 
 -- name: was_emptied

@@ -72,11 +72,27 @@ Bindings row_bindings(const Table& table, const Shape& shape) {
   const std::string same_key = for_columns(key->columns, "o.{name} = c.{name}", " AND ");
   return bindings + Bindings{{"is_old", for_columns(key->columns, "{name} = OLD.{name}", " AND ")},
                              {"limit", ""},
+                             {"has_old_values", same_values(columns, "", "OLD.")},
                              {"key", for_columns(key->columns, "{name}")},
                              {"first_key", key->columns[0]->sql},
                              {"same_key", same_key},
                              {"same_row", same_key + " AND " + same_values(columns, "o.", "c.")},
                              {"source", table.sql + " c FORCE INDEX (" + quote(key->name) + ")"}};
+}
+
+std::string mirrored_writes(const Session& session, const MirroredEvent& event, Bindings bindings) {
+  const bool has_key = bindings.contains("key");
+  std::string writes = statement(event.write, bindings);
+  if (has_key && event.keyword != "INSERT") {
+    writes.insert(0, statement("mirror_missing", bindings) + "\n");
+  }
+  if (event.keyword != "UPDATE" || !session.is_mariadb()) {
+    return writes;
+  }
+  bindings["old_is_gone"] =
+      statement(has_key ? "keyed_row_is_gone" : "keyless_row_is_gone", bindings);
+  bindings["writes"] = writes;
+  return statement("unless_ignored", bindings);
 }
 
 /// A trigger of the user's may write a child of the row, whose copy needs the row's copy.
@@ -117,7 +133,8 @@ void add_mirror(Draft& draft, const Site& site, const Shape& shape, bool on_shad
   // The bodies name no database, so that a dump can be restored under another name.
   Bindings bindings =
       row_bindings(table, shape) +
-      Bindings{{"other", quote(shadow_of(shape.table).name)},
+      Bindings{{"own", quote(shape.table.name)},
+               {"other", quote(shadow_of(shape.table).name)},
                {"view", quote(site.view.name)},
                {"side", on_shadow ? "1" : "0"},
                {"on_fault",
@@ -129,9 +146,7 @@ void add_mirror(Draft& draft, const Site& site, const Shape& shape, bool on_shad
     if (draft.has(trigger)) {
       continue;
     }
-    const bool needs_row = event.keyword != "INSERT" && row_key(table, shape) != nullptr;
-    bindings["writes"] = (needs_row ? statement("mirror_missing", bindings) + "\n" : "") +
-                         statement(event.write, bindings);
+    bindings["writes"] = mirrored_writes(draft.session, event, bindings);
     const std::string head = join({"CREATE TRIGGER", quote(trigger.name), "AFTER",
                                    std::string(event.keyword), "ON", quote(target.name)},
                                   " ");
@@ -176,8 +191,9 @@ void copy_rows(Draft& draft, const Site& site, const Shape& shape, bool mend) {
   draft.add((mend ? "mend " : "fill ") + work.subject + ", in batches", work);
 }
 
-std::string comparison(const Table& table, const Shape& shape) {
+std::string comparison(const Table& table, const Shape& shape, const std::string& cure) {
   Bindings bindings = row_bindings(table, shape);
+  bindings["cure"] = literal(cure.empty() ? "" : ": " + cure);
   bindings["counts"] =
       statement(row_key(table, shape) ? "count_by_key" : "count_by_digest", bindings);
   return statement("copy_proof", bindings);

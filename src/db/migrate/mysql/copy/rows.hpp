@@ -20,7 +20,7 @@ void add_mirror(Draft& draft, const Site& site, const Shape& shape, bool on_shad
 void copy_rows(Draft& draft, const Site& site, const Shape& shape, bool mend);
 
 /// A query for a Proof.
-std::string comparison(const Table& table, const Shape& shape);
+std::string comparison(const Table& table, const Shape& shape, const std::string& cure);
 /// A query that is true if `leader` was truncated while `follower` was kept in step with it.
 std::string emptied(const Table& table, const Shape& shape, const TableName& leader,
                     const TableName& follower);

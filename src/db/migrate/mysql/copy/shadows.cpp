@@ -81,6 +81,29 @@ std::string fingerprint(const Table& table, const Shape& shape, const TableNames
   return digest(join(lines, "\n"));
 }
 
+Strings unmatched_shadows(const Draft& draft, const Site& site, const Shapes& shapes) {
+  if (!site.exists && draft.has({site.notes})) {
+    return {};  // Only `plan` comes here before the shadows are made.
+  }
+  const TableNames copied = tables_of(shapes);
+  const TableNames noted = site.tables();
+  if ((site.progress() != "made" && site.progress() != "filled") || site.swapped != false ||
+      !draft.has({site.faults}) || !std::ranges::is_permutation(copied, noted)) {
+    return {"the copies of " + shown(copied) + " are not all there"};
+  }
+  Strings faults;
+  Bindings prints = site.notes_on("table");
+  for (const Shape& shape : shapes) {
+    if (!draft.has({shadow_of(shape.table)})) {
+      faults.push_back("the copy of " + shown(shape.table) + " has been dropped");
+    } else if (fingerprint(draft.catalog.table(shape.table), shape, copied) !=
+               prints[shape.table.name]) {
+      faults.push_back(shown(shape.table) + " has been altered since its copy was made");
+    }
+  }
+  return faults;
+}
+
 void add_shadow(Draft& draft, const Shape& shape) {
   const Table& table = draft.catalog.table(shape.table);
   const TableName shadow = shadow_of(shape.table);

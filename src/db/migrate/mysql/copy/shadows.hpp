@@ -19,6 +19,9 @@ bool has_prefixed_checks(const Table& table);
 /// swap. The counter does not count.
 std::string fingerprint(const Table& table, const Shape& shape, const TableNames& copied);
 
+/// Sentences on the shadows that are not those of today's tables.
+Strings unmatched_shadows(const Draft& draft, const Site& site, const Shapes& shapes);
+
 void add_shadow(Draft& draft, const Shape& shape);
 /// Gives the shadow its table's AUTO_INCREMENT, which may be above every row.
 void copy_counter(Draft& draft, const Site& site, const Shape& shape);

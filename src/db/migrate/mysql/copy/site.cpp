@@ -72,6 +72,10 @@ void Site::reach(Draft& draft, const std::string& progress) const {
   add_statements(draft, "record that the copies are " + progress, {note("progress", "", progress)});
 }
 
+bool Site::has_faults(Session& session) const {
+  return !session.scan("SELECT 1 FROM " + quote(faults) + " LIMIT 1").empty();
+}
+
 TableNames Site::tables() const {
   TableNames names;
   for (const auto& entry : notes_on("table")) {
@@ -92,6 +96,16 @@ void Site::locked(Draft& draft, const std::string& purpose, const TableNames& ta
   draft.add(purpose, Change{.locks = {TableNames(distinct.begin(), distinct.end())},
                             .statements = std::move(statements),
                             .transactional = false});
+}
+
+Action& later(Draft& draft, const std::string& purpose, const std::function<void(Draft&)>& plan) {
+  const auto actions = [session = &draft.session, chosen = draft.migration.chosen, plan] {
+    return on_fresh_catalog(*session, chosen, [&](Draft& fresh) {
+      plan(fresh);
+      return std::move(fresh.plan.actions);
+    });
+  };
+  return draft.add(purpose, Later{.plan = actions});
 }
 
 void add_statements(Draft& draft, const std::string& purpose, const Strings& statements) {

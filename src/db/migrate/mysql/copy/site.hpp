@@ -2,10 +2,10 @@
 
 // What a migration's copy has made beside the tables, and the names of its parts.
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "db/migrate/mysql/copy/copy.hpp"
 
@@ -33,6 +33,7 @@ class Site {
   /// "made" once the shadows are there, and "filled" once they have the rows; or else empty.
   std::string progress() const { return notes_on("progress")[""]; }
   void reach(Draft& draft, const std::string& progress) const;
+  bool has_faults(Session& session) const;
   /// The tables that have shadows.
   TableNames tables() const;
 
@@ -61,5 +62,19 @@ class Site {
 
 /// Adds statements that hold up no table of the user's.
 void add_statements(Draft& draft, const std::string& purpose, const Strings& statements);
+
+/// Calls `use` with a draft on the catalog of the moment.
+template <class Use>
+auto on_fresh_catalog(Session& session, const TableNames& chosen, Use use) {
+  Migration migration;
+  migration.chosen = chosen;
+  const Catalog& catalog = session.catalog();
+  Objects objects = catalog.planned;
+  Draft draft(catalog, migration, objects);
+  return use(draft);
+}
+
+/// Adds the actions of `plan`, which is called when their turn comes.
+Action& later(Draft& draft, const std::string& purpose, const std::function<void(Draft&)>& plan);
 
 }  // namespace idmill::db::migrate::mysql::copying

@@ -118,6 +118,11 @@ void RetypeMover::follow_schema() {
 }
 
 Strings RetypeMover::drift() {
+  if (draft_.migration.is_swapped() && has_copy(draft_)) {
+    return {
+        "a step was stopped, and its copies are kept in step until you run it again, or "
+        "`contract`"};
+  }
   const Shapes ahead = shapes(true);
   return draft_.migration.stage < Stage::backfilled || draft_.migration.is_swapped() ||
                  ahead.empty()
@@ -142,7 +147,7 @@ Proof RetypeMover::proof() {
     draft_.plan.outcome.emplace_back("No rows are left to compare: the old tables are gone.");
     return {};
   }
-  return compare_shadows(draft_, shapes(true));
+  return compare_shadows(draft_, shapes(true), "run `backfill`");
 }
 
 void RetypeMover::move_keys() {
