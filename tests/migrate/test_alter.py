@@ -2,6 +2,7 @@
 
 import os
 
+import psycopg
 import pytest
 
 from support.migration import SMALL_SCHEMA, Migration, dump, finish
@@ -43,7 +44,9 @@ def published(idmill, db):
     db.execute(SMALL_SCHEMA, """
         CREATE TYPE "Mood" AS ENUM ('calm', 'cross');
         CREATE TABLE settings (name varchar(5) PRIMARY KEY, mood "Mood");
-        CREATE VIEW paid AS SELECT id, created_at FROM orders""")
+        CREATE VIEW paid AS SELECT id, created_at FROM orders;
+        -- The server refuses its trial on the new types, which must not end the transaction.
+        CREATE VIEW grouped AS SELECT id, created_at FROM orders GROUP BY id""")
     migration = Migration(idmill, db, "--keep-names", "--created-at", "created_at")
     migration("run")
     return migration
@@ -84,7 +87,7 @@ def test_the_views_follow_a_deploy_at_every_stage(published, db):
         assert published.json("status")["drift"] == []
         published(*steps)
     published("cleanup")
-    assert db.value("SELECT to_regnamespace('idmill_next')") is None
+    assert db.column("SELECT nspname FROM pg_namespace WHERE nspname ~ 'idmill'") == []
     published.refuses("wrong-stage", "alter", input=ADD)
 
 
@@ -116,6 +119,7 @@ def test_semicolons_and_keywords_within_a_statement_and_settings_of_its_own(publ
     assert published.json("status")["drift"] == []
 
 
+@pytest.mark.slow
 def test_a_script_that_is_refused_changes_nothing(published, db):
     before = dump(db)
     for script, reason in [
@@ -127,6 +131,7 @@ def test_a_script_that_is_refused_changes_nothing(published, db):
             (ADD + "DO $$ BEGIN COMMIT; END $$", "invalid transaction termination"),
             (ADD + "\\i more.sql", "psql"), (ADD + "/* DROP TABLE items;", "unterminated"),
             (ADD + "CREATE INDEX CONCURRENTLY ON orders (name)", "by itself"),
+            ("CREATE TABLE notes (order_id uuid REFERENCES orders)", "must refer to uid"),
             (ADD + "COPY settings FROM STDIN", "COPY"),
             ("SET statement_timeout = 50; SELECT pg_sleep(60)", "timeout")]:
         published.refuses("bad-script", "alter", input=script, naming=[reason])
@@ -140,6 +145,15 @@ def test_a_script_that_is_refused_changes_nothing(published, db):
             ("DROP TABLE idmill_migrate_orders", "idmill_migrate_orders")]:
         published.refuses("schema-changed", "alter", input=ADD + script, naming=[reason])
     assert dump(db) == before
+
+
+def test_a_revoke_on_a_view_reaches_its_copy_at_once(published, db, postgresql):
+    guest = postgresql.role()
+    published("alter", input=f"GRANT SELECT ON paid TO {guest.user}")
+    assert len(guest.rows("TABLE idmill_next.paid")) == 20
+    published("alter", input=f"REVOKE SELECT ON paid FROM {guest.user}")
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
+        guest.rows("TABLE idmill_next.paid")
 
 
 def test_a_terminal_is_not_waited_for(small):

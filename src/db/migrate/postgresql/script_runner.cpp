@@ -15,17 +15,22 @@ namespace {
 struct LockMissed : std::exception {};
 
 /// Stands for a connection that is in a transaction, for code that takes it to be in autocommit: a
-/// transaction of that code's is a savepoint, and a statement that fails spoils no later one.
+/// transaction of that code's is a savepoint, and a query that fails spoils no later one. Outside
+/// a transaction, that code must only read.
 class NestedConnection final : public Connection {
  public:
-  /// `settings` undo the SET LOCAL of a nested transaction.
-  NestedConnection(Connection& real, std::string settings)
-      : real_(real), settings_(std::move(settings)) {}
+  /// `settings` undo the SET LOCAL of a nested transaction. Whoever changes anything through `real`
+  /// must clear `saved`, which says that a savepoint holds all that has been changed.
+  NestedConnection(Connection& real, std::string settings, bool& saved)
+      : real_(real), settings_(std::move(settings)), saved_(saved) {}
 
   Engine engine() const noexcept override { return real_.engine(); }
   ServerVersion version() const override { return real_.version(); }
   std::string quote_text(std::string_view text) const override { return real_.quote_text(text); }
-  void set(std::string_view name, std::string_view value) override { real_.set(name, value); }
+  void set(std::string_view name, std::string_view value) override {
+    saved_ = false;
+    real_.set(name, value);
+  }
   void* native_handle() noexcept override { return real_.native_handle(); }
 
  private:
@@ -46,21 +51,22 @@ class NestedConnection final : public Connection {
       return real_.query("SAVEPOINT nested" + sql.substr(std::min(sql.find(';'), sql.size())));
     }
     if (sql == "COMMIT" || sql == "ROLLBACK") {
-      nested_ = false;
+      nested_ = saved_ = false;
       return real_.query(sql == "COMMIT" ? "RELEASE nested;" + settings_
                                          : "ROLLBACK TO nested; RELEASE nested");
     }
     if (nested_) {
       return real_.query(sql, parameters);
     }
-    real_.execute("SAVEPOINT single");
+    // The tables are locked meanwhile, so the many queries of the catalog share one savepoint.
+    if (!std::exchange(saved_, true)) {
+      real_.execute("SAVEPOINT reading");
+    }
     try {
-      Rows rows = real_.query(sql, parameters);
-      real_.execute("RELEASE single");
-      return rows;
+      return real_.query(sql, parameters);
     } catch (const DatabaseError& error) {
       if (!is_connection_failure(error)) {
-        real_.execute("ROLLBACK TO single; RELEASE single");
+        real_.execute("ROLLBACK TO reading");
       }
       throw;
     }
@@ -73,15 +79,16 @@ class NestedConnection final : public Connection {
 
   Connection& real_;
   std::string settings_;
+  bool& saved_;
   bool nested_ = false;
 };
 
 /// While one exists, the session works through a NestedConnection.
 class Nesting {
  public:
-  Nesting(Session& session, const std::string& settings)
+  Nesting(Session& session, const std::string& settings, bool& saved)
       : session_(session),
-        other_(std::make_unique<NestedConnection>(session.connection(), settings)) {
+        other_(std::make_unique<NestedConnection>(session.connection(), settings, saved)) {
     session_.swap_connection(other_);
   }
   Nesting(const Nesting&) = delete;
@@ -112,8 +119,9 @@ class PostgresqlScriptRunner final : public ScriptRunner {
 
   bool try_together(const TableNames& tables, const std::function<void()>& work) override {
     Transaction transaction(connection_);
+    saved_ = false;
     try {
-      const Nesting nesting(session_, own_settings());
+      const Nesting nesting(session_, own_settings(), saved_);
       Transaction preamble(session_.connection());
       session_.outwait_vacuums(tables);
       preamble.commit();
@@ -150,9 +158,11 @@ class PostgresqlScriptRunner final : public ScriptRunner {
 
   void end_script() override {
     connection_.execute("RESET SESSION AUTHORIZATION; RESET ROLE; RESET ALL");
+    saved_ = false;
     connection_.set("application_name", literal(application_name_));
     session_.apply_settings();
     connection_.execute(own_settings());
+    saved_ = false;
   }
 
  private:
@@ -181,6 +191,7 @@ class PostgresqlScriptRunner final : public ScriptRunner {
   Connection& connection_;
   std::string lock_limit_;
   std::string application_name_;
+  bool saved_ = false;
 };
 
 }  // namespace

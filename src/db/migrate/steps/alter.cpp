@@ -1,8 +1,13 @@
 #include "db/migrate/steps/alter.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <exception>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
+#include <string_view>
 #include <variant>
 
 #include "db/migrate/model/names.hpp"
@@ -35,6 +40,22 @@ std::vector<ColumnName> needed_columns(const Migration& migration) {
   return columns;
 }
 
+Strings advice_on(const DatabaseError& error, const Migration& migration) {
+  constexpr std::string_view needs_no_transaction = "25001";
+  constexpr std::string_view types_differ = "42804";
+  if (error.sqlstate() == needs_no_transaction) {
+    return {"run that statement by itself, without `alter`"};
+  }
+  if (error.sqlstate() == types_differ && migration.is_rekey() && !migration.past_return() &&
+      !migration.rekey().parents.empty()) {
+    const Parent& parent = migration.rekey().parents[0];
+    return {"the script sees the tables, and not the views. Until `contract`, " +
+            shown(parent.table, parent.key) + " is the integer, and a UUID must refer to " +
+            shown(parent.id)};
+  }
+  return {};
+}
+
 class Alteration {
  public:
   Alteration(const Driver& driver, Executor& executor, Selection& selection, const Options& options)
@@ -59,25 +80,14 @@ class Alteration {
 
   const TableNames& tables() const { return tables_; }
 
-  /// False if nothing was changed, and another try may succeed.
+  /// False if a lock did not come in time. Nothing has then changed.
   bool attempt() {
-    Migration migration = selection_.migration;
     try {
-      const auto work = [&] {
-        carry_out(migration, [&](Mover& mover) { mover.make_way(in_the_way_); });
-        run_script();
-        require_sound(migration);
-        said_ = carry_out(migration, [](Mover& mover) { mover.publish_again(); });
-      };
-      if (!runner_.try_together(tables_, work)) {
-        return false;
-      }
+      return try_transaction();
     } catch (const ViewInTheWay&) {
       in_the_way_.reset();
-      return false;
+      return try_transaction();
     }
-    selection_.migration = migration;
-    return true;
   }
 
   /// Nothing may be thrown now, or the script would be run again.
@@ -103,6 +113,20 @@ class Alteration {
 
  private:
   struct ViewInTheWay : std::exception {};
+
+  bool try_transaction() {
+    Migration migration = selection_.migration;
+    const bool committed = runner_.try_together(tables_, [&] {
+      carry_out(migration, [&](Mover& mover) { mover.make_way(in_the_way_); });
+      run_script();
+      require_sound(migration);
+      said_ = carry_out(migration, [](Mover& mover) { mover.publish_again(); });
+    });
+    if (committed) {
+      selection_.migration = migration;
+    }
+    return committed;
+  }
 
   Strings carry_out(Migration& migration, const std::function<void(Mover&)>& plan) {
     const std::unique_ptr<Mover> mover = planner_.mover(migration, Step::alter);
@@ -132,9 +156,7 @@ class Alteration {
         throw ViewInTheWay();
       }
       Strings reasons{place + ": " + error.what()};
-      if (error.sqlstate() == "25001") {
-        reasons.emplace_back("run that statement by itself, without `alter`");
-      }
+      append(reasons, advice_on(error, selection_.migration));
       refuse(Code::bad_script, "the script failed, so nothing was changed", reasons);
     }
   }

@@ -70,6 +70,10 @@ ORDER BY 1
 SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
 WHERE starts_with(n.nspname, 'idmill_next') AND {passes_through}
 
+-- name: has_one_of_columns
+-- $1 is a view.
+SELECT EXISTS (SELECT FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname IN ({columns}))
+
 -- name: schema_is_shared
 -- Whether the published schema $1 has views of a migration other than the one that has {views}.
 SELECT EXISTS (

@@ -111,12 +111,14 @@ CREATE SCHEMA {schema} AUTHORIZATION {owner};
 REVOKE ALL ON SCHEMA {schema} FROM {strangers};
 COMMENT ON SCHEMA {schema} IS {view_mark}
 
+-- name: empty_view_schemas
+SELECT nspname FROM pg_namespace n
+WHERE obj_description(oid, 'pg_namespace') = {view_mark} AND pg_has_role(nspowner, 'USAGE') AND NOT EXISTS (
+  SELECT FROM pg_depend WHERE refclassid = 'pg_namespace'::regclass AND refobjid = n.oid AND deptype = 'n')
+
 -- name: view_schema_stays
 -- It is not ours, or holds something that is not.
-SELECT NOT EXISTS (
-  SELECT FROM pg_namespace n
-  WHERE nspname = {name} AND obj_description(oid, 'pg_namespace') = {view_mark} AND NOT EXISTS (
-    SELECT FROM pg_depend WHERE refclassid = 'pg_namespace'::regclass AND refobjid = n.oid AND deptype = 'n'))
+SELECT {name} NOT IN ({empty_view_schemas})
 
 -- name: left_in_schema
 -- Sentences, and no faults, on the user's objects in the published schema {name}.

@@ -36,6 +36,15 @@ bool has_pass_throughs(Session& session, const std::string& schema) {
   return !read_pair(session, "present_pass_throughs", schema, {}).empty();
 }
 
+bool shows_twin(const Draft& draft, const NextView& view) {
+  const Strings twins = draft.migration.added_to(view.source);
+  return !twins.empty() &&
+         draft.session
+             .read("has_one_of_columns", {quote(view.name)}, {{"columns", literals(twins)}})
+             .at(0)[0]
+             .boolean();
+}
+
 /// The row starts with a name, and whether that is a type's.
 NextView pass_through_in(const std::string& schema, const Row& row) {
   const TableName source{schema, row[0].text()};
@@ -132,9 +141,8 @@ std::vector<NextView> present_pass_throughs(const Draft& draft) {
 // Another migration's builds keep theirs, but none may hold on to a twin of this one's.
 std::vector<NextView> last_pass_throughs(const Draft& draft) {
   const PostgresqlState& state = draft.migration.postgresql;
-  const TableNames tables = draft.migration.tables();
   std::vector<NextView> last;
-  for (const std::string& schema : schemas_of(tables)) {
+  for (const std::string& schema : schemas_of(draft.migration.tables())) {
     const bool shared = is_shared(draft.session, schema, state.published);
     Rows rows = read_pair(draft.session, "present_pass_throughs", schema, {});
     if (rows.empty() && state.publishes_all) {
@@ -142,7 +150,7 @@ std::vector<NextView> last_pass_throughs(const Draft& draft) {
     }
     for (const Row& row : rows) {
       const NextView view = pass_through_in(schema, row);
-      if ((!shared || contains(tables, view.source)) && !contains(state.published, view.name)) {
+      if ((!shared || shows_twin(draft, view)) && !contains(state.published, view.name)) {
         last.push_back(view);
       }
     }

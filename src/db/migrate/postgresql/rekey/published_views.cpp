@@ -273,13 +273,20 @@ void RekeyMover::withdraw() {
     add_once(schemas, view.name.schema);
   }
   for (const std::string& schema : schemas) {
-    const Bindings name{{"name", literal(schema)},
-                        {"home", literal(shown(source_schema(draft_.migration, schema)))}};
+    const Bindings names{{"name", literal(schema)},
+                         {"home", literal(shown(source_schema(draft_.migration, schema)))}};
+    draft_.add("name what else is in " + shown(schema),
+               Proof{.queries = {statement("left_in_schema", names)}});
+  }
+  // A schema may have lost its last view when the views were published again.
+  for (const std::string& schema :
+       schemas.empty() ? Strings() : draft_.session.read_list("empty_view_schemas", {})) {
+    add_once(schemas, schema);
+  }
+  for (const std::string& schema : schemas) {
     draft_.add("drop schema " + shown(schema) + ", if it is empty",
                Change{.statements = {"DROP SCHEMA " + quote(schema)}},
-               statement("view_schema_stays", name));
-    draft_.add("name what else is in " + shown(schema),
-               Proof{.queries = {statement("left_in_schema", name)}});
+               statement("view_schema_stays", {{"name", literal(schema)}}));
   }
   draft_.migration.postgresql.published.clear();
 }
