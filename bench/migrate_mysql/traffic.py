@@ -4,6 +4,7 @@ import random
 import threading
 import time
 import uuid
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -18,9 +19,14 @@ TRANSACTIONS_PER_SECOND = 200
 @dataclass
 class Outcome:
     seconds: float = 0
-    failures: int = 0
+    # The server's error for each transaction that failed.
+    errors: list[int] = field(default_factory=list)
     # Each counts from when its transaction was due, so it includes any time in a queue.
     latencies_ms: list[float] = field(default_factory=list)
+
+    def describe_errors(self) -> str:
+        counts = sorted(Counter(self.errors).items())
+        return ", ".join(f"{count} × {number}" for number, count in counts) or "0"
 
 
 @dataclass
@@ -28,12 +34,16 @@ class Application:
     connect: Callable[[], Cursor]
     # The keys of some orders: integers, or UUIDs as the column takes them.
     keys: Sequence[object]
+    # The share of transactions that read before they write, and so can deadlock with any DDL.
+    reading_first: float
 
     def transact(self, cursor: Cursor, order: object) -> None:
         """Half of the transactions take the tables in each order."""
         key, link = ("id", "order_id") if isinstance(order, int) else ("uid", "order_uid")
         add_item = f"INSERT INTO items ({link}, sku, quantity) VALUES (%s, 'new', 1)"
         cursor.execute("BEGIN")
+        if random.random() < self.reading_first:
+            cursor.execute(f"SELECT total FROM orders WHERE {key} = %s", [order])
         if random.random() < 0.5:
             # Above every old id, as a new v7 is.
             fresh = uuid.UUID(int=time.time_ns() // 10**6 << 80 | 7 << 76 | 2 << 62
@@ -56,8 +66,8 @@ class Application:
                 time.sleep(max(0, due - time.monotonic()))
                 try:
                     self.transact(cursor, random.choice(keys))
-                except pymysql.Error:
-                    outcome.failures += 1
+                except pymysql.Error as error:
+                    outcome.errors.append(error.args[0])
                     cursor.execute("ROLLBACK")
                 outcome.latencies_ms.append(1000 * (time.monotonic() - due))
 
