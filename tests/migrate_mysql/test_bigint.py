@@ -49,8 +49,8 @@ ODDITIES = """
 
 
 @pytest.fixture
-def db(mysql):
-    return mysql.role(f"ALL ON {mysql.name}.*", "PROCESS ON *.*")
+def db(copier):
+    return copier
 
 
 @pytest.fixture

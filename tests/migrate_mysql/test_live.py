@@ -1,14 +1,12 @@
 """The steps beside writers, with kills, and with a replica."""
 
-import time
-
 import pytest
 
 from support.killer import Killer
 from support.migration import Migration, finish, wait_until
-from support.mysql_migration import INTEGERS, SHOP, UUIDS, create, dump, shop_links
+from support.mysql_migration import (INTEGERS, SHOP, UUIDS, catch_up, contents, create, dump,
+                                     shop_links)
 from support.mysql_writer import Writer, with_ledgers
-from support.server_process import free_port
 
 
 def migrate_under_load(db, take):
@@ -34,41 +32,6 @@ def migrate_under_load(db, take):
 
 def test_no_write_fails_while_a_step_runs(shop, db):
     migrate_under_load(db, lambda step: shop(step, "--yes"))
-
-
-@pytest.fixture
-def pair(private_server):
-    """A source, and its replica. Both have the source's database."""
-    def make(log_format):
-        ports = free_port(), free_port()
-        source = private_server("mysql", port=ports[0], server_id=1, log_bin="log", sync_binlog=0,
-                                binlog_format=log_format)
-        replica = private_server("mysql", port=ports[1], server_id=2, report_host="127.0.0.1")
-        source.execute("CREATE USER copier@'%' IDENTIFIED BY 'secret'",
-                       "GRANT ALL ON *.* TO copier@'%'")
-        origin = f"HOST='127.0.0.1', X_PORT={ports[0]}, X_USER='copier', X_PASSWORD='secret'"
-        if source.engine == "mariadb":
-            replica.execute("CHANGE MASTER TO MASTER_" + origin.replace("X_", "MASTER_"))
-        else:
-            replica.execute("CHANGE REPLICATION SOURCE TO GET_SOURCE_PUBLIC_KEY = 1, SOURCE_"
-                            + origin.replace("X_", "SOURCE_"))
-        replica.execute("START REPLICA")
-        source.network_url = f"mysql://copier:secret@127.0.0.1:{ports[0]}/{source.name}"
-        return source, replica
-
-    return make
-
-
-def catch_up(source, replica):
-    mark = f"mark_{time.monotonic_ns()}"
-    source.execute(f"CREATE DATABASE {mark}")
-    wait_until(lambda: mark in replica.column("SHOW DATABASES"))
-    replica.execute(f"USE {source.name}")
-
-
-def contents(db):
-    return {table: sorted(db.rows(f"SELECT * FROM {db.quote(table)}"), key=repr)
-            for table in db.column("SHOW TABLES")}
 
 
 @pytest.mark.slow

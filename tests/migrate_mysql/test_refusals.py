@@ -8,9 +8,6 @@ from support.server_process import free_port
 
 
 @pytest.mark.parametrize("change, names", [
-    ("ALTER TABLE items ADD note TEXT, ADD FULLTEXT (note)", "items FULLTEXT"),
-    ("ALTER TABLE orders ADD size INT AS (LENGTH(name)) VIRTUAL, ADD KEY (size)", "orders"),
-    ("ALTER TABLE orders ADD size INT AS (LENGTH(name)), ROW_FORMAT=COMPRESSED", "orders"),
     ("ALTER TABLE orders ADD UID INT", "orders --column"),
     ("ALTER TABLE items ADD Order_Uid INT", "items --column"),
     ("ALTER TABLE items DROP id, ADD UNIQUE KEY once (order_id)", "items once"),
@@ -86,10 +83,10 @@ def test_a_server_that_would_stop_or_block_is_refused(idmill, mysql, private_ser
     Migration(idmill, db).refuses("unsupported-server", "plan", naming=["Galera"])
 
 
-def test_contract_refuses_a_table_that_can_no_longer_change_online(small, db):
+def test_contract_refuses_a_table_that_now_needs_a_copy_that_this_user_may_not_make(small, db):
     small.through("switch")
     db.execute("ALTER TABLE items ADD note TEXT, ADD FULLTEXT (note)")
-    small.refuses("dependent-objects", "contract", "--yes", naming=["items", "FULLTEXT"])
+    small.refuses("dependent-objects", "contract", "--yes", naming=["PROCESS"])
     assert small.stage() == "switched"
 
 

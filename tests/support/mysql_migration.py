@@ -1,8 +1,10 @@
 """The schemas of the MySQL and MariaDB migration tests, and ways to look at them."""
 
 import re
+import time
 import uuid
 
+from support.migration import wait_until
 from support.program import ROOT
 
 LABELS = "`Order {Labels}`"
@@ -56,3 +58,15 @@ def shop_links(db, names):
     return {"orders": sorted(db.rows(f"SELECT c.tag, {tag('previous')} FROM orders c")),
             "items": sorted(db.rows(f"SELECT c.tag, {tag('order')}, {tag('gift')} FROM items c")),
             "labels": sorted(db.rows(f"SELECT {tag('label')}, c.label FROM {LABELS} c"))}
+
+
+def catch_up(source, replica):
+    mark = f"mark_{time.monotonic_ns()}"
+    source.execute(f"CREATE DATABASE {mark}")
+    wait_until(lambda: mark in replica.column("SHOW DATABASES"))
+    replica.execute(f"USE {source.name}")
+
+
+def contents(db):
+    return {table: sorted(db.rows(f"SELECT * FROM {db.quote(table)}"), key=repr)
+            for table in db.column("SHOW TABLES")}

@@ -13,7 +13,7 @@ SOCKET = ".s.PGSQL.5432"
 # What takes effect by itself, and the changes that a COMMIT would make take effect.
 ALONE = re.compile(rb"(CREATE|DROP|ALTER) |INSERT INTO|REFRESH|.*idmill\.start =", re.S)
 PENDING = re.compile(rb"SET LOCAL search_path")
-MYSQL_CHANGE = re.compile(rb"(CREATE|DROP|ALTER|CALL|LOCK) |UPDATE \S+ SET format")
+MYSQL_CHANGE = re.compile(rb"(CREATE|DROP|ALTER|RENAME|CALL|LOCK) |UPDATE \S+ SET format")
 
 
 def postgresql_change(data, session):

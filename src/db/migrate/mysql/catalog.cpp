@@ -87,15 +87,15 @@ const Rows& Catalog::outside_keys() const {
                        : outside_keys_.emplace(session.read("keys_from_elsewhere"));
 }
 
-bool Catalog::adds_instantly(const Table& table) {
-  return !has_option(table, "ROW_FORMAT=COMPRESSED") && !has_option(table, "KEY_BLOCK_SIZE=");
+bool Catalog::adds_instantly(const Table& table) const {
+  return !has_option(table, "ROW_FORMAT=COMPRESSED") && !has_option(table, "KEY_BLOCK_SIZE=") &&
+         !has_line(table, "FULLTEXT KEY") && !is_being_copied(table) &&
+         !(session.is_mariadb() && indexes_virtual_column(table));
 }
 
 bool Catalog::places_columns(const Table& table) const {
-  if (session.is_mariadb() || !adds_instantly(table)) {
-    return !has_virtual_columns(table);
-  }
-  return drops_instantly(table);
+  return !adds_instantly(table) ||
+         (session.is_mariadb() ? !has_virtual_columns(table) : drops_instantly(table));
 }
 
 bool Catalog::drops_instantly(const Table& table) const {

@@ -29,7 +29,7 @@ struct Catalog final : LiveSchema {
   const Rows& outside_keys() const;
 
   /// Whether ALGORITHM=INSTANT adds a column to the table.
-  static bool adds_instantly(const Table& table);
+  bool adds_instantly(const Table& table) const;
   /// Whether a new column can follow any other, and not only the last.
   bool places_columns(const Table& table) const;
   /// Whether a column that is in no index goes without a rebuild.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "db/migrate/mysql/catalog.hpp"
 #include "db/migrate/mysql/sql.hpp"
 #include "db/schema/mysql_definition.hpp"
 
@@ -68,6 +69,17 @@ bool has_line(const Table& table, const std::string& start) {
 
 bool has_option(const Table& table, std::string_view phrase) {
   return has_phrase(table.definition, phrase);
+}
+
+bool indexes_virtual_column(const Table& table) {
+  return std::ranges::any_of(table.indexes, [](const Index& index) {
+    return std::ranges::any_of(index.uses,
+                               [](const Column* column) { return is_virtual(*column); });
+  });
+}
+
+bool is_being_copied(const Table& table) {
+  return std::ranges::any_of(table.triggers, is_of_copy, &schema::Trigger::name);
 }
 
 }  // namespace idmill::db::migrate::mysql

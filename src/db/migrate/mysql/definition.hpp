@@ -33,4 +33,8 @@ bool has_line(const Table& table, const std::string& start);
 /// Whether the phrase follows the table's body, as "PARTITION BY" does.
 bool has_option(const Table& table, std::string_view phrase);
 
+bool indexes_virtual_column(const Table& table);
+/// Whether it has a trigger that repeats its writes on a copy.
+bool is_being_copied(const Table& table);
+
 }  // namespace idmill::db::migrate::mysql

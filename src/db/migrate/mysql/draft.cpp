@@ -9,6 +9,7 @@
 #include "db/migrate/model/refusal.hpp"
 #include "db/migrate/model/stored.hpp"
 #include "db/migrate/mysql/rekey/bindings.hpp"
+#include "db/migrate/mysql/rekey/rebuilds.hpp"
 #include "db/migrate/mysql/sql.hpp"
 
 namespace idmill::db::migrate::mysql {
@@ -134,10 +135,12 @@ void Draft::drop_columns(const TableName& table, const Strings& columns, const S
     clauses.push_back("DROP COLUMN " + quote(column));
     removed.insert(removed.begin(), {table, Sort::column, column});
   }
-  if (!columns.empty()) {
-    change(
-        "drop " + join(each(columns, [&](const auto& name) { return shown(table, name); }), ", "),
-        table, {alter(table, clauses, effort)}, {}, removed, effort);
+  const std::string purpose =
+      "drop " + join(each(columns, [&](const auto& name) { return shown(table, name); }), ", ");
+  if (!columns.empty() && effort == Effort::instant) {
+    change(purpose, table, {alter(table, clauses, effort)}, {}, removed, effort);
+  } else if (!columns.empty()) {
+    rebuild(*this, purpose, {.table = table, .dropped = columns, .clauses = clauses}, {}, removed);
   }
 }
 

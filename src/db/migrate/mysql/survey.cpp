@@ -5,6 +5,7 @@
 #include "db/migrate/mysql/copy/copy.hpp"
 #include "db/migrate/mysql/rekey/bindings.hpp"
 #include "db/migrate/mysql/rekey/limits.hpp"
+#include "db/migrate/mysql/rekey/rebuilds.hpp"
 #include "db/migrate/mysql/rekey/room.hpp"
 #include "db/migrate/mysql/retype/mover.hpp"
 #include "db/migrate/mysql/sql.hpp"
@@ -172,16 +173,8 @@ class MysqlSurveyor final : public Surveyor {
   std::string remark_on_finished(const Column& /*key*/) const override { return {}; }
 
  private:
-  /// Only those that no grant has, on anything: a grant may name the database by a pattern.
   Strings lacking_privileges(const Migration& migration) const {
-    const std::string anywhere = granted_on(session_, " ON ");
-    Strings missing = needed_privileges(session_, migration);
-    std::erase_if(missing, [&](const std::string& one) { return is_granted(anywhere, one); });
-    Strings reasons;
-    if (!missing.empty()) {
-      reasons.push_back("this user lacks " + join(missing, ", ") + " on " +
-                        shown(session_.database()));
-    }
+    Strings reasons = lacking_on_database(session_, needed_privileges(session_, migration));
     const Row log = session_.read("binary_log").at(0);
     if (log[0].boolean() && !log[2].boolean() && !has_on_server(session_, {"SUPER"})) {
       reasons.emplace_back(
@@ -238,6 +231,16 @@ Section privileges_section(Session& session, const Migration& migration) {
            ", who must keep these until the end."}};
 }
 
+// Only those that no grant has, on anything: a grant may name the database by a pattern.
+Strings lacking_on_database(Session& session, Strings privileges) {
+  const std::string anywhere = granted_on(session, " ON ");
+  std::erase_if(privileges, [&](const std::string& one) { return is_granted(anywhere, one); });
+  if (privileges.empty()) {
+    return {};
+  }
+  return {"this user lacks " + join(privileges, ", ") + " on " + shown(session.database())};
+}
+
 bool has_on_server(Session& session, const Strings& privileges) {
   const std::string granted = granted_on(session, " ON *.* ");
   return std::ranges::any_of(privileges, [&](const auto& one) { return is_granted(granted, one); });
@@ -285,6 +288,7 @@ std::vector<PassedOver> survey(const Catalog& catalog, Migration& migration,
   }
   Strings faults = kept_integer_faults(catalog, before, migration);
   append(faults, unnamed_twins(migration));
+  append(faults, obstacles_to_rebuilds(catalog, migration));
   refuse_if_any(Code::unsupported_schema, "cannot migrate " + shown(migration.chosen), faults);
   return passed_over;
 }

@@ -20,6 +20,8 @@ Strings needed_privileges(const Session& session, const Migration& migration);
 
 /// For `plan`.
 Section privileges_section(Session& session, const Migration& migration);
+/// A sentence on those that the user lacks, if any.
+Strings lacking_on_database(Session& session, Strings privileges);
 /// Whether the user has any of these privileges on *.*.
 bool has_on_server(Session& session, const Strings& privileges);
 

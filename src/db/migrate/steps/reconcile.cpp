@@ -131,12 +131,13 @@ Plan reconcile(Planner& planner, Step step, Migration& migration, const Options&
     }
     return {};
   }
-  // MySQL may have renamed the columns that the options name.
-  if (migration.mysql.irreversible) {
-    return {};
-  }
   const std::unique_ptr<Mover> mover = planner.mover(migration, Step::status);
   StepDraft& draft = mover->draft();
+  // MySQL may have renamed the columns that the options name.
+  if (migration.mysql.irreversible) {
+    mover->follow_schema();
+    return std::move(draft.plan);
+  }
   // Only these options can name a table that is far from the migration's.
   const LiveSchema& named =
       options.references.empty() && options.unrelated.empty() ? draft.live : planner.whole_schema();

@@ -209,6 +209,8 @@ Strings obstacles_to_copy(const Catalog& catalog, const Shapes& shapes) {
       reasons.push_back("the foreign key " + shown(key.name) + " " + fault);
     }
   }
+  append(reasons,
+         shapes.empty() ? Strings() : lacking_on_database(catalog.session, copy_privileges()));
   if (!shapes.empty() && !has_on_server(catalog.session, {"PROCESS"})) {
     reasons.emplace_back(
         "this user lacks PROCESS on *.*, which a copy needs to wait for the snapshots that are "

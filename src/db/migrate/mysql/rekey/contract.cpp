@@ -7,6 +7,7 @@
 #include "db/migrate/mysql/rekey/keys.hpp"
 #include "db/migrate/mysql/rekey/mover.hpp"
 #include "db/migrate/mysql/rekey/old_writes.hpp"
+#include "db/migrate/mysql/rekey/rebuilds.hpp"
 #include "db/migrate/mysql/rekey/swap.hpp"
 #include "db/migrate/mysql/rekey/triggers.hpp"
 #include "db/migrate/mysql/sql.hpp"
@@ -53,15 +54,13 @@ void let_kept_integers_be_null(Draft& draft) {
           !contains(seen, ColumnName{link.table, link.column})) {
         seen.push_back({link.table, link.column});
         const Bindings bindings = catalog_bindings(link.table, link.column);
-        draft.change(
-            "let " + shown(link.column) + " be NULL", link.table,
-            {alter(link.table,
-                   {"MODIFY " + column->sql + " " + definition_of(*column, true),
-                    "MODIFY " + quote(link.twin) +
-                        fill(" {type} NULL INVISIBLE", bindings_of(draft.catalog, parent))},
-                   Effort::rebuild)},
-            {}, {}, Effort::rebuild,
-            fill("SELECT EXISTS ({column_exists} AND IS_NULLABLE = 'YES')", bindings));
+        const Strings clauses{
+            "MODIFY " + column->sql + " " + definition_of(*column, true),
+            "MODIFY " + quote(link.twin) +
+                fill(" {type} NULL INVISIBLE", bindings_of(draft.catalog, parent))};
+        rebuild(draft, "let " + shown(link.column) + " be NULL",
+                {.table = link.table, .clauses = clauses}, {}, {},
+                fill("SELECT EXISTS ({column_exists} AND IS_NULLABLE = 'YES')", bindings));
       }
     }
   }

@@ -6,6 +6,7 @@
 #include "db/migrate/mysql/rekey/bindings.hpp"
 #include "db/migrate/mysql/rekey/limits.hpp"
 #include "db/migrate/mysql/rekey/programs.hpp"
+#include "db/migrate/mysql/rekey/rebuilds.hpp"
 #include "db/migrate/mysql/sql.hpp"
 
 namespace idmill::db::migrate::mysql {
@@ -154,6 +155,9 @@ Dependents find_dependents(const Catalog& catalog, const Migration& migration) {
   // A table may have changed since `expand`, and a failed ALTER would come after the last way back.
   for (const TableName& table : migration.tables()) {
     append(found.obstacles, limits_of(catalog, migration, table));
+  }
+  for (const std::string& obstacle : obstacles_to_rebuilds(catalog, migration)) {
+    add_once(found.obstacles, obstacle);
   }
   return found;
 }

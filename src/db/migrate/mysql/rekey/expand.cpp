@@ -1,6 +1,7 @@
 #include "db/migrate/mysql/rekey/bindings.hpp"
 #include "db/migrate/mysql/rekey/mover.hpp"
 #include "db/migrate/mysql/rekey/old_writes.hpp"
+#include "db/migrate/mysql/rekey/rebuilds.hpp"
 #include "db/migrate/mysql/rekey/triggers.hpp"
 #include "db/migrate/mysql/sql.hpp"
 
@@ -39,11 +40,12 @@ void add_twins_to(Draft& draft, const TableName& table) {
       }
     }
   }
-  if (!made.empty()) {
-    const Effort effort = Catalog::adds_instantly(live) ? Effort::instant : Effort::rebuild;
-    const Strings names = each(made, [&](const Object& twin) { return shown(table, twin.name); });
-    draft.change("add " + join(names, ", "), table, {alter(table, clauses, effort)}, made, {},
-                 effort);
+  const Strings names = each(made, [&](const Object& twin) { return shown(table, twin.name); });
+  if (!made.empty() && draft.catalog.adds_instantly(live)) {
+    draft.change("add " + join(names, ", "), table, {alter(table, clauses, Effort::instant)}, made,
+                 {}, Effort::instant);
+  } else if (!made.empty()) {
+    rebuild(draft, "add " + join(names, ", "), {.table = table, .clauses = clauses}, made);
   }
 }
 

@@ -13,6 +13,7 @@
 #include "db/migrate/mysql/rekey/drift.hpp"
 #include "db/migrate/mysql/rekey/keys.hpp"
 #include "db/migrate/mysql/rekey/mover.hpp"
+#include "db/migrate/mysql/rekey/rebuilds.hpp"
 #include "db/migrate/mysql/rekey/swap.hpp"
 #include "db/migrate/mysql/sql.hpp"
 #include "db/migrate/mysql/survey.hpp"
@@ -66,21 +67,28 @@ Strings slow_work(Planner& planner, const Catalog& catalog, Migration migration)
     RekeyMover mover(catalog, migration, objects, false);
     add_actions(planner, step, mover);
     for (const Action& action : mover.draft().plan.actions) {
-      if (const auto* change = std::get_if<Change>(&action.work); change && change->is_slow()) {
-        const TableName& table = change->locks.tables[0];
+      const auto* change = std::get_if<Change>(&action.work);
+      const auto* copy = std::get_if<Later>(&action.work);
+      const bool copies = copy != nullptr && !copy->outline.empty();
+      if (copies || (change != nullptr && change->is_slow())) {
+        const TableName& table = copies ? copy->table : change->locks.tables[0];
         const double twins = catalog.table(table).rows.value_or(0) * bytes_per_twin *
                              static_cast<double>(migration.twins_in(table).size());
-        const double disk = twins + (change->effort == Effort::rebuild ? bytes[table.name] : 0);
-        sentences.push_back(
-            fmt::format("{} will {}: about {:.0f} MB of free disk, and as much in tmpdir",
-                        name_of(step), action.purpose, std::max(disk / 1e6, 1.0)));
+        const bool whole = copies || change->effort == Effort::rebuild;
+        sentences.push_back(fmt::format(
+            "{} will {}: about {:.0f} MB of free disk, and as much in {}", name_of(step),
+            action.purpose, std::max((twins + (whole ? bytes[table.name] : 0)) / 1e6, 1.0),
+            copies ? "a binary log" : "tmpdir"));
       }
     }
   }
   if (!sentences.empty()) {
-    sentences.insert(sentences.begin(),
-                     "The writes that arrive during each must fit "
-                     "innodb_online_alter_log_max_size, or it fails and can be run again.");
+    sentences.insert(
+        sentences.begin(),
+        "The writes that arrive during an index build must fit "
+        "innodb_online_alter_log_max_size, or it fails and can be run again. If they "
+        "make a rebuild fail, as an upsert can, the table is copied. A copy also needs " +
+            join(copy_privileges(), ", ") + " and PROCESS.");
   }
   return sentences;
 }

@@ -5,6 +5,7 @@
 
 #include "db/migrate/mysql/definition.hpp"
 #include "db/migrate/mysql/rekey/bindings.hpp"
+#include "db/migrate/mysql/rekey/rebuilds.hpp"
 #include "db/migrate/mysql/sql.hpp"
 
 namespace idmill::db::migrate::mysql {
@@ -280,10 +281,9 @@ void move_key(Draft& draft, const TableName& name, bool to_twins) {
     const Column& id = draft.catalog.column(name, parent->id);
     clauses.push_back("MODIFY " + id.sql + " " + definition_of(id, !to_twins));
   }
-  explain_duplicates(
-      draft.change(to_twins ? "move its primary key" : "move its primary key back", name,
-                   {alter(name, clauses, Effort::rebuild)}, made, {leaving}, Effort::rebuild),
-      name);
+  rebuild(draft, to_twins ? "move its primary key" : "move its primary key back",
+          {.table = name, .clauses = clauses, .key = each(key->columns, &Column::name)}, made,
+          {leaving});
 }
 
 std::string add_foreign_key(const Migration& migration, const schema::ForeignKey& key,

@@ -5,15 +5,15 @@
 #include "db/migrate/mysql/definition.hpp"
 #include "db/migrate/mysql/rekey/bindings.hpp"
 #include "db/migrate/mysql/rekey/keys.hpp"
+#include "db/migrate/mysql/rekey/rebuilds.hpp"
 
 namespace idmill::db::migrate::mysql {
 namespace {
 
-bool has_indexed_expression(const Table& table) {
+/// MariaDB blocks the writers for any ALTER TABLE beside such an index.
+bool has_unique_hash(const Table& table) {
   return std::ranges::any_of(table.indexes, [](const Index& index) {
-    return (index.unique && shape_of(index).find(") USING HASH") != std::string::npos) ||
-           std::ranges::any_of(index.uses,
-                               [](const Column* column) { return is_virtual(*column); });
+    return index.unique && shape_of(index).find(") USING HASH") != std::string::npos;
   });
 }
 
@@ -22,15 +22,6 @@ bool writes_shared_columns(const Migration& migration, const schema::ForeignKey&
   return writes && std::ranges::any_of(key.parent_columns, [&](const Column* column) {
            return column == nullptr || !is_replaced_integer(migration, *column);
          });
-}
-
-/// An integer that stays for other types becomes nullable, which takes a rebuild.
-bool loses_not_null(const Migration& migration, const Table& table) {
-  return std::ranges::any_of(migration.rekey().parents, [&](const Parent& parent) {
-    return std::ranges::any_of(parent.links, [&](const Link& link) {
-      return link.table == table.table_name() && link.keeps_integer && link.not_null;
-    });
-  });
 }
 
 bool has_temporal_key(const Table& table) {
@@ -60,10 +51,6 @@ std::string uncopiable_key(const Catalog& catalog, const Migration& migration, c
 }
 
 std::string unalterable(const Catalog& catalog, const Migration& migration, const Table& table) {
-  const Index* key = integer_key(migration, table);
-  const bool numbered = key != nullptr && key->uses[0]->identity != schema::Identity::none;
-  const bool rebuilt_to_drop =
-      !catalog.drops_instantly(table) || (numbered && !catalog.session.is_mariadb());
   if (table.storage_engine != "InnoDB") {
     return "is a " + table.storage_engine + " table, and only InnoDB's change online";
   }
@@ -74,16 +61,8 @@ std::string unalterable(const Catalog& catalog, const Migration& migration, cons
     return "has a VECTOR index or a key WITHOUT OVERLAPS, so it cannot change online: drop that "
            "index for the migration";
   }
-  if (has_line(table, "FULLTEXT KEY") ||
-      (has_line(table, "SPATIAL KEY") &&
-       (key != nullptr || rebuilt_to_drop || loses_not_null(migration, table)))) {
-    return "has a FULLTEXT or SPATIAL index, so a rebuild would block its writers: drop that "
-           "index for the migration";
-  }
-  if ((has_virtual_columns(table) && rebuilt_to_drop) ||
-      (catalog.session.is_mariadb() && has_indexed_expression(table))) {
-    return "has a virtual column, or an index on an expression or a hash, and this server cannot "
-           "then drop a column online";
+  if (catalog.session.is_mariadb() && has_unique_hash(table)) {
+    return "has a unique index USING HASH, so it cannot change online";
   }
   if (const Index* index = implicit_key(table);
       contains(integer_indexes(migration, table), index)) {
@@ -99,8 +78,12 @@ std::string unalterable(const Catalog& catalog, const Migration& migration, cons
 }  // namespace
 
 Strings limits_of(const Catalog& catalog, const Migration& migration, const TableName& name) {
-  const std::string why = unalterable(catalog, migration, catalog.table(name));
-  return why.empty() ? Strings() : Strings{shown(name) + " " + why};
+  const Table& table = catalog.table(name);
+  if (const std::string why = unalterable(catalog, migration, table); !why.empty()) {
+    return {shown(name) + " " + why};
+  }
+  return will_be_copied(catalog, migration, table) ? obstacles_in_table(catalog, {name})
+                                                   : Strings();
 }
 
 const Index* implicit_key(const Table& table) {

@@ -6,7 +6,7 @@
 
 namespace idmill::db::migrate::mysql {
 
-/// Why the table cannot take its ALTERs online: one sentence, or none if it can.
+/// Why the table can neither take its ALTERs online nor be copied, in sentences.
 Strings limits_of(const Catalog& catalog, const Migration& migration, const TableName& name);
 
 /// Without a primary key, InnoDB keeps the rows in the first unique index that could be one.

@@ -3,6 +3,7 @@
 #include <mysqld_error.h>
 
 #include "db/migrate/mysql/rekey/drift.hpp"
+#include "db/migrate/mysql/rekey/rebuilds.hpp"
 #include "db/migrate/mysql/rekey/triggers.hpp"
 #include "db/migrate/mysql/sql.hpp"
 
@@ -62,6 +63,10 @@ std::vector<Proof> RekeyMover::preconditions(Step step) {
 }
 
 void RekeyMover::follow_schema() {
+  settle_rebuild(draft_);
+  if (draft_.migration.past_return()) {
+    return;
+  }
   require_same_tables(draft_.catalog, draft_.migration);
   if (forget_dropped_children(draft_)) {
     draft_.save("forget the dropped tables");

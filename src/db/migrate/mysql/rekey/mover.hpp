@@ -13,7 +13,8 @@ class RekeyMover final : public Mover {
   /// With `tentative`, what this mover plans does not go into `planned`.
   RekeyMover(const Catalog& catalog, Migration& migration, Objects& planned, bool tentative)
       : copy_(tentative ? planned : Objects()),
-        draft_(catalog, migration, tentative ? copy_ : planned) {}
+        draft_(catalog, migration, tentative ? copy_ : planned),
+        first_stage_(migration.stage) {}
 
   StepDraft& draft() override { return draft_; }
   std::vector<Proof> preconditions(Step step) override;
@@ -33,6 +34,7 @@ class RekeyMover final : public Mover {
   Strings moved_columns() override;
   void prepare_to_drop() override;
   void drop_old_columns() override;
+  void swap_back() override;
   void undo() override;
 
  private:
@@ -43,6 +45,8 @@ class RekeyMover final : public Mover {
 
   Objects copy_;
   Draft draft_;
+  /// The stage at which the step found the migration.
+  Stage first_stage_;
 };
 
 }  // namespace idmill::db::migrate::mysql

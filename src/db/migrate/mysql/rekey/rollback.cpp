@@ -1,3 +1,4 @@
+#include "db/migrate/mysql/copy/copy.hpp"
 #include "db/migrate/mysql/rekey/bindings.hpp"
 #include "db/migrate/mysql/rekey/dependents.hpp"
 #include "db/migrate/mysql/rekey/keys.hpp"
@@ -87,6 +88,13 @@ Strings RekeyMover::obstacles_to_rollback() const {
     append(obstacles, users_of_twins(draft_, table));
   }
   return obstacles;
+}
+
+// A copy that an earlier `rollback` began is resumed.
+void RekeyMover::swap_back() {
+  if (first_stage_ != Stage::rolling_back && has_copy(draft_)) {
+    discard_copy(draft_);
+  }
 }
 
 void RekeyMover::undo() {

@@ -1,0 +1,93 @@
+"""A v7 in the tables that the server cannot rebuild in place."""
+
+import threading
+
+import pytest
+
+from support.killer import Killer
+from support.migration import Migration, finish, wait_until
+from support.mysql_migration import SMALL, create, dump
+
+JOINED = "SELECT name FROM items JOIN orders ON uid = order_uid ORDER BY n"
+FULLTEXT = "ALTER TABLE orders ADD FULLTEXT words (name)"
+
+
+@pytest.mark.parametrize("change", [
+    FULLTEXT,
+    "ALTER TABLE items ADD note TEXT, ADD FULLTEXT (note)",
+    "ALTER TABLE orders ADD place POINT;\nUPDATE orders SET place = POINT(id, 0.1);\n"
+    "ALTER TABLE orders MODIFY place POINT NOT NULL;\nALTER TABLE orders ADD SPATIAL KEY (place)",
+    "ALTER TABLE orders ADD size INT AS (LENGTH(name)) VIRTUAL, ADD KEY (size)",
+    "ALTER TABLE orders ADD size INT AS (LENGTH(name)), ROW_FORMAT=COMPRESSED",
+], ids=["fulltext", "fulltext child", "spatial", "indexed virtual", "compressed virtual"])
+def test_the_table_is_copied_there_and_back(idmill, copier, change):
+    create(copier, SMALL + ";\n" + change)
+    original, rows = dump(copier), copier.rows("SELECT * FROM orders")
+    migration = Migration(idmill, copier)
+    assert " will copy " in migration("plan")
+    migration.through("switch")
+    migration("rollback")
+    assert (dump(copier), copier.rows("SELECT * FROM orders")) == (original, rows)
+    migration.through("contract")
+    migration("cleanup")
+    assert copier.column(JOINED) == [*"abc"]
+    tables = dump(copier)[0]
+    assert "idmill" not in str(tables)
+    for table, definition in original[0].items():
+        assert tables[table].count(" KEY ") == definition.count(" KEY ")
+
+
+def test_a_user_who_may_not_copy_is_refused_untouched(small, db):
+    db.execute(FULLTEXT)
+    original = dump(db)
+    for step in ["plan", "expand"]:
+        small.refuses("unsupported-schema", step, naming=["PROCESS"])
+    assert dump(db) == original
+
+
+def test_rollback_discards_a_copy_that_was_interrupted(idmill, copier):
+    create(copier, SMALL + ";\n" + FULLTEXT)
+    original, migration = dump(copier), Migration(idmill, copier)
+    killer = Killer(migration)
+    while "idmill_copy_" not in str(copier.column("SHOW TRIGGERS")):
+        assert not killer.survives("expand")
+    migration("rollback")
+    assert dump(copier) == original
+
+
+def take_beside_upserts(migration, step):
+    """Returns how many upserts were made beside the step, and its messages."""
+    db, stop, made = migration.db, threading.Event(), []
+
+    def upsert(cursor):
+        while not stop.wait(0.002):
+            made.append(cursor.execute("INSERT INTO orders (name) VALUES ('1') "
+                                       "ON DUPLICATE KEY UPDATE n = n + 1"))
+
+    writer = threading.Thread(target=upsert, args=[db.connect().cursor()])
+    writer.start()
+    try:
+        wait_until(lambda: made)
+        messages = finish(migration.start(step, "--yes"))
+        assert writer.is_alive()
+    finally:
+        stop.set()
+        writer.join()
+    return len(made), messages
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("last", ["contract", "rollback"])
+def test_upserts_keep_no_step_from_ending(idmill, copier, last):
+    create(copier, """
+        CREATE TABLE orders (id INT AUTO_INCREMENT PRIMARY KEY, name VARCHAR(20) UNIQUE,
+          n INT NOT NULL DEFAULT 0);
+        INSERT INTO orders (name)
+        WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n < 99)
+        SELECT 100 * high.n + low.n FROM numbers high, numbers low""")
+    migration = Migration(idmill, copier, "--kind=v4")
+    migration.through("verify")
+    counts, messages = zip(*(take_beside_upserts(migration, step)
+                             for step in ["switch", last]))
+    assert "the rebuild in place has failed" in "".join(messages)
+    assert copier.rows("SELECT COUNT(*), SUM(n) FROM orders") == [(10000, sum(counts))]
