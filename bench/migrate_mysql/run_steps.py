@@ -106,11 +106,11 @@ def report(shop: Shop, idmill: Path) -> dict[str, bool]:
     ratio = steps["backfill"][0].seconds / copying.seconds
     delay = max(outcome.latencies_ms[-1] for outcome, _ in steps.values())
     errors = [number for outcome, _ in steps.values() for number in outcome.errors]
-    transactions = sum(len(outcome.latencies_ms) for outcome, _ in steps.values())
+    total = sum(len(outcome.latencies_ms) for outcome, _ in steps.values())
     growth = max(megabytes for _, megabytes in steps.values()) / steps["status"][1]
     return {f"backfill takes {ratio:.2f} times as long as the copy": ratio <= kind.most_time,
             f"the slowest transaction takes {delay:.0f} ms": delay <= LONGEST_DELAY_MS,
-            f"{len(errors)} of {transactions} transactions fail": set(errors) <= kind.retried_errors,
+            f"{len(errors)} of {total} transactions fail": set(errors) <= kind.retried_errors,
             f"idmill's memory is {growth:.2f} times that at rest": growth <= MOST_MEMORY_GROWTH}
 
 

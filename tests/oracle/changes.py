@@ -87,6 +87,10 @@ INNODB = [
     Row("add a view", "CREATE VIEW links AS SELECT tag, order_id FROM items", needs="same_names"),
     Row("widen a plain column", "ALTER TABLE items MODIFY note varchar(60)"),
     Row("rebuild a table", "ALTER TABLE items FORCE"),
+    Row("truncate a child", "TRUNCATE stubs", needs="bigint", changed=["stubs.order_id"],
+        before=["CREATE TABLE stubs (order_id {link_type} PRIMARY KEY, "
+                "CONSTRAINT stubbed FOREIGN KEY (order_id) REFERENCES orders (id))",
+                "INSERT INTO stubs VALUES ({orders1}), ({orders2})"], alone=True),
     Row("add a trigger", "CREATE TRIGGER counted AFTER DELETE ON orders FOR EACH ROW "
         "INSERT INTO audit VALUES (OLD.tag, 'deleted')"),
     Row("drop an index on a link", "DROP INDEX doomed ON items",

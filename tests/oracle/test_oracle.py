@@ -19,7 +19,8 @@ from oracle.trial import Harm, Trial
 LONG = bool(os.environ.get("IDMILL_LONG_TESTS"))
 SEEDS = os.environ.get("IDMILL_ORACLE_SEEDS")
 ONLY = os.environ.get("IDMILL_ORACLE_ONLY")
-SUPPORTED_KINDS = {"postgresql": KINDS, "mariadb": ["v7", "v4"], "mysql": ["v7", "v4"]}
+SUPPORTED_KINDS = {"postgresql": KINDS, "mariadb": ["v7", "v4", "bigint"],
+                   "mysql": ["v7", "v4", "bigint"]}
 LEAST_SHARE_FINISHED = 0.6
 
 

@@ -96,6 +96,8 @@ class Trial:
         users = {"owner": subject.owner(), **{role: subject.role() for role in ROLES}}
         owned = f"{control.name}.*" if "innodb" in self.case.traits else "SCHEMA public"
         control.execute(f"GRANT ALL ON {owned} TO {users['owner'].account}")
+        if "innodb" in self.case.traits:
+            control.execute(f"GRANT PROCESS ON *.* TO {users['owner'].account}")
         logins = {role: (user.user, user.password) for role, user in users.items()}
         self.subject, self.control = (Side(self.case, db, logins) for db in (subject, control))
         for side in (self.control, self.subject):

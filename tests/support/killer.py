@@ -1,6 +1,6 @@
 import threading
 
-from support.migration import Migration
+from support.migration import Migration, finish, wait_until
 from support.tripwire import Tripwire
 
 
@@ -34,3 +34,33 @@ class Killer:
         while not self.survives(step):
             kills += 1
         assert kills > 0
+
+
+class Crasher:
+    """Runs a step, and crashes its private server under every so many of its changes."""
+
+    def __init__(self, migration, stride):
+        self.migration = Migration(migration.idmill, migration.db, *migration.options,
+                                   table=migration.table)
+        self.tripwire = Tripwire(migration.db, self.trip)
+        self.migration.url = self.tripwire.url
+        self.db, self.stride, self.changes, self.crashed = migration.db, stride, 0, False
+
+    def trip(self):
+        self.changes += 1
+        if (self.changes - 1) % self.stride != 0:
+            return False
+        self.db.process.process.kill()
+        self.crashed = True
+        return True
+
+    def run(self, step):
+        self.tripwire.seen.clear()
+        self.changes = 0
+        process = self.migration.start(step, "--yes")
+        while self.crashed or process.poll() is None:
+            wait_until(lambda: self.crashed or process.poll() is not None)
+            if self.crashed:
+                self.crashed = False
+                self.db.restart(crash=True)
+        assert "lost the connection" in finish(process)
