@@ -9,7 +9,7 @@ extension_packages=(libsqlite3-dev postgresql-server-dev-all)
 python_packages=(python3-dev python3-venv)
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-psycopg python3-pymysql
-  postgresql pgbouncer mariadb-server percona-toolkit openssl sqlite3 uuid-runtime libfaketime chromium nodejs npm
+  postgresql pgbouncer mariadb-server openssl sqlite3 uuid-runtime libfaketime chromium nodejs npm
   git make binutils file dpkg-dev man-db zsh fish time
 )
 clang_packages=(clang-19 libclang-rt-19-dev)

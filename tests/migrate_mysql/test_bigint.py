@@ -95,6 +95,7 @@ def test_only_the_types_change(widen, db):
     shop = widen(SHOP, "--batch-size=100")
     before, rows = dump(db), rows_of(db)
     assert "MB of free disk" in shop("plan")
+    assert {(c["route"], c["twin"]) for c in shop.json("plan")["columns"]} == {("copy", None)}
     assert dump(db) == before
     shop.through("contract")
     shop("cleanup")
@@ -108,6 +109,7 @@ def test_only_the_types_change(widen, db):
     shop.refuses("nothing-to-migrate", "plan", naming=["already"])
 
 
+@pytest.mark.slow
 def test_oddities_are_carried_there_and_back(widen, db, mysql):
     odd = widen(ODDITIES, "--references=notes.order_id")
     clerk = mysql.role(*(f"SELECT, INSERT ON {db.name}.{name}" for name in ("orders", "sales")))
@@ -142,7 +144,9 @@ def test_a_row_that_update_ignore_skips_is_skipped_in_the_copy(widen, db):
         INSERT INTO tags VALUES (1, 1), (1, 1), (2, 2)""")
     small.through("backfill")
     db.execute("UPDATE IGNORE items SET order_id = 99", "UPDATE IGNORE items SET id = 1",
-               "UPDATE IGNORE tags SET order_id = 99", "UPDATE tags SET n = 5 LIMIT 1")
+               "UPDATE IGNORE tags SET order_id = 99", "UPDATE tags SET n = 5 LIMIT 1",
+               "UPDATE items SET n = 5")
+    assert db.rows("SHOW WARNINGS") == []
     small("verify")
 
 

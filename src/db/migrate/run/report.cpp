@@ -27,7 +27,8 @@ struct ColumnChange {
   std::string twin;
   std::string final_name;
   std::string remark;
-  bool in_place = false;
+  /// "twin", or for a column that has none, "rewrite" or "copy".
+  std::string route = "twin";
 };
 
 std::string remark_on(const Link& link) {
@@ -41,10 +42,11 @@ std::string remark_on(const Link& link) {
 std::vector<ColumnChange> column_changes(const Migration& migration) {
   std::vector<ColumnChange> changes;
   if (!migration.is_rekey()) {
+    const char* usual_route = is_by_copy(migration) ? "copy" : "twin";
     for (const Conversion& each : migration.retype().conversions) {
       changes.push_back({each.table, each.column, each.twin, each.column,
                          each.type + " becomes " + std::string(name_of(migration.kind)),
-                         each.in_place});
+                         each.in_place ? "rewrite" : usual_route});
     }
     return changes;
   }
@@ -62,8 +64,9 @@ std::vector<ColumnChange> column_changes(const Migration& migration) {
 
 Section columns_section(const Migration& migration) {
   return {"Columns", each(column_changes(migration), [](const ColumnChange& change) {
-            if (change.in_place) {
-              return shown(change.table, change.column) + " (" + change.remark + ", in place)";
+            if (change.route != "twin") {
+              return shown(change.table, change.column) + " (" + change.remark +
+                     (change.route == "copy" ? ", by copy)" : ", in place)");
             }
             return shown(change.table, change.column) + " → " + shown(change.twin) +
                    (change.final_name == change.twin ? "" : " → " + shown(change.final_name)) +
@@ -93,11 +96,12 @@ Document state_document(const Selection& selection) {
       {"passed_over", Document::array()},
       {"next", what_next(migration)}};
   for (const ColumnChange& change : column_changes(migration)) {
-    document["columns"].push_back({{"table", shown(change.table)},
-                                   {"column", change.column},
-                                   {"route", change.in_place ? "rewrite" : "twin"},
-                                   {"twin", change.in_place ? Document() : Document(change.twin)},
-                                   {"final_name", change.final_name}});
+    document["columns"].push_back(
+        {{"table", shown(change.table)},
+         {"column", change.column},
+         {"route", change.route},
+         {"twin", change.route == "twin" ? Document(change.twin) : Document()},
+         {"final_name", change.final_name}});
   }
   for (const PassedOver& passed : selection.passed_over) {
     document["passed_over"].push_back({{"table", shown(passed.table)}, {"reason", passed.reason}});

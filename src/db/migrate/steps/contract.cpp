@@ -10,7 +10,7 @@ namespace {
 /// After a retype's `switch`, the old values are in the twins.
 Strings columns_to_drop(const Migration& migration) {
   return each(migration.replaced_columns(), [&](const ColumnName& name) {
-    if (migration.is_in_place(name.table)) {
+    if (migration.is_in_place(name.table) || is_by_copy(migration)) {
       return shown(name.table, name.column) + " as its old type";
     }
     return shown(name.table, migration.is_rekey() ? name.column
@@ -63,7 +63,9 @@ void plan_contract(Planner& planner, Mover& mover) {
     mover.drop_old_columns();
   }
   mover.catch_up();
-  draft.plan.outcome.emplace_back("The old columns and the triggers are gone.");
+  draft.plan.outcome.emplace_back(is_by_copy(migration)
+                                      ? "The new types are final."
+                                      : "The old columns and the triggers are gone.");
   append(draft.plan.outcome, describe_maps(migration));
 }
 

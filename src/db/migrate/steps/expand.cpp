@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "db/migrate/steps/facts.hpp"
 #include "db/migrate/steps/steps.hpp"
 
 namespace idmill::db::migrate {
@@ -8,6 +9,11 @@ namespace {
 Strings describe_twins(const Migration& migration) {
   Strings sentences;
   for (const TableName& table : migration.tables()) {
+    if (is_by_copy(migration)) {
+      sentences.push_back(shown(table) +
+                          " has an empty copy with the new types, for `backfill` to fill.");
+      continue;
+    }
     if (migration.is_in_place(table)) {
       sentences.push_back(shown(table) + " needs no twin: `switch` will rewrite it.");
       continue;

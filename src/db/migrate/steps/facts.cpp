@@ -46,6 +46,12 @@ Strings describe_links(const LiveSchema& catalog, const Migration& migration,
 
 }  // namespace
 
+bool is_by_copy(const Migration& migration) {
+  return !migration.is_rekey() &&
+         std::ranges::any_of(migration.retype().conversions,
+                             [](const Conversion& one) { return one.twin == one.column; });
+}
+
 // Tables whose ids are made alike share a sentence.
 Strings describe_ids(const Migration& migration) {
   if (!migration.is_rekey()) {

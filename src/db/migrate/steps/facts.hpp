@@ -9,6 +9,9 @@
 
 namespace idmill::db::migrate {
 
+/// Whether a retype copies whole tables, as on MySQL. A column is then its own twin.
+bool is_by_copy(const Migration& migration);
+
 /// What the new ids carry.
 Strings describe_ids(const Migration& migration);
 /// Where each parent's map is.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "db/migrate/steps/facts.hpp"
 #include "db/migrate/steps/steps.hpp"
 
 namespace idmill::db::migrate {
@@ -85,6 +86,10 @@ std::string what_next(const Migration& migration) {
   }
   if (!migration.is_rekey() && migration.stage == Stage::verified) {
     return "Run `switch`, which gives the columns their new type.";
+  }
+  if (is_by_copy(migration) && migration.stage == Stage::switched) {
+    return "Run `contract --yes` to finish. Until then `rollback` can copy the tables back, while "
+           "the values fit the old types.";
   }
   if (!migration.is_rekey() && migration.stage == Stage::switched) {
     return "Run `contract --yes` to drop the old columns. Until then `rollback` is open, while "
