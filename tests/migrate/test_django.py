@@ -1,13 +1,13 @@
 """A Django application, in django_site, serves requests all through a migration."""
 
 import json
-import os
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from support.migration import Migration, dump, wait_until
+from support.deployments import Site
+from support.migration import Migration, dump
 from support.program import BUILD, ROOT
 
 pytestmark = pytest.mark.skipif(not (BUILD / "python" / "idmill").is_dir(),
@@ -18,63 +18,24 @@ NOTES = ["--references=store_note.object_id=store_order:{order}",
          "--references=store_note.object_id=store_customer:{customer}"]
 
 
-class Build:
-    """A running deployment, which ends at its first failed request."""
-
-    def __init__(self, db, folder, name, keys, *arguments):
+class DjangoSite(Site):
+    def deploy(self, name, keys, *arguments):
+        db = self.db
         database = {"NAME": db.name, "USER": db.user, "PASSWORD": db.password, "HOST": db.place,
                     "PORT": db.port or ""}
-        self.output, self.errors = folder / f"{name}.out", folder / f"{name}.err"
-        with self.output.open("w") as output, self.errors.open("w") as errors:
-            self.process = subprocess.Popen(
-                [ROOT / "scripts" / "python", Path(__file__).parent / "django_site" / "traffic.py",
-                 name, *arguments], stdin=subprocess.PIPE, stdout=output, stderr=errors,
-                env={**os.environ, "KEYS": keys, "DATABASE": json.dumps(database),
-                     "DJANGO_SETTINGS_MODULE": "settings", "PYTHONPATH": str(BUILD / "python")})
-        db.cleanup.enter_context(self.process)
-        db.cleanup.callback(self.process.kill)
-
-    def rounds(self):
-        assert self.process.poll() is None, self.errors.read_text()
-        return self.output.read_text().count("\n")
-
-    def stop(self):
-        """The orders that it made."""
-        self.process.stdin.close()
-        assert self.process.wait(120) == 0, self.errors.read_text()
-        return [tuple(json.loads(line)) for line in self.output.read_text().splitlines()]
-
-
-class Site:
-    def __init__(self, db, folder):
-        self.db, self.folder, self.builds, self.orders = db, folder, {}, []
-
-    def deploy(self, name, keys, *arguments):
-        self.builds[name] = Build(self.db, self.folder, name, keys, *arguments)
-        self.serve()
-
-    def retire(self, name):
-        self.orders += self.builds.pop(name).stop()
-
-    def serve(self):
-        """Waits until each build has begun and ended a round of every request."""
-        goals = {build: build.rounds() + 2 for build in self.builds.values()}
-        wait_until(lambda: all([build.rounds() >= goal for build, goal in goals.items()]))
-
-    def take(self, migration, *steps):
-        for step in steps:
-            migration(step, *["--yes"] * (step == "contract"))
-            self.serve()
+        traffic = Path(__file__).parent / "django_site" / "traffic.py"
+        self.start(name, [ROOT / "scripts" / "python", traffic, name, *arguments], KEYS=keys,
+                   DATABASE=json.dumps(database), DJANGO_SETTINGS_MODULE="settings",
+                   PYTHONPATH=str(BUILD / "python"))
 
     def assert_holds_every_order(self, key_type):
-        for name in list(self.builds):
-            self.retire(name)
+        ledger = self.ledger()
         assert sorted(self.db.rows("""
             SELECT reference, email, array_agg(sku::text ORDER BY sku) FROM store_order o
             JOIN store_customer c ON c.id = customer_id JOIN store_line ON order_id = o.id
             JOIN store_product p ON p.id = product_id
             JOIN store_note ON object_id = o.id AND text = reference
-            GROUP BY 1, 2""")) == sorted(self.orders)
+            GROUP BY 1, 2""")) == ledger
         assert self.db.column("""
             SELECT DISTINCT data_type::text FROM information_schema.columns
             WHERE table_name ~ '^store_' AND table_name !~ '_map$' AND column_name ~ '(^|_)id$'
@@ -87,7 +48,7 @@ class Site:
 def site(db, tmp_path):
     # Its first run installs Django, which may outlast any wait for a request.
     subprocess.run([ROOT / "scripts" / "python", "-c", ""], check=True)
-    site = Site(db, tmp_path)
+    site = DjangoSite(db, tmp_path)
     site.deploy("old", "integer", "--install")
     return site
 

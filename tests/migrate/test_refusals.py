@@ -140,3 +140,7 @@ def test_verify_and_switch_find_damage(small, postgresql, damage, names, backfil
     small.refuses("verification-failed", "switch", naming=names)
     if backfill_mends:
         small.through("switch", start="backfill")
+
+
+def test_binary_is_for_mariadb(small):
+    small.refuses("bad-option", "expand", "--binary", naming=["MariaDB"])
