@@ -131,8 +131,8 @@ std::vector<Section> inventory(const Catalog& catalog, const Migration& migratio
           triggers,
           publications,
           {"Ids", describe_ids(migration)},
-          own,
-          prepared_statements()};
+          prepared_statements(),
+          own};
 }
 
 Strings column_warnings(const Catalog& catalog, const Migration& migration,

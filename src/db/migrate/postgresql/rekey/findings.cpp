@@ -16,8 +16,10 @@ Strings integer_warnings(const Catalog& catalog, const Migration& migration,
   if (const Parent* parent = migration.rekey().parent_of(table)) {
     const Column& key = catalog.column(table, parent->key);
     if (key.default_value.empty() && key.identity == schema::Identity::none) {
-      list.push_back(shown(table, key.name) +
-                     " has no default, so every INSERT must give it until contract");
+      list.push_back(
+          shown(table, key.name) +
+          " has no default, so every INSERT must give it until contract. A build that knows only "
+          "UUIDs cannot: first set its default to nextval of the application's sequence");
     }
   }
   for (const auto& [column, twin] : migration.twins_in(table)) {
