@@ -49,7 +49,7 @@ class HibernateSite(Site):
                           self.db.jdbc_url + settings, schema])
 
     def assert_holds_every_order(self, key_type, key="id"):
-        ledger = [(reference, email, sku) for reference, email, skus in self.ledger() for sku in skus]
+        ledger = [(*order, sku) for *order, skus in self.ledger() for sku in skus]
         for products in ["SELECT purchase_{0}, product_sku AS sku FROM items",
                          "SELECT purchase_{0}, name AS sku FROM purchase_tags"
                          " JOIN tags ON {0} = tags_{0}"]:
@@ -76,11 +76,15 @@ def test_keys_are_widened_in_small_tables_and_a_large_one(idmill, jdbc, site):
     jdbc.execute("""
         WITH c AS (INSERT INTO customers (email) VALUES ('archive') RETURNING id),
           p AS (INSERT INTO purchases (customer_id) SELECT id FROM c RETURNING id)
-        INSERT INTO items (purchase_id, product_sku) SELECT id, 'pen' FROM p, generate_series(1, 9e4)""")
+        INSERT INTO items (purchase_id, product_sku)
+        SELECT id, 'pen' FROM p, generate_series(1, 90000)""")
     # By now pgjdbc would have prepared every statement.
     site.serve(5)
     migration = Migration(idmill, jdbc, "--all", "--kind=bigint", table=None)
-    site.take(migration, "run", "switch")
+    site.take(migration, "run")
+    assert jdbc.column("SELECT table_name::text FROM information_schema.columns"
+                       " WHERE column_name = 'idmill_id'") == ["items"]
+    site.take(migration, "switch")
     site.deploy("new", "bigint", UNPREPARED)
     site.take(migration, "contract", "cleanup")
     site.retire("old")

@@ -13,6 +13,7 @@ CREATE TABLE "Order" (
   "id" SERIAL PRIMARY KEY,
   "reference" TEXT NOT NULL,
   "status" "Status" NOT NULL DEFAULT 'OPEN',
+  "history" "Status"[] DEFAULT ARRAY['OPEN']::"Status"[],
   "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   "customerId" INTEGER NOT NULL REFERENCES "Customer" ON DELETE CASCADE ON UPDATE CASCADE);
 CREATE UNIQUE INDEX "Order_reference_key" ON "Order" ("reference");

@@ -46,16 +46,20 @@ function buy(reference, customer, skus) {
 // Finds an order by its id, updates it, and follows each of its links.
 async function packOneOfAnyBuild() {
   const orders = await prisma.order.findMany({
-    where: { status: { in: ["OPEN", "PACKED"] }, customer: { email: { in: REGULARS } } },
+    where: {
+      OR: [{ status: "OPEN" }, { status: { not: "OPEN", in: ["OPEN", "PACKED"] } }],
+      history: { has: "OPEN" },
+      customer: { email: { in: REGULARS } },
+    },
     select: { id: true, _count: { select: { items: true } } },
   });
   const { id, _count } = orders[Math.floor(Math.random() * orders.length)];
   const order = await prisma.order.update({
     where: { id },
-    data: { status: "PACKED" },
+    data: { status: "PACKED", history: { push: "PACKED" } },
     include: { customer: true, tags: true, items: { include: { product: true } } },
   });
-  assert.equal(order.status, "PACKED");
+  assert.deepEqual([order.status, order.history.at(-1)], ["PACKED", "PACKED"]);
   assert.equal(_count.items, 2);
   assert(REGULARS.includes(order.customer.email));
   assert.deepEqual(
