@@ -95,7 +95,10 @@ def test_only_the_types_change(widen, db):
     shop = widen(SHOP, "--batch-size=100")
     before, rows = dump(db), rows_of(db)
     assert "MB of free disk" in shop("plan")
-    assert {(c["route"], c["twin"]) for c in shop.json("plan")["columns"]} == {("copy", None)}
+    plan = shop.json("plan")
+    assert {(column["route"], column["twin"]) for column in plan["columns"]} == {("copy", None)}
+    assert [step["step"] for step in plan["steps"] if any(
+        action["locks"] for action in step["actions"])] == ["backfill", "switch", "rollback"]
     assert dump(db) == before
     shop.through("contract")
     shop("cleanup")

@@ -128,6 +128,9 @@ Document writes_document(const std::vector<OldWrites>& tables) {
 
 /// Empty unless the action locks a table.
 Locks locks_of(const Action& action) {
+  if (const auto* later = std::get_if<Later>(&action.work); later && !later->table.name.empty()) {
+    return {{later->table}};
+  }
   const auto* change = std::get_if<Change>(&action.work);
   return change && !change->locks.tables.empty() ? change->locks : Locks{{}, Blocks::nobody, {}};
 }
