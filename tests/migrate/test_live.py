@@ -275,7 +275,9 @@ def test_no_write_fails_while_a_key_is_widened_and_every_step_is_killed(idmill, 
 
 
 def test_a_run_that_keeps_names_resumes_after_each_kill(idmill, small, db):
-    Killer(Migration(idmill, db, "--keep-names")).run("run")
+    killer = Killer(Migration(idmill, db, "--keep-names"))
+    killer.run("run")
+    killer.run("cleanup")
     assert db.value("SELECT count(*) FROM items JOIN orders o ON o.id = order_id "
                     "AND name = 'o' || n AND pg_typeof(o.id) = 'uuid'::regtype") == 20
     assert db.value("SELECT to_regnamespace('idmill_next')") is None
