@@ -181,7 +181,7 @@ class Alteration {
     for (const ColumnName& name : needed_columns(migration)) {
       const auto before = types_before_.find(name);
       const Column* column = mover->draft().live.schema.find(name.table, name.column);
-      if (before != types_before_.end() && (!column || column->type != before->second)) {
+      if (before != types_before_.end() && (column == nullptr || column->type != before->second)) {
         add_once(faults, "its triggers need " + shown(name.table, name.column) +
                              " under that name, as " + before->second);
       }

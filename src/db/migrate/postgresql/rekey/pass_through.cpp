@@ -8,8 +8,6 @@
 namespace idmill::db::migrate::postgresql {
 namespace {
 
-using Role = NextView::Role;
-
 Strings schemas_of(const TableNames& tables) {
   Strings schemas;
   for (const TableName& table : tables) {
@@ -50,7 +48,7 @@ NextView pass_through_in(const std::string& schema, const Row& row) {
   const TableName source{schema, row[0].text()};
   return {.name = next_view(source),
           .source = source,
-          .role = row[1].boolean() ? Role::type : Role::passing};
+          .role = row[1].boolean() ? NextView::Role::type : NextView::Role::passing};
 }
 
 /// It has no defaults of its own, so that a change to its table's acts at once. Only Rails needs
@@ -120,7 +118,7 @@ void add_pass_throughs(const Draft& draft, const TableNames& changing, NextViews
                                  "does nothing on a view");
         continue;
       }
-      view.statements = view.role == Role::type
+      view.statements = view.role == NextView::Role::type
                             ? passing_type(draft, view, row[2])
                             : passing_view(draft, view, row[2].text(), for_rails);
       found.views.push_back(view);
