@@ -78,8 +78,8 @@ def main(idmill: str, scratch: Path) -> None:
     print_table_row(idmill, "scan", scratch, "ten million v4", SCANNED_IDS)
     write_orders(scratch, pick)
     print_table_row(idmill, "scan", scratch, "the orders", ORDERS)
-    for source in ("--time-from created_at", "--name-from name"):
-        print_table_row(idmill, f"stamp --column uid {source}", scratch, "the orders", None)
+    print_table_row(idmill, "stamp --column uid --time-from created_at", scratch, "the orders",
+                    None)
 
 
 if __name__ == "__main__":

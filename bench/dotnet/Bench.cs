@@ -8,7 +8,6 @@ var ids = new Guid[5000];
 (string Name, Func<Guid> Make)[] cases =
 [
     ("Uuid7.New", Uuid7.New),
-    ("Uuid7.NewSqlServer", Uuid7.NewSqlServer),
     ("Guid.CreateVersion7", Guid.CreateVersion7),
 ];
 double[] least = [.. cases.Select(_ => double.MaxValue)];

@@ -10,7 +10,6 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
@@ -26,11 +25,7 @@ public class Ids {
   private static final int BATCH = 8192;
 
   private static final Duration WARM_UP = Duration.ofSeconds(2);
-  private static final int INPUTS = 256;
   private static final NoArgGenerator JUG = Generators.timeBasedEpochGenerator();
-  private static final UUID[] IDS =
-      Stream.generate(UUID::randomUUID).limit(INPUTS).toArray(UUID[]::new);
-  private static final String[] TEXTS = Stream.of(IDS).map(Ulid::format).toArray(String[]::new);
 
   @Param public Call call;
 
@@ -41,11 +36,7 @@ public class Ids {
     V7_JUG("JUG, `timeBasedEpochGenerator()`"),
     V4_JDK("`UUID.randomUUID()`"),
     ULID_IDMILL("`Ulid.next()`"),
-    ULID_ULID_CREATOR("ulid-creator, `getUlid().toString()`"),
-    FORMAT_IDMILL("`Ulid.format(id)`"),
-    FORMAT_ULID_CREATOR("ulid-creator, `from(id).toString()`"),
-    PARSE_IDMILL("`Ulid.parse(text)`"),
-    PARSE_ULID_CREATOR("ulid-creator, `from(text).toUuid()`");
+    ULID_ULID_CREATOR("ulid-creator, `getUlid().toString()`");
 
     final String title;
 
@@ -69,11 +60,11 @@ public class Ids {
   @OperationsPerInvocation(BATCH)
   public void batch(Blackhole sink) {
     for (int i = 0; i < BATCH; i++) {
-      once(i % INPUTS, sink);
+      once(sink);
     }
   }
 
-  private void once(int input, Blackhole sink) {
+  private void once(Blackhole sink) {
     switch (call) {
       case V7_IDMILL -> sink.consume(Uuid7.next());
       case V7_UUID_CREATOR -> sink.consume(UuidCreator.getTimeOrderedEpoch());
@@ -81,12 +72,6 @@ public class Ids {
       case V4_JDK -> sink.consume(UUID.randomUUID());
       case ULID_IDMILL -> sink.consume(Ulid.next());
       case ULID_ULID_CREATOR -> sink.consume(UlidCreator.getUlid().toString());
-      case FORMAT_IDMILL -> sink.consume(Ulid.format(IDS[input]));
-      case FORMAT_ULID_CREATOR ->
-          sink.consume(com.github.f4b6a3.ulid.Ulid.from(IDS[input]).toString());
-      case PARSE_IDMILL -> sink.consume(Ulid.parse(TEXTS[input]));
-      case PARSE_ULID_CREATOR ->
-          sink.consume(com.github.f4b6a3.ulid.Ulid.from(TEXTS[input]).toUuid());
       default -> throw new AssertionError(call);
     }
   }
