@@ -275,21 +275,26 @@ def test_the_command_of_a_finding_ends_it(audit, postgresql):
     assert set(audit(postgresql)) == {("sequence-exhaustion", "s", None)}
 
 
-def test_the_command_of_a_narrow_link_ends_it(audit, postgresql):
-    keyed_table(postgresql, "orders", "bigint", [1, 2])
-    postgresql.execute(
-        'CREATE TABLE lines ("Order" int REFERENCES orders, n int, PRIMARY KEY ("Order", n))',
+@pytest.mark.parametrize("engine", ["postgresql", "mysql"])
+def test_the_command_of_a_narrow_link_ends_it(audit, request, engine):
+    server = request.getfixturevalue(engine)
+    keyed_table(server, "orders", "bigint", [1, 2])
+    order = server.quote("Order_id")
+    # MySQL allows no foreign key that is narrower than its parent.
+    key = "REFERENCES orders" if server.engine == "postgresql" else ""
+    server.execute(
+        f"CREATE TABLE parts ({order} int {key}, n int, PRIMARY KEY ({order}, n))",
         "CREATE TABLE notes (id int PRIMARY KEY, order_id int, item_type text, item_id int)",
-        "INSERT INTO notes VALUES (1, 2, 'Order', 1)")
+        "INSERT INTO parts VALUES (1, 1)", "INSERT INTO notes VALUES (1, 2, 'Order', 1)")
 
     def commands():
         return {key[1:]: finding["command"] for key, finding in
-                audit(postgresql, notes=True).items() if key[0] == "narrow-link"}
+                audit(server, notes=True).items() if key[0] == "narrow-link"}
 
     found = commands()
-    assert set(found) == {("lines", "Order"), ("notes", "order_id"), ("notes", "item_id")}
-    assert "--table public.notes --column order_id --kind bigint" in found["notes", "order_id"]
-    env = {**os.environ, "URL": postgresql.url, "PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
+    assert set(found) == {("parts", "Order_id"), ("notes", "order_id"), ("notes", "item_id")}
+    assert found["notes", "order_id"].endswith(".notes --column order_id --kind bigint")
+    env = {**os.environ, "URL": server.url, "PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
     for command in found.values():
         subprocess.run(command + " --yes --reorder-columns", shell=True, env=env, check=True)
     assert commands() == {}

@@ -14,13 +14,16 @@ bool needs_no_quotes(std::string_view name) {
          name.find_first_of("0123456789") != 0;
 }
 
+bool can_be_migrated(const Table& table) {
+  return !table.forced_row_security &&
+         (table.storage_engine.empty() || table.storage_engine == "InnoDB");
+}
+
 /// A migration starts from the primary key that the other columns refer to.
 bool can_start_migration(const Column* column) {
   const Table& table = *column->table;
   return column->parents.empty() && table.primary_key() == std::vector{column} &&
-         table.above.empty() && table.below.empty() && !table.partitioned &&
-         !table.forced_row_security &&
-         (table.storage_engine.empty() || table.storage_engine == "InnoDB");
+         table.above.empty() && table.below.empty() && !table.partitioned && can_be_migrated(table);
 }
 
 std::string command_for(const Table& table, const std::string& more, std::string_view kind) {
@@ -56,8 +59,11 @@ std::string widening_command(const Database& database, const Column& link) {
   while (!table->above.empty()) {
     table = table->above[0];
   }
-  if (database.engine() != Engine::postgresql || link.most >= bigint_max || link.generated ||
-      table->forced_row_security || table->find(link.name) == nullptr) {
+  // MySQL copies a table by its key.
+  const bool fits_engine = database.engine() == Engine::postgresql ||
+                           (database.engine() != Engine::sqlite && !table->primary_key().empty());
+  if (!fits_engine || !can_be_migrated(*table) || link.most >= bigint_max || link.generated ||
+      table->find(link.name) == nullptr) {
     return {};
   }
   return command_for(*table,

@@ -40,11 +40,11 @@ floor(extract(epoch FROM {time}) * 1000)::bigint
 
 -- name: mint_body
 BEGIN
-  IF TG_OP = 'INSERT' THEN
-    IF NEW.{id} IS NULL THEN
-      NEW.{id} := set_config({minted} || pg_trigger_depth(), ({new_id})::text, true)::uuid;
-      {note_insert};
-    END IF;
+  IF TG_OP = 'INSERT' AND NEW.{id} IS NULL THEN
+    NEW.{id} := set_config({minted} || pg_trigger_depth(), ({new_id})::text, true)::uuid;
+    {note_insert};
+    RETURN NEW;
+  ELSIF TG_OP = 'INSERT' THEN
     RETURN NEW;
   END IF;
   IF NEW.{key} <> OLD.{key} THEN
@@ -100,6 +100,14 @@ DECLARE
   given_key bigint;
   given_id uuid;
 BEGIN
+  -- The usual case, in the fewest steps.
+  IF NEW.{twin} IS NULL AND TG_OP = 'INSERT'{and_our_type} THEN
+    {note_insert};
+    SELECT p.{id} INTO NEW.{twin} FROM {parent} p WHERE p.{key} = NEW.{old} FOR KEY SHARE;
+    IF FOUND THEN
+      RETURN NEW;
+    END IF;
+  END IF;
   IF TG_ARGV[0] = 'named' THEN
     -- The statement names both halves, and sets one to NULL beside the other's present value.
     IF NEW.{old} IS NULL THEN
@@ -108,14 +116,6 @@ BEGIN
     NEW.{twin} := OLD.{twin};
     RETURN NEW;
   END IF;{other_types}{defaulted}
-  -- The usual case, in the fewest steps.
-  IF NEW.{twin} IS NULL AND TG_OP = 'INSERT' THEN
-    {note_insert};
-    SELECT p.{id} INTO NEW.{twin} FROM {parent} p WHERE p.{key} = NEW.{old} FOR KEY SHARE;
-    IF FOUND THEN
-      RETURN NEW;
-    END IF;
-  END IF;
 
   -- Of a pair that an UPDATE half changes, the changed half counts.
   IF TG_OP = 'UPDATE' THEN

@@ -28,7 +28,7 @@ std::string new_id(const Migration& migration, const Parent& parent, std::string
 
 Bindings polymorphic_bindings(const Migration& migration, const Link& link, const Bindings& names) {
   if (link.type_column.empty()) {
-    return {{"other_types", ""}, {"or_retyped", ""}};
+    return {{"other_types", ""}, {"or_retyped", ""}, {"and_our_type", ""}};
   }
   Strings followed;
   for (const Parent& parent : migration.rekey().parents) {
@@ -42,7 +42,8 @@ Bindings polymorphic_bindings(const Migration& migration, const Link& link, cons
                                              {"type_value", literal(link.type_value)},
                                              {"followed_types", literals(followed)}};
   return {{"other_types", "\n" + statement("other_types", bindings)},
-          {"or_retyped", " OR " + statement("retyped", bindings)}};
+          {"or_retyped", " OR " + statement("retyped", bindings)},
+          {"and_our_type", fill(" AND NEW.{type}::text = {type_value}", bindings)}};
 }
 
 Strings link_functions(const Draft& draft, const Parent& parent, const Link& link) {
