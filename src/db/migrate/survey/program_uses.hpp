@@ -76,8 +76,6 @@ class ProgramUses {
   bool is_checked(const Program& program) const;
 
  private:
-  class Reading;
-
   bool is_twin(const Column& column) const;
 
   const LiveSchema& catalog_;
