@@ -2,7 +2,7 @@
 -- causes no serialization failure, outlasts a rollback, and is not published to subscribers.
 
 -- name: this_second
-floor(date_part('epoch', clock_timestamp()))::bigint
+floor(date_part('epoch', clock_timestamp()))
 
 -- name: create_clock
 DROP SEQUENCE IF EXISTS {private};
@@ -13,7 +13,7 @@ SELECT setval({sequence}, {start});
 
 -- name: clocks
 -- The present second; then the name, value and owner of each sequence of the schema $1 that is named like $2.
-SELECT {this_second}, sequencename, last_value, sequenceowner
+SELECT {this_second}::bigint, sequencename, last_value, sequenceowner
 FROM (SELECT) AS one_row LEFT JOIN pg_sequences
   ON schemaname = $1 AND length(sequencename) = length($2::text) AND starts_with(sequencename, left($2::text, -12))
 
@@ -33,7 +33,7 @@ IF {is_new_second} THEN
       IF {counts} THEN
         {begin_note};
         BEGIN
-          PERFORM setval({integers_clock}, {this_second});
+          PERFORM setval({integers_clock}, {this_second}::bigint);
         {clock_is_gone};
         END;
       END IF;
@@ -56,13 +56,13 @@ IF {is_new_second} THEN
             given := true;
           END;
           IF given THEN
-            PERFORM setval({integers_clock}, {this_second});
+            PERFORM setval({integers_clock}, {this_second}::bigint);
           ELSIF {by_new_build} THEN
             NULL;
           ELSIF current_query() ~* {by_old_build} THEN
-            PERFORM setval({integers_clock}, {this_second});
+            PERFORM setval({integers_clock}, {this_second}::bigint);
           ELSE
-            PERFORM setval({keyless_clock}, {this_second});
+            PERFORM setval({keyless_clock}, {this_second}::bigint);
           END IF;
         {clock_is_gone};
         END;
@@ -75,6 +75,6 @@ current_query() ~* {twin_pattern}
 -- This function has a search path of its own, so only the locks show that the statement went through the
 -- published view. Reading them is slow, so a connection that has done so is trusted for ten seconds.
 (CASE WHEN to_regclass({view}) IS NULL THEN false
-            WHEN current_setting('idmill.uses_views', true) = ({this_second} / 10)::text THEN true
+            WHEN current_setting('idmill.uses_views', true) = ({this_second}::bigint / 10)::text THEN true
             WHEN EXISTS (SELECT FROM pg_locks l WHERE l.pid = pg_backend_pid() AND l.relation = to_regclass({view}))
-            THEN set_config('idmill.uses_views', ({this_second} / 10)::text, false) IS NOT NULL END)
+            THEN set_config('idmill.uses_views', ({this_second}::bigint / 10)::text, false) IS NOT NULL END)

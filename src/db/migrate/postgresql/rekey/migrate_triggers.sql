@@ -16,16 +16,22 @@ ALTER FUNCTION {function}() OWNER TO {owner}
 coalesce(current_setting('idmill.backfill', true), '') = ''
 
 -- name: v7_at
+{v7_at_as_text}::uuid
+
+-- name: v7_at_as_text
 -- A v4's text from its 16th character on is the 74 random bits and the variant that a v7 needs.
-(lpad(to_hex({millisecond}), 12, '0') || '7' || substr(gen_random_uuid()::text, 16))::uuid
+(lpad(to_hex({millisecond}), 12, '0') || '7' || substr(gen_random_uuid()::text, 16))
 
 -- name: increasing_v7
+{increasing_v7_as_text}::uuid
+
+-- name: increasing_v7_as_text
 -- The 12 bits after the time count parts of a millisecond. A setting remembers the last count, so
 -- each id of a connection is greater than the one before.
 (overlay(lpad(to_hex(set_config('idmill.last_tick', greatest(
     floor(extract(epoch FROM clock_timestamp()) * 4096000)::bigint,
     nullif(current_setting('idmill.last_tick', true), '')::bigint + 1)::text, false)::bigint), 15, '0')
-  PLACING '7' FROM 13 FOR 0) || substr(gen_random_uuid()::text, 20))::uuid
+  PLACING '7' FROM 13 FOR 0) || substr(gen_random_uuid()::text, 20))
 
 -- name: millisecond_of
 floor(extract(epoch FROM {time}) * 1000)::bigint
@@ -41,7 +47,7 @@ floor(extract(epoch FROM {time}) * 1000)::bigint
 -- name: mint_body
 BEGIN
   IF TG_OP = 'INSERT' AND NEW.{id} IS NULL THEN
-    NEW.{id} := set_config({minted} || pg_trigger_depth(), ({new_id})::text, true)::uuid;
+    NEW.{id} := set_config({minted} || pg_trigger_depth(), {new_id_as_text}, true)::uuid;
     {note_insert};
     RETURN NEW;
   ELSIF TG_OP = 'INSERT' THEN
@@ -51,7 +57,7 @@ BEGIN
     {note_update};
   END IF;
   -- An upsert that gave no id would set the one just made for the row that was not inserted.
-  IF NEW.{id} IS NULL OR NEW.{id}::text = current_setting({minted} || pg_trigger_depth(), true) THEN
+  IF NEW.{id} IS NULL OR NEW.{id} = nullif(current_setting({minted} || pg_trigger_depth(), true), '')::uuid THEN
     NEW.{id} := coalesce(OLD.{id}, {late_id});
   ELSIF {frozen} AND NEW.{id} <> OLD.{id} THEN
     RAISE integrity_constraint_violation USING MESSAGE = {frozen_message};

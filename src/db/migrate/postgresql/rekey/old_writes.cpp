@@ -126,7 +126,7 @@ Strings create_clocks(const Draft& draft, bool late_only) {
         "create_clock", draft.private_table(sequence) +
                             Bindings{{"sequence", literal(sequence)},
                                      {"purpose", literal(purpose)},
-                                     {"start", late ? fill("-{this_second}", {}) : "0"}}));
+                                     {"start", late ? fill("-{this_second}::bigint", {}) : "0"}}));
   }
   return statements;
 }

@@ -21,9 +21,10 @@ std::string if_dated(const Parent& parent, std::string_view row, std::string_vie
               bindings);
 }
 
-std::string new_id(const Migration& migration, const Parent& parent, std::string_view row) {
-  return migration.kind == Target::v4 ? fresh_id(migration.kind)
-                                      : if_dated(parent, row, "{v7_at}", fresh_id(migration.kind));
+std::string new_id_as_text(const Migration& migration, const Parent& parent, std::string_view row) {
+  return migration.kind == Target::v4
+             ? "gen_random_uuid()::text"
+             : if_dated(parent, row, "{v7_at_as_text}", statement("increasing_v7_as_text"));
 }
 
 Bindings polymorphic_bindings(const Migration& migration, const Link& link, const Bindings& names) {
@@ -107,7 +108,7 @@ std::string old_millisecond(const Migration& migration, const Parent& parent,
 
 std::string old_id(const Migration& migration, const Parent& parent, std::string_view row) {
   if (migration.rekey().undated_time == 0) {
-    return new_id(migration, parent, row);
+    return "(" + new_id_as_text(migration, parent, row) + ")::uuid";
   }
   return fill(
       "coalesce((SELECT o.id FROM {order} o WHERE o.key = {row}.{key}), {v7_at})",
@@ -124,7 +125,7 @@ std::string mint_function(const Draft& draft, const Parent& parent, bool order_i
   const bool waits = migration.rekey().undated_time != 0 && !order_is_ready;
   const Bindings bindings{{"frozen", sql_boolean(frozen)},
                           {"frozen_message", literal(message)},
-                          {"new_id", new_id(migration, parent, "NEW")},
+                          {"new_id_as_text", new_id_as_text(migration, parent, "NEW")},
                           {"late_id", waits ? "NULL" : old_id(migration, parent, "NEW")}};
   return define_function(draft, "mint", "mint_body",
                          bindings_of(parent) + bindings + write_notes(draft, parent));
