@@ -72,8 +72,7 @@ void ProgramNames::note_variable(std::size_t i) {
                         : std::vector<const Column*>();
   if (!like.empty()) {
     like_keys_[name_at(i)] = like[0];
-  } else if (tokens_[i + 1].is("uuid") ||
-             (tokens_[i + 1].is("binary") && tokens_[i + 3] == "16")) {
+  } else if (tokens_[i + 1].is("uuid") || (tokens_[i + 1].is("binary") && tokens_[i + 3] == "16")) {
     key_variables_.insert(name_at(i));
   } else if (is_any(tokens_[i + 1],
                     {"int", "integer", "int2", "int4", "int8", "tinyint", "smallint", "mediumint",
@@ -82,7 +81,8 @@ void ProgramNames::note_variable(std::size_t i) {
   }
 }
 
-std::vector<const Column*> ProgramNames::columns_among(const Tables& tables, const std::string& name) {
+std::vector<const Column*> ProgramNames::columns_among(const Tables& tables,
+                                                       const std::string& name) {
   std::vector<const Column*> columns;
   for (const Table* table : tables) {
     for (const Column& column : table->columns) {
@@ -94,10 +94,10 @@ std::vector<const Column*> ProgramNames::columns_among(const Tables& tables, con
   return columns;
 }
 
-std::vector<const Column*> ProgramNames::changing_among(const Tables& tables, const std::string& name) const {
+std::vector<const Column*> ProgramNames::changing_among(const Tables& tables,
+                                                        const std::string& name) const {
   std::vector<const Column*> columns = columns_among(tables, name);
-  std::erase_if(columns,
-                [&](const Column* column) { return !known_.changing.contains(column); });
+  std::erase_if(columns, [&](const Column* column) { return !known_.changing.contains(column); });
   return columns;
 }
 
@@ -148,15 +148,14 @@ void ProgramNames::note_reference(std::size_t i) {
 bool ProgramNames::is_key(std::size_t last) const {
   const auto found = mentions_.find(last);
   return found == mentions_.end() ? tokens_[last - 1] != "." && tokens_[last].is_name() &&
-                                          key_variables_.contains(name_at(last))
-                                    : found->second.is_sure;
+                                        key_variables_.contains(name_at(last))
+                                  : found->second.is_sure;
 }
 
 std::vector<const Column*> ProgramNames::columns_in_strings() const {
   std::vector<const Column*> found;
-  if (std::ranges::none_of(tokens_, [](const sql::Token& token) {
-        return is_any(token, {"execute", "prepare"});
-      })) {
+  if (std::ranges::none_of(
+          tokens_, [](const sql::Token& token) { return is_any(token, {"execute", "prepare"}); })) {
     return found;
   }
   Tables tables = named_;

@@ -29,8 +29,8 @@ std::size_t ProgramPhrases::opening(std::size_t i) const {
 
 std::string ProgramPhrases::phrase_at(std::size_t first, std::size_t last) const {
   std::string phrase;
-  for (std::size_t i = first - std::min<std::size_t>(first, 3);
-       i <= last + 3 && i < tokens_.size(); ++i) {
+  for (std::size_t i = first - std::min<std::size_t>(first, 3); i <= last + 3 && i < tokens_.size();
+       ++i) {
     phrase.append(!phrase.empty() && tokens_[i].start > tokens_[i - 1].end() ? " " : "")
         .append(tokens_[i].text.substr(0, 40));
   }
@@ -97,7 +97,8 @@ Destination ProgramPhrases::destination_of(std::size_t first, std::size_t last) 
     if (!passes_on) {
       const std::vector<std::size_t> items = items_of(open);
       const auto later = std::ranges::upper_bound(items, first);
-      return {names_.name_at(open - 1), static_cast<std::size_t>(later - items.begin()), items.size()};
+      return {names_.name_at(open - 1), static_cast<std::size_t>(later - items.begin()),
+              items.size()};
     }
     first = open;
   }
@@ -141,7 +142,8 @@ bool ProgramPhrases::is_passed_on(std::size_t first, std::size_t last) const {
   bool may_use_alias = false;
   for (std::size_t i = last + 1; i < tokens_.size(); ++i) {
     may_use_alias = may_use_alias || is_any(tokens_[i], {"having", "order"});
-    if (may_use_alias && names_.name_at(i) == alias && tokens_[i - 1] != "." && tokens_[i + 1] != ".") {
+    if (may_use_alias && names_.name_at(i) == alias && tokens_[i - 1] != "." &&
+        tokens_[i + 1] != ".") {
       return false;
     }
   }
@@ -153,8 +155,7 @@ bool ProgramPhrases::keeps_meaning(std::size_t first, std::size_t last) const {
   const bool tests_null = next.is("is") && bounds_operand(tokens_[first - 1]) &&
                           tokens_[tokens_[last + 2].is("not") ? last + 3 : last + 2].is("null");
   const bool is_counted =
-      next == ")" &&
-      tokens_[tokens_[first - 1].is("distinct") ? first - 3 : first - 2].is("count");
+      next == ")" && tokens_[tokens_[first - 1].is("distinct") ? first - 3 : first - 2].is("count");
   if (tests_null || is_counted || (next == "%" && tokens_[last + 2].is("type")) ||
       is_grouped_by(first, last) || pairs_keys(first)) {
     return true;

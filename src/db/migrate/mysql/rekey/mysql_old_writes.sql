@@ -28,16 +28,18 @@ SELECT EXISTS (SELECT 1 FROM {record} WHERE clock = {clock})
 -- name: clock_values
 SELECT clock, IF(MAX(written) > 0, MAX(written), MIN(written)) FROM {record} GROUP BY clock
 
+-- name: is_due
+-- A connection notes its first three writes of each second: a single note would be lost with a
+-- transaction that is rolled back and retried. The variable holds the second, and below it that count.
+NOT {counter} <=> UNIX_TIMESTAMP() * 4 + 3
+
 -- name: note_write
--- The variable holds the second, and below it a count. A connection notes only the first, second, third,
--- fifth, ninth … write of each second: one note would be lost if its transaction were rolled back and retried.
-SET {counter} = GREATEST(IFNULL({counter}, 0) + 1, UNIX_TIMESTAMP() << 20);
-IF BIT_COUNT({counter} & 0xFFFFF) < 2 THEN
   BEGIN
     DECLARE idmill_clock CHAR(12) CHARACTER SET ascii DEFAULT {clock};
     DECLARE idmill_slot, idmill_tries INT DEFAULT 0;
     -- The write goes on without the record, or if a prepared XA transaction has the row.
-    DECLARE EXIT HANDLER FOR 1146, 1205 BEGIN END;{reconsider}
+    DECLARE EXIT HANDLER FOR 1146, 1205 BEGIN END;
+    SET {counter} = IF({counter} DIV 4 <=> UNIX_TIMESTAMP(), {counter} + 1, UNIX_TIMESTAMP() * 4 + 1);{reconsider}
     REPEAT
       SET idmill_slot = (CONNECTION_ID() + 97 * idmill_tries) % {slots}, idmill_tries = idmill_tries + 1;
       IF GET_LOCK(CONCAT_WS(' ', 'idmill', CRC32(DATABASE()), idmill_clock, idmill_slot), 0) THEN
@@ -46,7 +48,6 @@ IF BIT_COUNT({counter} & 0xFFFFF) < 2 THEN
       END IF;
     UNTIL idmill_tries >= 32 END REPEAT;
   END;
-END IF;
 
 -- name: update_clock
 UPDATE {record} r SET r.written = UNIX_TIMESTAMP() WHERE r.clock = idmill_clock AND r.slot = idmill_slot;
@@ -56,19 +57,24 @@ UPDATE {record} r SET r.written = UNIX_TIMESTAMP() WHERE r.clock = idmill_clock 
 SET STATEMENT innodb_snapshot_isolation = OFF FOR {update_clock}
 
 -- name: note_inserted_link
-IF NEW.{old} <> IFNULL({default}, 0) AND IFNULL(NEW.{twin} = {nil}, TRUE) AND {is_ours} THEN
-{note}
+IF {is_due} AND IFNULL(NEW.{twin} = {nil}, TRUE) AND NEW.{old} <> IFNULL({default}, 0) AND {is_ours} THEN
+{note_write}
 END IF;
 
 -- name: note_updated_link
-IF NOT NEW.{old} <=> OLD.{old} AND {is_ours}
+IF NOT NEW.{old} <=> OLD.{old} AND {is_ours} AND {is_due}
     AND (NEW.{twin} <=> OLD.{twin} OR (NEW.{old} <> IFNULL({default}, 0) AND IFNULL(NEW.{twin} = {nil}, TRUE))) THEN
-{note}
+{note_write}
+END IF;
+
+-- name: note_new_parent
+IF {is_due} THEN
+{note_write}
 END IF;
 
 -- name: note_updated_key
-IF NEW.{key} <> OLD.{key} THEN
-{note}
+IF NEW.{key} <> OLD.{key} AND {is_due} THEN
+{note_write}
 END IF;
 
 -- name: returns_integer

@@ -40,7 +40,7 @@ std::map<std::string, std::int64_t> stored_clocks(Session& session, const TableN
   return values;
 }
 
-Bindings note_bindings(const Draft& draft, const WriteClock& counted) {
+Bindings counted_as(const Draft& draft, const WriteClock& counted) {
   Bindings bindings{{"record", quote(clock_table(draft.migration).name)},
                     {"counter", "@idmill_" + clock_key(counted)},
                     {"clock", literal(clock_key({counted.table, WriteKind::integers}))},
@@ -95,14 +95,14 @@ void add_clocks(Draft& draft, const std::vector<WriteClock>& clocks, const std::
 
 }  // namespace
 
-std::string integers_note(const Draft& draft, const TableName& table) {
-  return statement("note_write", note_bindings(draft, {table, WriteKind::integers}));
+Bindings note_bindings(const Draft& draft, const TableName& table) {
+  return counted_as(draft, {table, WriteKind::integers});
 }
 
 // With kept names no new build can run yet, so every insert is the old build's.
 std::string new_parent_note(const Draft& draft, const Parent& parent) {
   const WriteClock keyless{parent.table, WriteKind::keyless};
-  Bindings bindings = bindings_of(draft.catalog, parent) + note_bindings(draft, keyless);
+  Bindings bindings = bindings_of(draft.catalog, parent) + counted_as(draft, keyless);
   if (!draft.migration.keeps_names()) {
     bindings["integers_clock"] = bindings.at("clock");
     bindings["keyless_clock"] = literal(clock_key(keyless));
@@ -111,7 +111,7 @@ std::string new_parent_note(const Draft& draft, const Parent& parent) {
     bindings["reconsider"] =
         draft.session.is_mariadb() ? "\n" + statement("returns_integer", bindings) : "";
   }
-  return statement("note_write", bindings);
+  return statement("note_new_parent", bindings);
 }
 
 void create_clocks(Draft& draft) {

@@ -8,9 +8,9 @@
 
 namespace idmill::db::migrate::mysql {
 
-/// The block of a trigger that notes a write of the table by integers alone.
-std::string integers_note(const Draft& draft, const TableName& table);
-/// The same for a parent that is inserted without a UUID.
+/// For the note_… templates, which note a write of the table by integers alone.
+Bindings note_bindings(const Draft& draft, const TableName& table);
+/// The block of a trigger that notes a parent which is inserted without a UUID.
 std::string new_parent_note(const Draft& draft, const Parent& parent);
 
 /// Makes the clocks of the tables that have no triggers yet.

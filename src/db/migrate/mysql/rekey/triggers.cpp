@@ -139,7 +139,8 @@ class TriggerWriter {
     for (const Parent& parent : migration_.rekey().parents) {
       for (const Link& link : parent.links) {
         if (link.table == table_ && is_among(which, parent, link)) {
-          Bindings bindings = bindings_of(catalog_, parent, link, "NEW");
+          Bindings bindings =
+              bindings_of(catalog_, parent, link, "NEW") + note_bindings(draft_, table_);
           // A foreign key's own check gives the same error as the look-up would.
           const bool isolated = link.timing == Timing::never &&
                                 !catalog_.session.setting("innodb_snapshot_isolation").empty();
@@ -148,7 +149,6 @@ class TriggerWriter {
                 statement(isolated ? "find_unisolated" : "find",
                           bindings + Bindings{{"sought", statement("parents_" + half, bindings)}});
           }
-          bindings["note"] = integers_note(draft_, table_);
           bindings["uuid_writes"] = migration_.rekey().uuid_writes ? "TRUE" : "FALSE";
           bindings["twin_alone"] = statement(
               migration_.rekey().uuid_writes ? "take_integer" : "refuse_twin_alone", bindings);
@@ -205,8 +205,7 @@ class TriggerWriter {
     add("BEFORE INSERT", "BEGIN\n" + join(on_insert, "\n") + "\nEND");
     Strings on_update = clear_defaults();
     if (parent_) {
-      const Bindings bindings =
-          bindings_of(catalog_, *parent_) + Bindings{{"note", integers_note(draft_, table_)}};
+      const Bindings bindings = bindings_of(catalog_, *parent_) + note_bindings(draft_, table_);
       append(on_update, {statement("keep_id", bindings), statement("note_updated_key", bindings)});
     }
     append(on_update, for_links("note_updated_link"));
