@@ -67,7 +67,7 @@ def test_rollback_works_while_the_values_fit(narrow, db):
     original = dump(db)
     narrow.through("switch")
     last = db.value(WRITE)
-    db.execute("INSERT INTO orders OVERRIDING SYSTEM VALUE VALUES (NULL, 'big', 3000000000)")
+    db.execute("INSERT INTO orders (name, id) OVERRIDING SYSTEM VALUE VALUES ('big', 3000000000)")
     narrow.refuses("values-do-not-fit", "rollback", naming=["3000000000"])
     assert narrow.stage() == "switched"
     db.execute("DELETE FROM orders WHERE name = 'big'")
