@@ -79,12 +79,12 @@ def test_a_table_catches_up_with_its_wide_parents(idmill, db, key, more, also):
 
 
 @pytest.mark.parametrize("key", ["int", "bigint"])
-def test_a_link_is_widened_on_its_own(idmill, db, key):
+def test_a_link_is_widened_on_its_own(idmill, db, key, twins):
     db.execute(LEFT_BEHIND.format(key=f"{key} PRIMARY KEY", more=""),
                "CREATE TABLE parts (line_id int REFERENCES lines)",
                "CREATE TABLE notes AS SELECT 1 AS line_id")
     before, original = wide_columns(db), dump(db)
-    lines = Migration(idmill, db, "--kind", "bigint", table="lines")
+    lines = Migration(idmill, db, "--kind", "bigint", table="lines", twins=twins)
     lines.refuses("unsupported-schema", "run", "--column=user_id", naming=["migrate public.users"])
     lines.refuses("not-found", "run", "--column=nothing")
     lines("run", "--column=order_id")

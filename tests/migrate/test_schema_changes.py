@@ -128,7 +128,7 @@ def test_a_view_may_hand_a_whole_row_to_a_function(idmill, db, options):
         INSERT INTO orders (name) VALUES ('first');
         CREATE FUNCTION shout(o orders) RETURNS text LANGUAGE sql AS 'SELECT upper(o.name)';
         CREATE VIEW loud AS SELECT id, shout(orders) FROM orders""")
-    migration = Migration(idmill, db, *options)
+    migration = Migration(idmill, db, *options, twins=True)
     assert migration.json("plan")["obstacles"] == []
     migration("run", "--yes")
     assert db.column("SELECT shout FROM loud JOIN orders USING (id)") == ["FIRST"]
@@ -157,7 +157,8 @@ def test_a_link_whose_tables_refer_to_different_parents_is_refused(small, db, be
     small.refuses("unsupported-schema", "expand", naming=["public.notes_1", "public.users"])
 
 
-def test_a_table_below_keeps_its_own_default(small, db):
+def test_a_table_below_keeps_its_own_default(small, db, twins):
+    small.twins = twins
     db.execute("""
         CREATE TABLE notes (order_id int NOT NULL DEFAULT 1 REFERENCES orders, meant int);
         CREATE TABLE notes_own () INHERITS (notes);

@@ -91,13 +91,13 @@ def test_an_upsert_without_an_id_keeps_the_rows_own(small, db, last):
     assert db.value("SELECT count(DISTINCT uid) FROM orders WHERE id > 20") == 2
 
 
-def test_a_line_feed_in_a_columns_name_runs_nothing(idmill, db):
+def test_a_line_feed_in_a_columns_name_runs_nothing(idmill, db, twins):
     key, link = (db.quote(f"{stem}\n; DROP TABLE kept; --") for stem in ["id", "order_id"])
     db.execute(f"""CREATE TABLE kept (); CREATE TABLE orders ({key} serial PRIMARY KEY);
         CREATE TABLE items ({link} int REFERENCES orders); CREATE INDEX ON items ({link});
         INSERT INTO orders DEFAULT VALUES; INSERT INTO items VALUES (1)""")
     for kind in ["bigint", "v7"]:
-        migration = Migration(idmill, db, "--kind", kind, "--keep-names")
+        migration = Migration(idmill, db, "--kind", kind, "--keep-names", twins=twins)
         migration("plan", "--sql")
         migration("run", "--yes")
     assert db.value(f"SELECT count(*) FROM items JOIN orders ON {key} = {link}") == 1
