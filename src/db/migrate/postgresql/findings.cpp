@@ -32,7 +32,7 @@ constexpr std::string_view all_together =
     "validate.";
 
 constexpr auto step_risks = std::to_array<StepRisks>({
-    {Step::expand, "ACCESS EXCLUSIVE on one table at a time, briefly.",
+    {Step::expand, "ACCESS EXCLUSIVE on one table at a time, or the tables of a cycle, briefly.",
      "prepared SELECT * and RETURNING *, INSERT … SELECT *, triggers that use NEW.*, "
      "functions that list the columns of the table's row type, and COPY without a column list."},
     {Step::backfill,

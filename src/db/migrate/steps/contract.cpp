@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "db/migrate/steps/facts.hpp"
@@ -63,9 +64,11 @@ void plan_contract(Planner& planner, Mover& mover) {
     mover.drop_old_columns();
   }
   mover.catch_up();
-  draft.plan.outcome.emplace_back(is_by_copy(migration)
-                                      ? "The new types are final."
-                                      : "The old columns and the triggers are gone.");
+  const bool had_no_twins = std::ranges::all_of(migration.tables(), [&](const TableName& table) {
+    return is_by_copy(migration) || migration.is_in_place(table);
+  });
+  draft.plan.outcome.emplace_back(had_no_twins ? "The new types are final."
+                                               : "The old columns and the triggers are gone.");
   append(draft.plan.outcome, describe_maps(migration));
 }
 

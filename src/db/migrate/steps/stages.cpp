@@ -92,8 +92,8 @@ std::string what_next(const Migration& migration) {
            "the values fit the old types.";
   }
   if (!migration.is_rekey() && migration.stage == Stage::switched) {
-    return "Run `contract --yes` to drop the old columns. Until then `rollback` is open, while "
-           "the values fit them.";
+    return "Run `contract --yes` to finish, and drop any old columns. Until then `rollback` is "
+           "open, while the values fit the old types.";
   }
   if (!migration.postgresql.published.empty() && migration.stage == Stage::verified) {
     return "Deploy the UUID build, with the views first on its search path, or their schema as its "
