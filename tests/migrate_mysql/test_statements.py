@@ -106,7 +106,7 @@ def test_a_guarded_trigger_fires_once_for_a_transaction_with_an_older_snapshot(s
             cursor.execute("UPDATE orders SET name = %s WHERE id = 1", [updates])
             updates += 1
         except pymysql.Error as error:
-            assert error.args[0] in (1020, 1213, 1412)
+            assert error.args[0] in (159, 1020, 1213, 1412)
         cursor.execute("COMMIT")
     finish(process)
     assert db.value("SELECT COUNT(*) FROM audit") == updates

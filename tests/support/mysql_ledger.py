@@ -23,7 +23,7 @@ CLERKS = 3
 NUMBERS = range(1, 151)
 BROKEN_RULES = {1062, 1451, 1452}
 # The errors that the manual tells an application to retry. For 1452, see `answer`.
-RETRIED = {1213, 1412, 1452}
+RETRIED = {159, 1213, 1412, 1452}
 SERVER_IS_DOWN = {0, 2003, 2006, 2013}
 
 # <orders> and <items> are the key of one of the clerk's rows or, if that is missing, of no row.

@@ -32,8 +32,8 @@ public final class Shop {
   private static final List<String> SKUS = List.of("ink", "nib", "pen");
   private static final List<String> REGULARS = List.of("ada", "bo", "cy");
 
-  /** A deadlock and a changed table definition, which the runbook says to retry on MariaDB. */
-  private static final Set<Integer> RETRIED_ERRORS = Set.of(1213, 1412);
+  /** The runbook says to retry these on MariaDB: a deadlock, or a snapshot older than an index. */
+  private static final Set<Integer> RETRIED_ERRORS = Set.of(159, 1213, 1412);
 
   @Entity(name = "Customer")
   @Table(name = "customers")

@@ -42,13 +42,13 @@ constexpr auto step_risks = std::to_array<StepRisks>({
      "writes it can get a deadlock (1213), and must retry."},
     {Step::backfill,
      "one batch of rows at a time, and metadata locks to build indexes or guard triggers.",
-     "a transaction whose snapshot is older than a new index can get error 1412, and one that "
-     "writes "
+     "a transaction whose snapshot is older than a new index can get error 1412 or 159, and one "
+     "that writes "
      "a row just filled gets 1020 under innodb_snapshot_isolation. Both must retry."},
     {Step::verify, "each child's metadata lock, briefly, to replace its triggers.", "nothing."},
     {Step::switch_key, twice,
      "tools that read the primary key from the catalog; code that relies on the order of rows "
-     "without ORDER BY; a transaction older than a rebuild (1412)."},
+     "without ORDER BY; a transaction older than a rebuild (1412 or 159)."},
     {Step::contract, twice,
      "whatever names an integer column, or uses LAST_INSERT_ID(); SELECT * and an INSERT without a "
      "column list, which now have UUIDs."},
