@@ -39,9 +39,9 @@ def timer_of(statement: str) -> timeit.Timer:
     names = {name: importlib.import_module(name) for name in ["uuid", *PEERS]}
     function = statement.removeprefix("str(").partition("(")[0]
     if "." not in function:
-        return timeit.Timer(statement, SETUP, time.thread_time, names)
+        return timeit.Timer(statement, SETUP, time.perf_counter, names)
     return timeit.Timer(statement.replace(function, "function"), f"{SETUP}function = {function}",
-                        time.thread_time, names)
+                        time.perf_counter, names)
 
 
 def nanoseconds(statements: list[str], calls: int | None = None,

@@ -13,7 +13,6 @@
 namespace idmill::detail::avx2 {
 namespace {
 
-using x86::load16;
 using x86::load16_twice;
 using x86::load32;
 
