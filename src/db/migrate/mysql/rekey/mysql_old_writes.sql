@@ -57,7 +57,7 @@ UPDATE {record} r SET r.written = UNIX_TIMESTAMP() WHERE r.clock = idmill_clock 
 SET STATEMENT innodb_snapshot_isolation = OFF FOR {update_clock}
 
 -- name: note_inserted_link
-IF {is_due} AND IFNULL(NEW.{twin} = {nil}, TRUE) AND NEW.{old} <> IFNULL({default}, 0) AND {is_ours} THEN
+IF {is_due} AND NEW.{old} <> IFNULL({default}, 0) THEN
 {note_write}
 END IF;
 

@@ -94,20 +94,27 @@ END IF
 -- the transaction's snapshot, so an INSERT goes without: it may be an upsert that is about to wait
 -- for a lock, and what is read after that must be fresh.
 IF IFNULL(NEW.{id} = {nil}, TRUE) THEN
-  BEGIN
-    DECLARE idmill_kept {type};
-    DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
-    IF {is_numbered} AND NOT @idmill_inserting <=> {this_statement} THEN
-      SELECT c.{id} INTO idmill_kept FROM {parent} c WHERE c.{key} = NEW.{key} AND NOT {unfilled};
-    END IF;
-    SET NEW.{id} = IFNULL(idmill_kept, {new_id});
-    SET @idmill_minted = HEX(NEW.{id});
-  END;
+  IF {is_numbered} THEN
+    BEGIN
+      DECLARE idmill_kept {type};
+      DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
+      IF NOT @idmill_inserting <=> {this_statement} THEN
+        SELECT c.{id} INTO idmill_kept FROM {parent} c WHERE c.{key} = NEW.{key} AND NOT {unfilled};
+      END IF;
+      SET NEW.{id} = IFNULL(idmill_kept, {new_id});
+    END;
+    {remember_offer};
+  ELSE
+    SET NEW.{id} = {new_id};
+  END IF;
+  SET @idmill_minted = HEX(NEW.{id});
 {note}
+ELSEIF {is_numbered} OR NOT UNHEX(HEX(NEW.{id})) <=> UNHEX(@idmill_minted) THEN
+  {remember_offer};
 END IF;
-IF {is_numbered} OR NOT UNHEX(HEX(NEW.{id})) <=> UNHEX(@idmill_minted) THEN
-  SET @idmill_offer = {this_statement}, @idmill_key = NEW.{key}, @idmill_id = HEX(NEW.{id});
-END IF;
+
+-- name: remember_offer
+SET @idmill_offer = {this_statement}, @idmill_key = NEW.{key}, @idmill_id = HEX(NEW.{id})
 
 -- name: keep_id
 -- An upsert offers the id that was made for the row that it could not insert.
@@ -177,7 +184,15 @@ ELSE
 END IF;
 
 -- name: insert_link
-IF {is_ours} THEN
+-- The usual case comes first, in the fewest steps.
+IF NEW.{old} IS NOT NULL AND IFNULL(NEW.{twin} = {nil}, TRUE) AND {is_ours} THEN
+{note_inserted_link}
+  BEGIN
+    DECLARE idmill_found {type};
+    {find_id}
+    SET NEW.{twin} = IF(idmill_found <> {nil}, idmill_found, IFNULL(NEW.{twin}, {empty}));
+  END;
+{else_if_ours}
 {complete_pair}
 END IF;
 

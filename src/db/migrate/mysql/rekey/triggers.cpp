@@ -149,6 +149,8 @@ class TriggerWriter {
                 statement(isolated ? "find_unisolated" : "find",
                           bindings + Bindings{{"sought", statement("parents_" + half, bindings)}});
           }
+          bindings["else_if_ours"] =
+              link.type_column.empty() ? "ELSE" : fill("ELSEIF {is_ours} THEN", bindings);
           bindings["uuid_writes"] = migration_.rekey().uuid_writes ? "TRUE" : "FALSE";
           bindings["twin_alone"] = statement(
               migration_.rekey().uuid_writes ? "take_integer" : "refuse_twin_alone", bindings);
@@ -199,7 +201,6 @@ class TriggerWriter {
   void write_syncs() {
     Strings on_insert = clear_defaults();
     append(on_insert, parent_ ? Strings{mint()} : Strings());
-    append(on_insert, for_links("note_inserted_link"));
     append(on_insert, for_links("insert_link"));
     append(on_insert, for_links("insert_placeholder", Links::not_null));
     add("BEFORE INSERT", "BEGIN\n" + join(on_insert, "\n") + "\nEND");
