@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 
+#include "db/interrupt.hpp"
 #include "db/migrate/model/names.hpp"
 #include "db/migrate/model/stored.hpp"
 #include "db/migrate/mysql/catalog.hpp"
@@ -167,6 +169,7 @@ bool Session::try_change(const Change& change, unsigned attempt) {
     connection_->set("lock_wait_timeout",
                      std::to_string(std::llround(std::ceil(options_.lock_timeout.count()))));
   }
+  const auto start = std::chrono::steady_clock::now();
   bool begun = false;
   try {
     const LockWatch watch(*watcher_, connection_->query_value("SELECT CONNECTION_ID()").text(),
@@ -189,6 +192,10 @@ bool Session::try_change(const Change& change, unsigned attempt) {
     return false;
   }
   reset();
+  // Those who queued behind the lock must get through before the next, or their waits add up.
+  if (change.statements.front().starts_with("LOCK ")) {
+    pause_for(std::min<Seconds>(std::chrono::steady_clock::now() - start, options_.lock_timeout));
+  }
   return true;
 }
 
