@@ -81,7 +81,7 @@ def test_a_replica_ends_equal_after_a_kill_at_every_change(idmill, pair, control
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind, steps", [
-    ("bigint", STEPS[:4]), *[("bigint", STEPS[:2]), ("v7", STEPS[:4])] * LONG])
+    ("bigint", STEPS[:2]), *[("bigint", STEPS[:4]), ("v7", STEPS[:4])] * LONG])
 def test_a_rollback_is_killed_at_every_change(idmill, copier, control, kind, steps):
     trial = Trial(idmill, copier, control, kind)
     for step in steps:

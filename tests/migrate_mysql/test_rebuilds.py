@@ -2,12 +2,14 @@
 
 import threading
 
+import pymysql
 import pytest
 
 from support.killer import Killer
 from support.migration import Migration, finish, wait_until
 from support.mysql_migration import SMALL, create, dump
 
+DEADLOCK = 1213
 JOINED = "SELECT name FROM items JOIN orders ON uid = order_uid ORDER BY n"
 FULLTEXT = "ALTER TABLE orders ADD FULLTEXT words (name)"
 
@@ -61,8 +63,11 @@ def take_beside_upserts(migration, step):
 
     def upsert(cursor):
         while not stop.wait(0.002):
-            made.append(cursor.execute("INSERT INTO orders (name) VALUES ('1') "
-                                       "ON DUPLICATE KEY UPDATE n = n + 1"))
+            try:
+                made.append(cursor.execute("INSERT INTO orders (name) VALUES ('1') "
+                                           "ON DUPLICATE KEY UPDATE n = n + 1"))
+            except pymysql.OperationalError as error:
+                assert error.args[0] == DEADLOCK
 
     writer = threading.Thread(target=upsert, args=[db.connect().cursor()])
     writer.start()
@@ -89,5 +94,6 @@ def test_upserts_keep_no_step_from_ending(idmill, copier, last):
     migration.through("verify")
     counts, messages = zip(*(take_beside_upserts(migration, step)
                              for step in ["switch", last]))
-    assert "the rebuild in place has failed" in "".join(messages)
+    # MariaDB logs a write only when it commits, so its rebuild in place goes through.
+    assert copier.engine == "mariadb" or "the rebuild in place has failed" in "".join(messages)
     assert copier.rows("SELECT COUNT(*), SUM(n) FROM orders") == [(10000, sum(counts))]

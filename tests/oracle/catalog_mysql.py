@@ -37,7 +37,7 @@ def catalog(side):
     found = {tuple(key): str(facts)
              for sql in OTHER_OBJECTS for *key, facts in side.admin.rows(sql)}
     for name, kind in side.admin.rows("SHOW FULL TABLES"):
-        definition = side.admin.rows(f"SHOW CREATE TABLE {name}")[0][1]
+        definition = side.admin.rows(f"SHOW CREATE TABLE `{name}`")[0][1]
         found |= ({("view", name, ""): definition} if kind == "VIEW"
                   else table_parts(name, definition))
     return {key: facts.replace(f"`{side.admin.name}`.", "") for key, facts in found.items()}

@@ -110,7 +110,7 @@ class Trial:
 
     def migrate(self):
         for step in self.case.steps:
-            if code := self.take(step):
+            if code := self.take_after_changes(step):
                 self.give_up(step)
                 return f"{step}: {code}"
             if code := self.change_schema(step):
@@ -131,6 +131,13 @@ class Trial:
         if not stuck:
             self.write()
         self.compare("switch", last=not stuck)
+
+    def take_after_changes(self, step):
+        """A copy that the user's DDL has outdated is refused, until `backfill` makes it anew."""
+        code = self.take(step)
+        if code and {"innodb", "retype"} <= self.case.traits and "`backfill`" in self.log[-1]:
+            return self.take("backfill") or self.take(step)
+        return code
 
     def take(self, step):
         """Returns the code of a refusal, which must have changed nothing."""
