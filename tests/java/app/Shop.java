@@ -24,9 +24,8 @@ import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
 
 /**
- * A shop that serves its own requests, as tests/support/deployments.py describes. Each build has its
- * own superclass Keyed, which holds the id. The arguments are the build's name, the JDBC URL, and
- * the value of hibernate.hbm2ddl.auto.
+ * A shop that serves its own requests, as tests/support/deployments.py describes. Each build has
+ * its own superclass Keyed, which holds the id.
  */
 public final class Shop {
   private static final List<String> SKUS = List.of("ink", "nib", "pen");
@@ -95,10 +94,12 @@ public final class Shop {
     this.factory = factory;
   }
 
+  /** Takes the build's name, the JDBC URL, and the value of hibernate.hbm2ddl.auto. */
   public static void main(String[] arguments) throws InterruptedException {
     Configuration configuration =
         new Configuration()
-            .addAnnotatedClasses(Customer.class, Purchase.class, Item.class, Tag.class, Product.class)
+            .addAnnotatedClasses(
+                Customer.class, Purchase.class, Item.class, Tag.class, Product.class)
             .setProperty("hibernate.connection.url", arguments[1])
             .setProperty("hibernate.hbm2ddl.auto", arguments[2]);
     try (SessionFactory factory = configuration.buildSessionFactory()) {
@@ -208,7 +209,8 @@ public final class Shop {
   private static void packOneOfAnyBuild(Session session, String packer) {
     List<Object> ids =
         session
-            .createSelectionQuery("select id from Purchase where customer.email in ?1", Object.class)
+            .createSelectionQuery(
+                "select id from Purchase where customer.email in ?1", Object.class)
             .setParameterList(1, REGULARS)
             .getResultList();
     Purchase purchase = session.find(Purchase.class, ids.get(new Random().nextInt(ids.size())));
