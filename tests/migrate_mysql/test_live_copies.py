@@ -10,7 +10,7 @@ import pytest
 
 from support.killer import Crasher, Killer
 from support.migration import STEPS, Migration
-from support.mysql_ledger import RETRIED, SERVER_IS_DOWN, Office
+from support.mysql_ledger import RENUMBERING, RETRIED, SERVER_IS_DOWN, WRITES, Office
 from support.mysql_migration import UUIDS, catch_up, contents, dump
 from support.servers import MysqlDatabase
 
@@ -32,7 +32,9 @@ class Trial:
         self.db, self.kind = db, kind
         self.migration = Migration(idmill, db, f"--kind={kind}", "--guard-triggers",
                                    "--batch-size=40")
-        self.office = Office(db, control, FULLTEXT * (kind == "v7"), **office)
+        # A v7's backfill can miss a row whose key changes under it, and `verify` then refuses.
+        writes = WRITES + [RENUMBERING] * (kind == "bigint")
+        self.office = Office(db, control, FULLTEXT * (kind == "v7"), writes, **office)
         self.original = dump(db)
 
     def take(self, steps, run=None):

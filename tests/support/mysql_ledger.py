@@ -82,8 +82,8 @@ class Clerk(threading.Thread):
         self.dice, self.ledger, self.failure = random.Random(number), [], None
         self.start()
 
-    def statement(self, names):
-        sql = self.dice.choice(WRITES + [RENUMBERING] * (names is INTEGERS))
+    def statement(self):
+        sql = self.dice.choice(self.office.writes)
         mine = self.dice.sample(NUMBERS[self.number::CLERKS], 3)
         return re.sub("#", lambda _: str(mine.pop()), re.sub(r"<(\w+)>", r"<\1 #>", sql))
 
@@ -91,7 +91,7 @@ class Clerk(threading.Thread):
         try:
             while not self.office.closing:
                 names = self.office.names
-                statements = [self.statement(names) for _ in range(self.dice.randint(1, 3))]
+                statements = [self.statement() for _ in range(self.dice.randint(1, 3))]
                 self.ledger.append(list(zip(statements, self.commit(statements, names))))
                 time.sleep(0.05)
         except Exception as error:
@@ -131,12 +131,12 @@ class Clerk(threading.Thread):
 class Office:
     """Makes the shop in `db` and in `control`, and writes the first until `check`."""
 
-    def __init__(self, db, control, more_sql=(), bearable=RETRIED):
+    def __init__(self, db, control, more_sql, writes, bearable=RETRIED):
         self.db, self.control, self.engine, self.bearable = db, control, db.engine, bearable
         for shop in (db, control):
             create(shop, BUSY_SHOP)
             shop.execute(*more_sql)
-        self.names, self.closing, self.errors = INTEGERS, False, Counter()
+        self.writes, self.names, self.closing, self.errors = writes, INTEGERS, False, Counter()
         self.clerks = [Clerk(self, number) for number in range(CLERKS)]
         db.cleanup.callback(self.close)
 
