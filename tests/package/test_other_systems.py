@@ -33,7 +33,7 @@ def test_homebrew_s_keg_only_libraries_are_found(tmp_path):
         pkg_check_modules(clients REQUIRED {" ".join(f"{module}=999" for module in kegs)})""")
     options = {"env": {"HOMEBREW_PREFIX": str(tmp_path)}, "cwd": tmp_path}
     cmake("-B", "mac", "-DAPPLE=ON", **options)
-    assert "999" in cmake.fails(1, "-B", "linux", **options)
+    assert "was not found" in cmake.fails(1, "-B", "linux", **options)
 
 
 def test_a_mac_gets_the_formulae_that_it_lacks(tmp_path):
