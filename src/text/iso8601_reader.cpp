@@ -109,7 +109,8 @@ class TimeReader {
 
 }  // namespace
 
-std::optional<PreciseTime> read_iso8601(std::string_view text) noexcept {
+// `stamp` reads a time for each row. Inlined whole, the reader keeps its state in registers.
+[[gnu::flatten]] std::optional<PreciseTime> read_iso8601(std::string_view text) noexcept {
   return TimeReader(text).read();
 }
 

@@ -91,4 +91,4 @@ def test_help_and_suggestions_reach_the_db_commands(idmill):
 @needs_db
 def test_the_lab_takes_the_same_names(idmill):
     report = json.loads(idmill("db", "lab", "--keys=uuid4,UUIDv7-text", "--rows=10", "--json"))
-    assert list(report["results"]) == ["v4", "v7-text"]
+    assert [result["key"] for result in report["results"]] == ["v4", "v7-text"]
