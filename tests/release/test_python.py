@@ -106,7 +106,8 @@ def test_a_wheel_logs_in_to_mysql_8_with_its_own_libraries(installed):
                                                     env={"LD_DEBUG": "libs"})
         database.drop()
     assert result.returncode == 0, result.stdout
-    loaded = re.findall(r"calling init: (\S+)", result.stderr.rpartition("/bin/idmill\n")[2])
+    after_python = result.stderr.partition("transferring control: idmill\n")[2]
+    loaded = re.findall(r"calling init: (\S+)", after_python)
     assert any(path.endswith("caching_sha2_password.so") for path in loaded)
     everywhere = r"/(ld-linux.*|lib(c|m|z|resolv|gcc_s|stdc\+\+)\.so[.\d]*)$"
     assert [path for path in loaded
