@@ -24,13 +24,13 @@ def install_tarball(folder):
 
 
 def install_deb(folder):
-    """Into a root of its own. apt says whether the system could meet its dependencies."""
+    """Unpacks it into a root of its own. apt says whether its dependencies could be met."""
     deb = download("idmill_{}_*.deb")
     assert "libpq5" in Program("dpkg-deb")("--field", deb, "Depends")
     assert f"Inst idmill ({VERSION} " in Program("apt-get")("install", "--simulate", deb)
     (folder / "var/lib/dpkg").mkdir(parents=True)
-    Program("dpkg")(f"--root={folder}", f"--log={folder}/log", "--force-depends,not-root,bad-path",
-                    "--install", deb)
+    Program("dpkg")(f"--root={folder}", f"--log={folder}/log", "--force-not-root,bad-path",
+                    "--unpack", deb)
     return folder / "usr"
 
 
@@ -47,7 +47,7 @@ def test_a_native_package_has_every_part(install, tmp_path_factory, tmp_path):
                    cwd=tmp_path)
     assert Program(tmp_path / "a.out")() == f"{VERSION}\n"
     assert_is_v7(Program("sqlite3")("-cmd", f".load {prefix}/lib/sqlite3/idmill", ":memory:",
-                                    "SELECT uuid7()"))
+                                    "SELECT hex(uuid7())"))
     for name in ("share/man/man1/idmill.1", "share/idmill/idmill.html"):
         assert f"idmill {VERSION}" in (prefix / name).read_text()
     assert f"Version: {VERSION}\n" in (library.parent / "pkgconfig/idmill.pc").read_text()
