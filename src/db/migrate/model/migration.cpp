@@ -124,6 +124,16 @@ std::vector<ColumnName> Migration::replaced_columns() const {
   return columns;
 }
 
+std::vector<ColumnName> Migration::kept_columns() const {
+  std::vector<ColumnName> columns;
+  for_each_pair(*this, [&](const TwinPair& pair) {
+    if (pair.stays) {
+      add_once(columns, ColumnName{pair.table, pair.column});
+    }
+  });
+  return columns;
+}
+
 Strings Migration::added_to(const TableName& table) const {
   Twins twins = twins_in(table);
   for_each_pair(*this, [&](const TwinPair& pair) {

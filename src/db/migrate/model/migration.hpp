@@ -219,6 +219,8 @@ struct Migration {
   bool has_twin(const ColumnName& name) const { return twins_in(name.table).contains(name.column); }
   /// The columns that give way to their twins.
   std::vector<ColumnName> replaced_columns() const;
+  /// The integers that outlast `contract`, for rows of other types.
+  std::vector<ColumnName> kept_columns() const;
   /// The twins that `expand` adds to the table. One that was there before is not among them.
   Strings added_to(const TableName& table) const;
 };

@@ -22,12 +22,12 @@ Strings integer_warnings(const Catalog& catalog, const Migration& migration,
           "UUIDs cannot: first set its default to nextval of the application's sequence");
     }
   }
-  for (const auto& [column, twin] : migration.twins_in(table)) {
-    if (!migration.replaced_in(table).contains(column)) {
+  for (const auto& [holder, column] : migration.kept_columns()) {
+    if (holder == table) {
       list.push_back(
           shown(table, column) +
           " stays for the other types, and new rows may leave it NULL. Its indexes get copies on " +
-          shown(twin));
+          shown(migration.twins_in(table).at(column)));
     }
   }
   if (migration.keeps_names()) {

@@ -39,23 +39,11 @@ void add_indexes_of(const Column& integer, const Twins& twins, KeptIndexes& foun
   }
 }
 
-Columns kept_integers(const Migration& migration) {
-  Columns kept;
-  for (const TableName& table : migration.tables()) {
-    for (const auto& [column, twin] : migration.twins_in(table)) {
-      if (!migration.replaced_in(table).contains(column)) {
-        kept.push_back({table, column});
-      }
-    }
-  }
-  return kept;
-}
-
 }  // namespace
 
 KeptIndexes kept_indexes(const Catalog& catalog, const Migration& migration) {
   KeptIndexes found;
-  for (const auto& [table, column] : kept_integers(migration)) {
+  for (const auto& [table, column] : migration.kept_columns()) {
     for (const Column* copy : schema::copies_of(catalog.column(table, column))) {
       add_indexes_of(*copy, migration.twins_in(table), found);
     }
@@ -66,7 +54,7 @@ KeptIndexes kept_indexes(const Catalog& catalog, const Migration& migration) {
 Strings readers_of_kept_integers(const Catalog& catalog, const Migration& migration,
                                  const KeyUses& uses) {
   Strings obstacles;
-  for (const ColumnName& name : kept_integers(migration)) {
+  for (const ColumnName& name : migration.kept_columns()) {
     const std::string twin = migration.twins_in(name.table).at(name.column);
     const auto judge = [&](const std::string& title, const std::string& definition) {
       const sql::Tokens tokens(definition, sql::Dialect::postgresql);
