@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "api/words.hpp"
+#include "text/lowered.hpp"
 
 namespace idmill::api {
 
 std::string field_of_option(std::string_view option) {
-  std::string name = lowered(option.substr(option.starts_with("--") ? 2 : 0));
+  std::string name = detail::lowered(option.substr(option.starts_with("--") ? 2 : 0));
   std::ranges::replace(name, '-', '_');
   return name;
 }

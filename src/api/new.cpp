@@ -10,6 +10,7 @@
 #include "api/nanoid_doubts.hpp"
 #include "families/family.hpp"
 #include "idmill/any_generators.hpp"
+#include "text/lowered.hpp"
 
 namespace idmill::api {
 namespace {
@@ -113,7 +114,7 @@ Result<Uuid> read_namespace(std::string_view word) {
                                                         {"oid", namespaces::oid},
                                                         {"x500", namespaces::x500}});
   // uuidgen spells these @dns.
-  const std::string bare = lowered(word.substr(word.starts_with('@') ? 1 : 0));
+  const std::string bare = detail::lowered(word.substr(word.starts_with('@') ? 1 : 0));
   for (const auto& [name, id] : known) {
     if (bare == name) {
       return id;

@@ -10,6 +10,7 @@
 #include "idmill/unix_time.hpp"
 #include "platform/platform.hpp"
 #include "text/iso8601.hpp"
+#include "text/lowered.hpp"
 #include "text/symbols.hpp"
 #include "text/written_numbers.hpp"
 
@@ -88,7 +89,7 @@ std::optional<double> seconds_in(std::string_view unit) {
   if (unit == "M") {
     return std::nullopt;
   }
-  std::string word = lowered(unit);
+  std::string word = detail::lowered(unit);
   if (word.size() > 2 && word.ends_with('s')) {
     word.pop_back();
   }
@@ -143,14 +144,6 @@ Result<double> read_amount(std::string_view number) {
 
 }  // namespace
 
-std::string lowered(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) {
-    c = detail::ascii_lower(c);
-  }
-  return lower;
-}
-
 Timestamp time_now() { return to_timestamp(detail::system_time()); }
 
 Result<std::uint64_t> read_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
@@ -181,7 +174,7 @@ Result<PreciseTime> read_time(std::string_view text) {
   if (const auto time = detail::read_iso8601(text)) {
     return *time;
   }
-  if (lowered(text) == "now") {
+  if (detail::lowered(text) == "now") {
     return detail::system_time();
   }
   return is_not(text, "a time: " + detail::time_fault(text));

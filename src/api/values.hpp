@@ -36,8 +36,6 @@ Result<std::chrono::duration<double>> read_duration(std::string_view text);
 /// The same, or zero: 0s, or 0 alone.
 Result<std::chrono::duration<double>> read_duration_or_zero(std::string_view text);
 
-std::string lowered(std::string_view text);
-
 inline Timestamp to_timestamp(PreciseTime time) {
   return std::chrono::floor<std::chrono::milliseconds>(time);
 }

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "text/iso8601.hpp"
+#include "text/lowered.hpp"
 
 namespace idmill::api {
 namespace {
@@ -65,7 +66,7 @@ Json growth_json(const Growth& growth) {
                {"per_week", growth.per(std::chrono::weeks(1))},
                {"per_year", growth.per(year)}};
   for (const ColumnOutlook& outlook : growth.outlooks) {
-    json[lowered(outlook.type)] = {
+    json[detail::lowered(outlook.type)] = {
         {"limit", outlook.limit},
         {"years_left", outlook.left ? Json(*outlook.left / year) : Json()},
         {"runs_out", or_null(outlook.runs_out)}};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "api/values.hpp"
+#include "text/lowered.hpp"
 #include "text/symbols.hpp"
 
 namespace idmill::api {
@@ -33,7 +34,7 @@ constexpr auto other_names = std::to_array<OtherName>({
 
 /// "nanoid" for "Nano ID", "nano-id" and "NANO_ID".
 std::string bare_letters(std::string_view text) {
-  std::string letters = lowered(text);
+  std::string letters = detail::lowered(text);
   std::erase_if(letters, [](char c) { return c == '-' || c == '_' || c == ' '; });
   return letters;
 }

@@ -7,6 +7,7 @@
 
 #include "analysis/column_names.hpp"
 #include "idmill/detail/scalar_text.hpp"
+#include "text/lowered.hpp"
 
 namespace idmill::detail {
 namespace {
@@ -80,8 +81,7 @@ KeyClaim claim_of(const ColumnCandidate& column, const TableTraits& traits) {
 }
 
 bool name_has_any(const ColumnCandidate& column, std::initializer_list<std::string_view> parts) {
-  std::string name(column.name);
-  std::ranges::transform(name, name.begin(), ascii_lower);
+  const std::string name = lowered(column.name);
   return std::ranges::any_of(
       parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
 }

@@ -1,10 +1,11 @@
 #include "api/tables/table_fields.hpp"
+#include "text/lowered.hpp"
 
 namespace idmill::api {
 namespace {
 
 Result<char> read_separator(std::string_view text) {
-  if (lowered(text) == "tab" || text == "\\t") {
+  if (detail::lowered(text) == "tab" || text == "\\t") {
     return '\t';
   }
   if (text.size() != 1 || text.find_first_of("\"\r\n") != std::string_view::npos) {

@@ -10,6 +10,7 @@
 #include "api/values.hpp"
 #include "idmill/detail/scalar_text.hpp"
 #include "text/iso8601.hpp"
+#include "text/lowered.hpp"
 #include "text/symbols.hpp"
 
 namespace idmill::api {
@@ -47,9 +48,10 @@ bool take_word(std::string_view& text, std::string_view lower) {
 
 /// The place, from 1, of the name whose first three letters or more come next. Otherwise 0.
 int take_name(std::string_view& text, std::span<const std::string_view> listed) {
-  const std::string word = lowered({text.begin(), std::ranges::find_if_not(text, [](char c) {
-                                      return detail::is_ascii_lower(c) || detail::is_ascii_upper(c);
-                                    })});
+  const std::string word =
+      detail::lowered({text.begin(), std::ranges::find_if_not(text, [](char c) {
+                         return detail::is_ascii_lower(c) || detail::is_ascii_upper(c);
+                       })});
   const auto name = std::ranges::find_if(
       listed, [&](std::string_view each) { return word.size() >= 3 && each.starts_with(word); });
   if (name == listed.end()) {

@@ -7,6 +7,7 @@
 
 #include "db/audit/fixes.hpp"
 #include "db/audit/rule.hpp"
+#include "text/lowered.hpp"
 
 namespace idmill::db::auditing {
 namespace {
@@ -97,8 +98,7 @@ std::string uuid_function_of(const Column& column) {
   constexpr auto makers = std::to_array<std::string_view>(
       {"gen_random_uuid", "uuid", "uuid4", "uuid_generate_v1", "uuid_generate_v4", "uuid_v4",
        "uuid_v7", "uuidv4", "uuidv7"});
-  std::string text = column.default_value;
-  std::ranges::transform(text, text.begin(), detail::ascii_lower);
+  std::string text = detail::lowered(column.default_value);
   std::erase_if(text, [](char c) { return c == '(' || c == ')'; });
   for (const std::string_view cast : {"::text", "::character varying", "::bpchar"}) {
     text.resize(text.size() - (text.ends_with(cast) ? cast.size() : 0));

@@ -7,19 +7,16 @@
 
 #include "db/schema/catalog.hpp"
 #include "storage/engines.hpp"
+#include "text/lowered.hpp"
 
 namespace idmill::db::schema {
 namespace {
 
-std::string sqlite_folded(std::string name) {
-  std::ranges::transform(name, name.begin(), detail::ascii_lower);
-  return name;
-}
-
 /// A foreign key may spell names in any case.
 const Column* find_sqlite_column(const Table& table, const std::string& name) {
-  const auto found = std::ranges::find(table.columns, sqlite_folded(name),
-                                       [](const Column& each) { return sqlite_folded(each.name); });
+  const auto found =
+      std::ranges::find(table.columns, detail::lowered(name),
+                        [](const Column& each) { return detail::lowered(each.name); });
   return found == table.columns.end() ? nullptr : &*found;
 }
 
@@ -33,7 +30,7 @@ class SqliteCatalog {
          connection_.query("SELECT name, wr FROM pragma_table_list WHERE schema = 'main' AND "
                            "type = 'table' AND name NOT LIKE 'sqlite!_%' ESCAPE '!'")) {
       Table& table = catalog_.add_table({"", row[0].text()});
-      by_folded_name_[sqlite_folded(table.name)] = &table;
+      by_folded_name_[detail::lowered(table.name)] = &table;
       table.clustered = row[1].boolean();
       read_columns(table);
       read_indexes(table);
@@ -55,7 +52,7 @@ class SqliteCatalog {
              {table.name})) {
       Column& column = catalog_.add_column(table, row[0].text());
       column.type = row[1].text();
-      column.base_type = sqlite_folded(column.type.substr(0, column.type.find('(')));
+      column.base_type = detail::lowered(column.type.substr(0, column.type.find('(')));
       column.holds = Holds::anything;
       column.nullable = !row[2].boolean();
       column.primary = static_cast<std::size_t>(row[3].integer());
@@ -142,7 +139,7 @@ class SqliteCatalog {
          connection_.query("SELECT seq, `table`, `from`, `to`, on_update, on_delete "
                            "FROM pragma_foreign_key_list(?) ORDER BY id, seq",
                            {table.name})) {
-      const Table* parent = by_folded_name_[sqlite_folded(row[1].text())];
+      const Table* parent = by_folded_name_[detail::lowered(row[1].text())];
       if (row[0].integer() == 0) {
         keys.push_back({.table = &table,
                         .parent = {"", parent ? parent->name : row[1].text()},
@@ -160,7 +157,7 @@ class SqliteCatalog {
   void read_definitions() {
     for (const Row& row : connection_.query("SELECT tbl_name, type, name, sql FROM sqlite_schema "
                                             "WHERE type IN ('table', 'trigger') ORDER BY rowid")) {
-      Table* table = by_folded_name_[sqlite_folded(row[0].text())];
+      Table* table = by_folded_name_[detail::lowered(row[0].text())];
       if (table && row[1].text() == "table") {
         table->definition = row[3].text();
       } else if (table) {
