@@ -241,6 +241,40 @@ Strings lacking_on_database(Session& session, Strings privileges) {
   return {"this user lacks " + join(privileges, ", ") + " on " + shown(session.database())};
 }
 
+Strings privileges_of(Session& session, const std::string& user) {
+  Strings privileges;
+  for (const std::string_view list : {"global_grants", "database_grants"}) {
+    for (const Row& row : session.read(list)) {
+      std::string grantee = row[0].text();
+      std::erase(grantee, '\'');
+      if (grantee == user) {
+        privileges.push_back(row[1].text());
+      }
+    }
+  }
+  return privileges;
+}
+
+// MariaDB runs a trigger without its definer's roles, and fails the write that fires it.
+Strings lacking_in_triggers(Session& session) {
+  const Row self = session.scan("SELECT CURRENT_USER(), CURRENT_ROLE()").at(0);
+  if (!session.is_mariadb() || self[1].is_null()) {
+    return {};
+  }
+  const Strings own = privileges_of(session, self[0].text());
+  const std::string anywhere = granted_on(session, " ON ");
+  Strings lacking{"SELECT", "INSERT", "UPDATE", "DELETE", "TRIGGER"};
+  std::erase_if(lacking, [&](const std::string& one) {
+    return contains(own, one) || !is_granted(anywhere, one);
+  });
+  if (lacking.empty()) {
+    return {};
+  }
+  return {"MariaDB runs a trigger without its definer's roles, so your writes would fail: grant " +
+          join(lacking, ", ") + " on " + shown(session.database()) + " to " + self[0].text() +
+          " directly"};
+}
+
 bool has_on_server(Session& session, const Strings& privileges) {
   const std::string granted = granted_on(session, " ON *.* ");
   return std::ranges::any_of(privileges, [&](const auto& one) { return is_granted(granted, one); });
@@ -258,6 +292,8 @@ void require_safe_settings(Session& session) {
     refuse(Code::unsupported_server,
            "binlog_format is STATEMENT, so a replica would make other ids: set it to ROW or MIXED");
   }
+  refuse_if_any(Code::unsupported_server, "cannot migrate as this user",
+                lacking_in_triggers(session));
 }
 
 std::vector<PassedOver> survey(const Catalog& catalog, Migration& migration,

@@ -34,9 +34,12 @@ std::optional<TriggerText> parse_trigger(const std::string& text, const std::str
   const std::size_t head_size = tokens[row].end();
   const std::size_t body_start =
       std::min(text.find_first_not_of(" \t\r\n", head_size), text.size());
+  // MySQL keeps the semicolon after a body if a comment followed it.
+  const sql::Token& last = tokens[tokens.size() - 1];
+  const std::size_t body_end = last == ";" ? last.start : text.size();
   return TriggerText{.head = text.substr(0, head_size),
                      .gap = text.substr(head_size, body_start - head_size),
-                     .body = text.substr(body_start),
+                     .body = text.substr(body_start, body_end - body_start),
                      .settings = settings,
                      // CREATE DEFINER = `user` @ `host`; a role has no host.
                      .definer = std::string(tokens.span(3, tokens[4] == "@" ? 5 : 3)),

@@ -28,6 +28,18 @@ Strings neighbouring_copies(const Draft& draft, const Site& site, const TableNam
   return reasons;
 }
 
+/// The removal of a copy drops whatever has a shadow's name.
+Strings taken_names(const Draft& draft, const Site& site, const TableNames& copied) {
+  Strings reasons;
+  for (const TableName& table : copied) {
+    if (draft.catalog.copies.find(shadow_of(table)) != nullptr && !contains(site.tables(), table)) {
+      reasons.push_back(shown(shadow_of(table)) +
+                        " exists, and this migration did not make it: rename it");
+    }
+  }
+  return reasons;
+}
+
 }  // namespace
 }  // namespace copying
 
@@ -39,9 +51,10 @@ void make_shadows(Draft& draft, const Shapes& shapes) {
     return;
   }
   const TableNames copied = copying::tables_of(shapes);
+  Strings in_the_way = copying::neighbouring_copies(draft, site, copied);
+  append(in_the_way, copying::taken_names(draft, site, copied));
   draft.add("check that no other copy is in the way",
-            Proof{Code::other_migration, "cannot copy " + shown(copied),
-                  copying::neighbouring_copies(draft, site, copied)});
+            Proof{Code::other_migration, "cannot copy " + shown(copied), in_the_way});
   if (site.exists) {
     discard_copy(draft);
   }

@@ -38,21 +38,25 @@ BEGIN
   END IF;
 END
 
+-- name: in_utc
+-- MySQL reads OLD and NEW as local times, which do not tell the two hours apart when clocks go back.
+/*+ SET_VAR(time_zone = '+00:00') */
+
 -- name: mirror_missing
 -- To change a row that is not there yet would lock the gap into which the batches insert.
     BEGIN
       DECLARE CONTINUE HANDLER FOR {unmirrored} BEGIN END;
-      INSERT IGNORE INTO {other} ({columns}) VALUES ({old_values});
+      INSERT{hint} IGNORE INTO {other} ({columns}) VALUES ({old_values});
     END;
 
 -- name: mirror_insert
-    INSERT INTO {other} ({columns}) VALUES ({new_values});
+    INSERT{hint} INTO {other} ({columns}) VALUES ({new_values});
 
 -- name: mirror_update
-    UPDATE {other} SET {assignments} WHERE {is_old}{limit};
+    UPDATE{hint} {other} SET {assignments} WHERE {is_old}{limit};
 
 -- name: mirror_delete
-    DELETE FROM {other} WHERE {is_old}{limit};
+    DELETE{hint} FROM {other} WHERE {is_old}{limit};
 
 -- name: unless_ignored
 -- MariaDB also fires the trigger for a row that UPDATE IGNORE has left as it was.
@@ -135,12 +139,9 @@ SET @idmill_counter = CONCAT({alter}, ' AUTO_INCREMENT = ', IFNULL((
 SELECT TRIGGER_NAME, DEFINER FROM information_schema.TRIGGERS
 WHERE EVENT_OBJECT_SCHEMA = {schema} AND EVENT_OBJECT_TABLE = {table}
 
--- name: global_grants
-SELECT GRANTEE, PRIVILEGE_TYPE FROM information_schema.USER_PRIVILEGES
-
--- name: database_grants
-SELECT GRANTEE, PRIVILEGE_TYPE FROM information_schema.SCHEMA_PRIVILEGES
-WHERE CAST(DATABASE() AS BINARY) LIKE CAST(TABLE_SCHEMA AS BINARY)
+-- name: zone_is_utc
+SELECT CONVERT_TZ('2021-01-15', @@GLOBAL.time_zone, '+00:00') = TIMESTAMP('2021-01-15')
+  AND CONVERT_TZ('2021-07-15', @@GLOBAL.time_zone, '+00:00') = TIMESTAMP('2021-07-15')
 
 -- name: misfits
 SELECT CONCAT({title}, ' has the value ', IF(most > {most}, most, least), ', which ', {type},

@@ -90,19 +90,57 @@ Strings check_faults(const Table& table) {
   return reasons;
 }
 
-/// The privileges that the user has on the whole database, as far as this session can see them.
-Strings privileges_of(Session& session, const std::string& user) {
-  Strings privileges;
-  for (const std::string_view list : {"global_grants", "database_grants"}) {
-    for (const Row& row : session.read(list)) {
-      std::string grantee = row[0].text();
-      std::erase(grantee, '\'');
-      if (grantee == user) {
-        privileges.push_back(row[1].text());
-      }
+/// RENAME TABLE puts the table's new name into a constraint's that begins as a generated one does.
+Strings overlong_names(const Session& session, const Table& table) {
+  constexpr std::size_t longest_name = 64;
+  const std::size_t stem = shadow_of(table.table_name()).name.size();
+  Strings names = each(table.foreign_keys, &schema::ForeignKey::name);
+  append(names, session.is_mariadb() ? Strings() : each(table.checks, &schema::Check::name));
+  Strings reasons;
+  for (const std::string& name : names) {
+    if ((name.starts_with(table.name + "_ibfk_") || name.starts_with(table.name + "_chk_")) &&
+        stem + name.size() - table.name.size() > longest_name) {
+      reasons.push_back("has the constraint " + shown(name) +
+                        ", whose name would grow too long when the table is renamed: shorten it");
     }
   }
-  return privileges;
+  return reasons;
+}
+
+bool reads_local_time(const Table& table, const std::string& definition) {
+  const sql::Tokens tokens = mysql_tokens(definition);
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const Column* column =
+        tokens[i].kind == sql::Token::Kind::quoted_name ? table.find(tokens[i].name()) : nullptr;
+    if (tokens[i].is("from_unixtime") ||
+        (column != nullptr && column->base_type == "timestamp" && !tokens[i + 1].is("is"))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// A copy is written in UTC, and the server computes its generated values and index entries anew.
+Strings zone_faults(Session& session, const Table& table) {
+  Strings parts;
+  for (const Column& column : table.columns) {
+    const auto uses_it = [&](const Index& index) { return contains(index.uses, &column); };
+    if (column.generated && (!is_virtual(column) || std::ranges::any_of(table.indexes, uses_it)) &&
+        reads_local_time(table, definition_of(column))) {
+      parts.push_back(shown(column.name));
+    }
+  }
+  for (const Index& index : table.indexes) {
+    if (contains(index.columns, nullptr) && reads_local_time(table, shape_of(index))) {
+      parts.push_back("the index " + shown(index.name));
+    }
+  }
+  if (parts.empty() || session.read("zone_is_utc").at(0).at(0).boolean()) {
+    return {};
+  }
+  return {
+      "computes " + join(parts, ", ") +
+      " in the server's time zone, and a copy, which is written in UTC, would get other values"};
 }
 
 /// A trigger runs as its definer, who must be able to read the view and to fire it on the shadow.
@@ -186,6 +224,8 @@ Strings obstacles_in_table(const Catalog& catalog, const Shape& shape) {
         "within --lock-timeout: give it one");
   }
   append(reasons, catalog.session.is_mariadb() ? Strings() : copying::check_faults(table));
+  append(reasons, copying::overlong_names(catalog.session, table));
+  append(reasons, copying::zone_faults(catalog.session, table));
   for (const Row& row : catalog.outside_keys()) {
     if (row[0].text() == table.name) {
       add_once(reasons, "is referred to by " + shown(TableName{row[1].text(), row[2].text()}) +
@@ -211,6 +251,7 @@ Strings obstacles_to_copy(const Catalog& catalog, const Shapes& shapes) {
   }
   append(reasons,
          shapes.empty() ? Strings() : lacking_on_database(catalog.session, copy_privileges()));
+  append(reasons, shapes.empty() ? Strings() : lacking_in_triggers(catalog.session));
   if (!shapes.empty() && !has_on_server(catalog.session, {"PROCESS"})) {
     reasons.emplace_back(
         "this user lacks PROCESS on *.*, which a copy needs to wait for the snapshots that are "

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "db/migrate/model/names.hpp"
+#include "db/migrate/mysql/definition.hpp"
 #include "db/migrate/mysql/sql.hpp"
 
 namespace idmill::db::migrate::mysql::copying {
@@ -35,6 +36,17 @@ Columns copied_columns(const Table& table, const Shape& shape) {
   return columns;
 }
 
+/// The server computes their values anew for a copy, and not as the session that wrote them did.
+Columns computed_columns(const Table& table, const Shape& shape) {
+  Columns columns;
+  for (const Column& column : table.columns) {
+    if (column.generated && !is_virtual(column) && !contains(shape.dropped, column.name)) {
+      columns.push_back(&column);
+    }
+  }
+  return columns;
+}
+
 /// Fills the pattern in for each column.
 std::string for_columns(const Columns& columns, std::string_view pattern,
                         std::string_view separator = ", ") {
@@ -42,13 +54,20 @@ std::string for_columns(const Columns& columns, std::string_view pattern,
               separator);
 }
 
+std::string_view sameness(const Column& column) {
+  if (!column.collation.empty() || column.base_type == "json") {
+    return "CAST({left} AS BINARY) <=> CAST({right} AS BINARY)";
+  }
+  // In a trigger, MariaDB's <=> is false for a TIMESTAMP that is zero or has a fraction.
+  return column.base_type == "timestamp"
+             ? "IFNULL({left} = {right}, {left} IS NULL AND {right} IS NULL)"
+             : "{left} <=> {right}";
+}
+
 /// That two rows are equal byte for byte. `left` and `right` are prefixes, such as "c.".
 std::string same_values(const Columns& columns, const std::string& left, const std::string& right) {
   const auto same = [&](const Column* column) {
-    const bool is_text = !column->collation.empty() || column->base_type == "json";
-    return fill(
-        is_text ? "CAST({left} AS BINARY) <=> CAST({right} AS BINARY)" : "{left} <=> {right}",
-        {{"left", left + column->sql}, {"right", right + column->sql}});
+    return fill(sameness(*column), {{"left", left + column->sql}, {"right", right + column->sql}});
   };
   return join(each(columns, same), " AND ");
 }
@@ -62,9 +81,11 @@ Bindings row_bindings(const Table& table, const Shape& shape) {
                     {"old_values", for_columns(columns, "OLD.{name}")},
                     {"new_values", for_columns(columns, "NEW.{name}")},
                     {"assignments", for_columns(columns, "{name} = NEW.{name}")}};
+  Columns stored = columns;
+  append(stored, computed_columns(table, shape));
   const Index* key = row_key(table, shape);
   if (!key) {
-    const std::string values = for_columns(columns, "IFNULL(HEX(CAST({name} AS BINARY)), '-')");
+    const std::string values = for_columns(stored, "IFNULL(HEX(CAST({name} AS BINARY)), '-')");
     return bindings + Bindings{{"is_old", same_values(columns, "", "OLD.")},
                                {"limit", " LIMIT 1"},
                                {"digest", "SHA2(CONCAT_WS(',', " + values + "), 256)"}};
@@ -76,7 +97,7 @@ Bindings row_bindings(const Table& table, const Shape& shape) {
                              {"key", for_columns(key->columns, "{name}")},
                              {"first_key", key->columns[0]->sql},
                              {"same_key", same_key},
-                             {"same_row", same_key + " AND " + same_values(columns, "o.", "c.")},
+                             {"same_row", same_key + " AND " + same_values(stored, "o.", "c.")},
                              {"source", table.sql + " c FORCE INDEX (" + quote(key->name) + ")"}};
 }
 
@@ -130,12 +151,15 @@ Strings mirror_names(const TableName& table, bool on_shadow) {
 void add_mirror(Draft& draft, const Site& site, const Shape& shape, bool on_shadow) {
   const Table& table = draft.catalog.table(shape.table);
   const TableName target = on_shadow ? shadow_of(shape.table) : shape.table;
+  const bool needs_utc =
+      !draft.session.is_mariadb() && contains(each(table.columns, &Column::base_type), "timestamp");
   // The bodies name no database, so that a dump can be restored under another name.
   Bindings bindings =
       row_bindings(table, shape) +
       Bindings{{"own", quote(shape.table.name)},
                {"other", quote(shadow_of(shape.table).name)},
                {"view", quote(site.view.name)},
+               {"hint", needs_utc ? " " + statement("in_utc") : ""},
                {"side", on_shadow ? "1" : "0"},
                {"on_fault",
                 on_shadow ? "BEGIN END" : "INSERT INTO " + quote(site.faults.name) + " VALUES ()"}};
@@ -193,7 +217,13 @@ void copy_rows(Draft& draft, const Site& site, const Shape& shape, bool mend) {
 
 std::string comparison(const Table& table, const Shape& shape, const std::string& cure) {
   Bindings bindings = row_bindings(table, shape);
-  bindings["cure"] = literal(cure.empty() ? "" : ": " + cure);
+  std::string advice = cure.empty() ? "" : ": " + cure;
+  if (const Columns computed = computed_columns(table, shape); !computed.empty()) {
+    advice += ". If that remains, the copy cannot compute the stored values of " +
+              for_columns(computed, "{name}") +
+              ", which then depend on the time zone or mode of the session that wrote them";
+  }
+  bindings["cure"] = literal(advice);
   bindings["counts"] =
       statement(row_key(table, shape) ? "count_by_key" : "count_by_digest", bindings);
   return statement("copy_proof", bindings);

@@ -15,6 +15,26 @@ std::string short_stem(const TableName& table) {
   return table.name.size() <= longest_stem ? table.name : digest(table.name);
 }
 
+/// MariaDB alters a locked table only if the sequences in its defaults are locked too.
+std::set<TableName> sequences_of(const Catalog& catalog, const std::set<TableName>& tables) {
+  std::set<TableName> sequences;
+  for (const auto& [name, table] : catalog.schema.tables) {
+    if (!catalog.session.is_mariadb() ||
+        (!tables.contains(name) && !tables.contains(shadow_of(name)))) {
+      continue;
+    }
+    const sql::Tokens tokens = mysql_tokens(table.definition);
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      if (tokens[i].is_one_of({"nextval", "lastval", "setval"}) && tokens[i + 1] == "(") {
+        sequences.insert(tokens[i + 3] == "."
+                             ? TableName{tokens[i + 2].name(), tokens[i + 4].name()}
+                             : TableName{name.schema, tokens[i + 2].name()});
+      }
+    }
+  }
+  return sequences;
+}
+
 }  // namespace
 
 TableName shadow_of(const TableName& table) {
@@ -86,7 +106,8 @@ TableNames Site::tables() const {
 
 void Site::locked(Draft& draft, const std::string& purpose, const TableNames& tables,
                   Strings statements) const {
-  const std::set<TableName> distinct(tables.begin(), tables.end());
+  std::set<TableName> distinct(tables.begin(), tables.end());
+  distinct.merge(sequences_of(draft.catalog, distinct));
   Strings locks = each(distinct, [](const TableName& table) { return quote(table) + " WRITE"; });
   if (!exists || swapped.has_value()) {
     locks.insert(locks.begin(), quote(view) + " WRITE");
