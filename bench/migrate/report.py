@@ -1,4 +1,4 @@
-"""Measures a migration, prints the tables of docs/migration.md, and fails on a missed target."""
+"""Measures a migration, prints the tables of docs/performance.md, and fails on a missed target."""
 
 import argparse
 import sys
@@ -32,7 +32,8 @@ def print_comparison(work: str, comparison: Comparison) -> float:
 
 
 def report_overhead(shop: Shop, turns: int) -> Verdicts:
-    print("| Work | Seconds without idmill | Seconds with it | Ratio | Ratio of the server's CPU |")
+    print("| Work | Seconds without idmill | Seconds with idmill | Ratio "
+          "| Ratio of the server's CPU |")
     print("|---|--:|--:|--:|--:|")
     ratio = print_comparison("Filling and indexing the twins", compare_backfill(shop, turns))
     verdicts = {f"backfill takes {ratio:.2f} times a blocking UPDATE": ratio <= LONGEST_BACKFILL}

@@ -72,7 +72,7 @@ const [looped, alone] = [nanosecondsInALoop(makers), nanosecondsAlone()];
 const whole = (number) => Math.round(number).toLocaleString("en");
 
 console.log(
-  `| Node ${process.versions.node}, nanoseconds | Against | idmill | Peer | One a ms: idmill | Peer |`,
+  `| Node ${process.versions.node}, nanoseconds | Against | idmill | Peer | Rare calls: idmill | Peer |`,
 );
 console.log("|---|---|--:|--:|--:|--:|");
 for (const { ours, peer, make } of COMPARISONS) {

@@ -73,7 +73,7 @@ def main() -> None:
         print_row(title, nanoseconds(statements))
     # A millisecond has room for 10,000 v6s, and a loop that wants more waits for the next.
     print_row("v6, 2,000 in a row", nanoseconds(V6, calls=2000))
-    print_row("v6, without a pause", nanoseconds(V6, calls=200_000, rounds=5))
+    print_row("v6, 200,000 in a row", nanoseconds(V6, calls=200_000, rounds=5))
     print()
 
     for name, peer, statements in [("ULID", ulid, ["new_ulid()", "str(ulid.ULID())"]),
