@@ -15,7 +15,7 @@ TELLING = ["--keys", "v4,v7,sqlserver", "--rows", 30_000, "--cache", 1]
 
 
 @pytest.mark.parametrize("arguments, message", [
-    (["--keys", "v7,v9"], '"v9" is not one of bigint, v4'),
+    (["--keys", "v7,v9"], "'v9' is not one of bigint, v4"),
     (["--keys", ","], "at least one"),
     (["--rows", "0"], "--rows"),
     (["--rows", "1e10"], "--rows"),
