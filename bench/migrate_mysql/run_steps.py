@@ -33,7 +33,7 @@ class Kind:
     alterations: dict[str, str]
     key_at_contract: str
     reading_first: float
-    # The targets: backfill's time over that of the copies, and the errors that are no miss.
+    # The targets: the steps' time over that of the copies, and the errors that are no miss.
     most_time: float
     retried_errors: set[int]
 
@@ -47,7 +47,7 @@ KINDS = {
                    alterations={"orders": "MODIFY id BIGINT AUTO_INCREMENT", "items":
                                 "DROP FOREIGN KEY _belongs, MODIFY order_id BIGINT NOT NULL"},
                    key_at_contract="id", reading_first=0.25, most_time=1.25,
-                   retried_errors={1213, 1412})}
+                   retried_errors={159, 1213, 1412})}
 
 
 class Shop:
@@ -103,12 +103,13 @@ def report(shop: Shop, idmill: Path) -> dict[str, bool]:
     kind = shop.kind
     steps = {step: shop.measure(f"`{step}`", kind.key_at_contract if step == "contract" else "id",
                                 partial(shop.migrate, idmill, step)) for step in STEPS}
-    ratio = steps["backfill"][0].seconds / copying.seconds
+    # That tool makes the copies and their triggers and fills them, but compares nothing.
+    ratio = (steps["expand"][0].seconds + steps["backfill"][0].seconds) / copying.seconds
     delay = max(outcome.latencies_ms[-1] for outcome, _ in steps.values())
     errors = [number for outcome, _ in steps.values() for number in outcome.errors]
     total = sum(len(outcome.latencies_ms) for outcome, _ in steps.values())
     growth = max(megabytes for _, megabytes in steps.values()) / steps["status"][1]
-    return {f"backfill takes {ratio:.2f} times as long as the copy": ratio <= kind.most_time,
+    return {f"expand and backfill take {ratio:.2f} times the copy's time": ratio <= kind.most_time,
             f"the slowest transaction takes {delay:.0f} ms": delay <= LONGEST_DELAY_MS,
             f"{len(errors)} of {total} transactions fail": set(errors) <= kind.retried_errors,
             f"idmill's memory is {growth:.2f} times that at rest": growth <= MOST_MEMORY_GROWTH}

@@ -57,7 +57,7 @@ struct Options {
   /// The functions, routines and triggers that the user says will work on the new keys.
   std::vector<std::string> checked;
 
-  std::int64_t batch_size = 2000;
+  std::optional<std::int64_t> batch_size;
   std::optional<double> rows_per_second;
   std::optional<Seconds> max_lag;
   /// MySQL: the URLs of the replicas that --max-lag watches, in place of those that the server

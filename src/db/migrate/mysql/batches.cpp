@@ -1,6 +1,7 @@
 // Sweeps a table once, in ranges of an index. The triggers keep right what is written behind it.
 
 #include <algorithm>
+#include <chrono>
 
 #include "db/migrate/mysql/session.hpp"
 #include "db/migrate/mysql/sql.hpp"
@@ -66,10 +67,24 @@ std::string in_range(std::string sql, const std::string& range) {
   return place == std::string::npos ? sql : sql.replace(place, mark.size(), range);
 }
 
+/// Larger batches save commits. But on MariaDB every INSERT into a table waits for the batch that
+/// has its copy's AUTO_INCREMENT lock, so only quick ones grow.
+std::int64_t next_size(const Options& options, std::int64_t size, Seconds taken) {
+  constexpr Seconds aim(0.02);
+  constexpr std::int64_t most_growth = 4;
+  const std::int64_t least = batch_size(options);
+  if (options.batch_size || options.rows_per_second) {
+    return least;
+  }
+  const double factor = aim / std::max(taken, aim / 2);
+  return std::clamp(static_cast<std::int64_t>(static_cast<double>(size) * factor), least,
+                    most_growth * least);
+}
+
 }  // namespace
 
 bool Session::for_each_batch(const Fill& fill, const std::function<void(const Batch&)>& visit) {
-  const std::int64_t size = batch_size(options_);
+  std::int64_t size = batch_size(options_);
   std::int64_t visited = 0;
   for (std::string start = "TRUE"; !start.empty();) {
     const Cut cut = cut_after(*connection_, fill, start, size);
@@ -77,7 +92,9 @@ bool Session::for_each_batch(const Fill& fill, const std::function<void(const Ba
     // The catalog's count of rows is only an estimate.
     const std::int64_t all =
         cut.rest.empty() ? visited : std::max(static_cast<std::int64_t>(fill.rows), visited + size);
+    const auto begun = std::chrono::steady_clock::now();
     visit({.start = start, .end = cut.first, .rows = size, .rows_in_pass = all});
+    size = next_size(options_, size, std::chrono::steady_clock::now() - begun);
     start = cut.rest;
   }
   reset();

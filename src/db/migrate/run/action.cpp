@@ -19,7 +19,8 @@ struct SqlOf {
 Strings sql_of(const Action& action) { return std::visit(SqlOf(), action.work); }
 
 std::int64_t batch_size(const Options& options) {
-  const auto size = static_cast<double>(options.batch_size);
+  constexpr std::int64_t usual_size = 2000;
+  const auto size = static_cast<double>(options.batch_size.value_or(usual_size));
   return static_cast<std::int64_t>(std::clamp(options.rows_per_second.value_or(size), 1.0, size));
 }
 

@@ -148,7 +148,7 @@ struct Plan {
 /// The statements that the action runs, less those that store the state.
 Strings sql_of(const Action& action);
 
-/// The most rows that a batch writes: at most a second's worth under --max-rate.
+/// The rows that a batch writes, unless it grows: at most a second's worth under --max-rate.
 std::int64_t batch_size(const Options& options);
 
 }  // namespace idmill::db::migrate
