@@ -1,9 +1,12 @@
 """Values, names and users with which a copy could go wrong unnoticed."""
 
+import re
+
 import pytest
 
 from support.migration import Migration
 from support.mysql_migration import SMALL, contents, create, dump
+from support.tripwire import Tripwire
 
 # Its clocks go back on 7 November 2021, so that 05:30 and 06:30 UTC are both 01:30.
 EASTERN = """
@@ -49,6 +52,16 @@ def test_a_server_in_another_zone_keeps_its_times(idmill, private_server):
                "UPDATE visits SET n = 2 ORDER BY at DESC LIMIT 1")
     assert db.value("SELECT @@time_zone") == "Eastern"
     times("verify")
+
+
+@pytest.mark.slow
+def test_a_server_that_limits_every_select_loses_no_column(idmill, private_server):
+    db = private_server("mysql")
+    wide = widening(idmill, db, "CREATE TABLE orders (id INT PRIMARY KEY, "
+                    + ", ".join(f"c{n} INT DEFAULT 0" for n in range(30)) + ")")
+    db.execute("INSERT INTO orders (id, c29) VALUES (1, 7)", "SET GLOBAL sql_select_limit = 20")
+    wide.through("switch")
+    assert db.value("SELECT c29 FROM orders") == 7
 
 
 def test_a_stored_value_that_the_copy_computes_otherwise_stops_the_switch(idmill, db):
@@ -103,6 +116,36 @@ def test_a_table_with_the_name_of_a_copy_is_left_alone(idmill, db):
     assert contents(db) == before
 
 
+def test_a_child_that_this_user_cannot_see_is_refused(idmill, db, mysql):
+    small = widening(idmill, db, SMALL)
+    other = f"{db.name}_2"
+    mysql.execute(f"CREATE DATABASE {other}")
+    mysql.cleanup.callback(mysql.execute, f"DROP DATABASE {other}")
+    mysql.execute(f"""CREATE TABLE {other}.`spare-parts` (item_id INT,
+                      FOREIGN KEY (item_id) REFERENCES {db.name}.items (id))""")
+    small.refuses("unsupported-schema", "plan", naming=[other, "spare-parts"])
+
+
+def test_a_stale_copy_restricts_no_parent_once_an_exchange_is_called_off(idmill, db):
+    small = widening(idmill, db, SMALL + """;
+        CREATE TABLE shelves (id INT PRIMARY KEY);
+        INSERT INTO shelves VALUES (1), (2), (3);
+        ALTER TABLE items ADD FOREIGN KEY (n) REFERENCES shelves (id) ON UPDATE CASCADE""")
+    small("run")
+    wire = Tripwire(db, lambda: False)
+    wire.cuts, small.url = re.compile(rb"RENAME TABLE"), wire.url
+    # The step may also give up sooner, at a wait for a lock.
+    while "idmill_copy_key_items" not in dump(db)[0]["idmill_copy_of_items"]:
+        small.refuses("gave-up", "switch", "--give-up-after=1s")
+    small.url = db.url
+    small("verify")
+    db.execute("UPDATE shelves SET id = 4 WHERE id = 1")
+    assert db.value("SELECT n FROM idmill_copy_of_items WHERE id = 1") == 4
+    db.execute("TRUNCATE items", "DELETE FROM shelves")
+    small.through("switch", start="backfill")
+    assert db.rows("SELECT * FROM items") == []
+
+
 def test_a_name_that_the_exchange_would_cut_is_refused(idmill, db):
     name = "items_ibfk_the_second_order_for_which_this_is_a_gift"
     small = widening(idmill, db, SMALL + f""";
@@ -117,6 +160,24 @@ def test_a_trigger_that_ends_in_a_comment_is_carried(idmill, db):
     db.execute("INSERT INTO items (id, order_id) VALUES (7, 1)")
     assert db.value("SELECT n FROM items WHERE id = 7") == 9
     assert [trigger[0] for trigger in dump(db)[1]] == ["nine"]
+
+
+def test_a_trigger_without_backslash_escapes_is_carried(idmill, db):
+    small = widening(idmill, db, SMALL + r""";
+        SET sql_mode = 'NO_BACKSLASH_ESCAPES';
+        CREATE TRIGGER odd BEFORE INSERT ON orders FOR EACH ROW
+          SET NEW.name = CONCAT('a\', '; #')""")
+    small.through("switch")
+    db.execute("INSERT INTO orders (id) VALUES (7)")
+    assert db.value("SELECT name FROM orders WHERE id = 7") == "a\\; #"
+
+
+def test_a_table_that_an_exchange_left_under_another_name_is_not_dropped(idmill, db):
+    small = widening(idmill, db, SMALL)
+    small("run")
+    db.execute("RENAME TABLE items TO idmill_copy_to_items")
+    small.refuses("schema-changed", "rollback", naming=["idmill_copy_to_items"])
+    assert db.value("SELECT COUNT(*) FROM idmill_copy_of_items") == 3
 
 
 def test_a_key_that_a_sequence_numbers_is_widened(idmill, db):

@@ -41,6 +41,12 @@ LINKS = """
 BY_TYPE = ["--references=notes.record_id=authors:Author", "--references=notes.record_id=books:Book"]
 
 
+@pytest.fixture
+def db(copier):
+    """On MySQL, `contract` must be able to copy a parent that has a unique index."""
+    return copier
+
+
 def test_all_tables_with_cycles_join_tables_and_polymorphic_links(idmill, db):
     create(db, LIBRARY)
     original, links = dump(db), db.rows(LINKS)

@@ -79,6 +79,8 @@ def test_a_replica_ends_equal_after_a_kill_at_every_change(idmill, pair, control
     catch_up(source, replica)
     assert contents(replica) == contents(source)
     assert dump(replica) == dump(source)
+    Migration(idmill, replica, "--kind=bigint", table=f"{source.name}.audit").refuses(
+        "unsupported-schema", "plan", naming=["is a replica"])
 
 
 @pytest.mark.slow

@@ -47,6 +47,15 @@ def test_a_user_who_may_not_copy_is_refused_untouched(small, db):
     assert dump(db) == original
 
 
+def test_contract_asks_for_the_privileges_of_a_copy_while_there_is_a_way_back(small, db):
+    if db.engine == "mariadb":
+        pytest.skip("no upsert makes MariaDB's rebuild fail")
+    db.execute("ALTER TABLE orders ADD UNIQUE (name)")
+    small.through("switch")
+    small.refuses("dependent-objects", "contract", "--yes", naming=["upsert", "PROCESS"])
+    assert small.stage() == "switched"
+
+
 def test_rollback_discards_a_copy_that_was_interrupted(idmill, copier):
     create(copier, SMALL + ";\n" + FULLTEXT)
     original, migration = dump(copier), Migration(idmill, copier)

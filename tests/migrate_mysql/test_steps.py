@@ -105,7 +105,8 @@ def test_v4_in_a_compressed_table_and_beside_a_virtual_column(idmill, db):
 
 
 @pytest.mark.parametrize("index", ["", ", ADD UNIQUE KEY mine (token)"])
-def test_an_adopted_column_keeps_its_values(small, db, index):
+def test_an_adopted_column_keeps_its_values(small, db, mysql, index):
+    mysql.execute(f"GRANT PROCESS ON *.* TO {db.account}")
     db.execute(f"ALTER TABLE orders ADD token BINARY(16) COMMENT 'public'{index}",
                "UPDATE orders SET token = X'0cc175b9c0f14ba8b1c399e269772661' WHERE name = 'a'")
     original = dump(db)

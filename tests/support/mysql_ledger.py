@@ -58,6 +58,12 @@ def is_held_up_renumbering(sql, error):
     return "SET id = -id" in sql and error.args[0] == 1452
 
 
+def is_upsert_without_parent(cursor, sql):
+    """A twin's trigger refuses it, where the server alone would only update the row."""
+    match = re.match(r"INSERT INTO items .*<(orders \d+)>.* ON DUPLICATE", sql)
+    return match and not cursor.execute("SELECT 1 FROM orders WHERE tag = %s", [match[1]])
+
+
 def answer(db, cursor, sql, names):
     def key_of(match):
         table, number = match.groups()
@@ -66,6 +72,8 @@ def answer(db, cursor, sql, names):
         nothing = 999_999 if column == "id" else stored(db, uuid.uuid4())
         return cursor.connection.literal((cursor.fetchone() or [nothing])[0])
 
+    if is_upsert_without_parent(cursor, sql):
+        return "left out"
     try:
         cursor.execute(re.sub(r"<(\w+) (\d+)>", key_of, sql.format(**names)))
     except pymysql.Error as error:

@@ -2,10 +2,11 @@
 
 -- name: session_settings
 -- Triggers keep the sql_mode in which they were made. A strict one never cuts a key down to fit.
+-- The server's own sql_select_limit would cut the catalog short, and a copy would lack columns.
 SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00',
   character_set_client = utf8mb4, collation_connection = utf8mb4_general_ci, sql_quote_show_create = 1,
   sql_safe_updates = 0, foreign_key_checks = 1, lock_wait_timeout = 1, innodb_lock_wait_timeout = 1,
-  @idmill_backfill = NULL
+  sql_select_limit = 18446744073709551615, @idmill_backfill = NULL
 
 -- name: settings
 SHOW VARIABLES WHERE Variable_name IN ('innodb_instant_alter_column_allowed', 'innodb_page_size',

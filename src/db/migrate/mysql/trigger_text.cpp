@@ -17,7 +17,11 @@ std::string TriggerText::preceding(const std::string& other, const std::string& 
 }
 
 std::optional<TriggerText> parse_trigger(const std::string& text, const std::string& settings) {
-  const sql::Tokens tokens = schema::mysql_tokens(text);
+  std::string lexed = text;
+  if (settings.find("NO_BACKSLASH_ESCAPES") != std::string::npos) {
+    std::ranges::replace(lexed, '\\', ' ');
+  }
+  const sql::Tokens tokens = schema::mysql_tokens(lexed);
   std::size_t row = 0;
   while (row < tokens.size() &&
          !(tokens[row - 2].is("for") && tokens[row - 1].is("each") && tokens[row].is("row"))) {

@@ -33,8 +33,10 @@ using Shapes = std::vector<Shape>;
 Strings obstacles_to_copy(const Catalog& catalog, const Shapes& shapes);
 /// Those of them that concern one table alone.
 Strings obstacles_in_table(const Catalog& catalog, const Shape& shape);
-/// On the database, beyond any migration's. `obstacles_to_copy` checks for PROCESS.
+/// On the database, beyond any migration's. A copy also needs PROCESS.
 Strings copy_privileges();
+/// Sentences on the privileges that a copy needs and this user lacks.
+Strings lacking_to_copy(Session& session);
 
 /// Adds the whole rebuild, which is planned when its turn comes, from the catalog of that moment.
 /// It resumes a copy of the same shapes, and discards any other. It leaves `draft.objects` alone.

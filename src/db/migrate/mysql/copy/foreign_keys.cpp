@@ -44,6 +44,14 @@ class KeyChange {
     }
   }
 
+  /// For a model that cascades only updates. The table's own key restricts a DELETE, and a shadow
+  /// that has fallen behind must not.
+  void add_lenient(const ForeignKey& model, const std::string& name, const TableName& parent) {
+    add(model, part_name("early", name), parent,
+        model.on_update == schema::Action::cascade ? " ON DELETE CASCADE ON UPDATE CASCADE"
+                                                   : " ON DELETE CASCADE ON UPDATE SET NULL");
+  }
+
   void drop(const std::string& name) {
     if (draft_.objects.erase({table_, Sort::key, name}) > 0) {
       clauses_.push_back("DROP FOREIGN KEY " + quote(name));
@@ -158,19 +166,14 @@ bool add_acting_keys(Draft& draft, const Site& site, const TableName& table,
                      const TableNames& copied, const TableNames& unfilled) {
   KeyChange change(draft, site, shadow_of(table));
   for (const ForeignKey* key : draft.catalog.table(table).foreign_keys) {
-    const std::string early = part_name("early", key->name);
-    if (!acts(*key) || contains(unfilled, key->parent) || change.has(early) ||
-        change.has(part_name("key", key->name))) {
+    if (!acts(*key) || contains(unfilled, key->parent) ||
+        change.has(part_name("early", key->name)) || change.has(part_name("key", key->name))) {
       continue;
     }
     if (changes_children(key->on_delete)) {
       change.add_copy(*key, parent_among(copied, *key));
     } else {
-      // The table's own key restricts. A shadow that has fallen behind must not.
-      change.add(*key, early, parent_among(copied, *key),
-                 key->on_update == schema::Action::cascade
-                     ? " ON DELETE CASCADE ON UPDATE CASCADE"
-                     : " ON DELETE CASCADE ON UPDATE SET NULL");
+      change.add_lenient(*key, key->name, parent_among(copied, *key));
     }
   }
   return change.plan("let cascades reach the copy of " + shown(table));
@@ -189,6 +192,26 @@ void add_all_keys(Draft& draft, const Site& site, const TableNames& copied) {
     if (!contains(copied, name)) {
       add_second_keys(draft, site, table, copied);
     }
+  }
+}
+
+void relax_keys(Draft& draft, const Site& site) {
+  const Bindings names = site.notes_on("key");
+  for (const TableName& name : shadows_in(site)) {
+    const Table* shadow = draft.catalog.copies.find(name);
+    if (!shadow) {
+      continue;
+    }
+    KeyChange change(draft, site, name);
+    for (const ForeignKey* key : shadow->foreign_keys) {
+      if (names.contains(key->name) && !changes_children(key->on_delete)) {
+        change.drop(key->name);
+        if (acts(*key) && key->in_sight()) {
+          change.add_lenient(*key, names.at(key->name), key->parent);
+        }
+      }
+    }
+    change.plan("keep " + shown(name) + " from restricting its parents");
   }
 }
 

@@ -24,6 +24,8 @@ bool add_acting_keys(Draft& draft, const Site& site, const TableName& table,
                      const TableNames& copied, const TableNames& unfilled);
 /// Gives the shadows all their keys, and each child that is not copied a second key, to the shadow.
 void add_all_keys(Draft& draft, const Site& site, const TableNames& copied);
+/// Takes the shadows back to the keys that act. Needs `drop_keys_to_shadows`.
+void relax_keys(Draft& draft, const Site& site);
 /// Whether the tables that are not copied have a second key to `to` for each key to `from`, and no
 /// other.
 bool are_children_shared(const Catalog& catalog, const TableNames& copied, const TableName& from,

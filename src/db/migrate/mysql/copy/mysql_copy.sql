@@ -139,6 +139,22 @@ SET @idmill_counter = CONCAT({alter}, ' AUTO_INCREMENT = ', IFNULL((
 SELECT TRIGGER_NAME, DEFINER FROM information_schema.TRIGGERS
 WHERE EVENT_OBJECT_SCHEMA = {schema} AND EVENT_OBJECT_TABLE = {table}
 
+-- name: mysql_links
+-- InnoDB lists every foreign key, even in a database that this user cannot see.
+SELECT FOR_NAME, REF_NAME FROM information_schema.INNODB_FOREIGN
+
+-- name: decoded_path
+CONCAT_WS('/',
+  CONVERT(CONVERT(BINARY SUBSTRING_INDEX({path}, '/', 1) USING filename) USING utf8mb4),
+  CONVERT(CONVERT(BINARY SUBSTRING_INDEX({path}, '/', -1) USING filename) USING utf8mb4))
+
+-- name: mariadb_links
+SELECT {child}, {parent} FROM information_schema.INNODB_SYS_FOREIGN
+
+-- name: replication_threads
+SELECT 1 FROM information_schema.PROCESSLIST WHERE USER = 'system user'
+  AND (COMMAND = 'Slave_SQL' OR STATE LIKE '% to send event' OR STATE LIKE 'Queueing %')
+
 -- name: zone_is_utc
 SELECT CONVERT_TZ('2021-01-15', @@GLOBAL.time_zone, '+00:00') = TIMESTAMP('2021-01-15')
   AND CONVERT_TZ('2021-07-15', @@GLOBAL.time_zone, '+00:00') = TIMESTAMP('2021-07-15')

@@ -169,6 +169,10 @@ Strings trigger_faults(Session& session, const Table& table) {
   return reasons;
 }
 
+std::string outside_child(const TableName& child) {
+  return "is referred to by " + shown(child) + " from another database";
+}
+
 /// The first word of the column's type, once the tables have their shapes.
 std::string base_type_in(const Shapes& shapes, const Column& column) {
   const auto shape = std::ranges::find(shapes, column.table->table_name(), &Shape::table);
@@ -208,6 +212,26 @@ std::string key_fault(const Catalog& catalog, const Shapes& shapes, const schema
   return {};
 }
 
+/// The exchange would leave such a child's foreign key on the old table.
+Strings children_elsewhere(Session& session, const TableNames& tables) {
+  const Bindings paths{{"child", statement("decoded_path", {{"path", "FOR_NAME"}})},
+                       {"parent", statement("decoded_path", {{"path", "REF_NAME"}})}};
+  const std::string here = session.database() + "/";
+  Strings reasons;
+  for (const Row& row :
+       session.read(session.is_mariadb() ? "mariadb_links" : "mysql_links", paths)) {
+    const std::string& child = row[0].text();
+    for (const TableName& table : tables) {
+      if (row[1].text() == here + table.name && !child.starts_with(here)) {
+        const std::size_t slash = child.find('/');
+        reasons.push_back(shown(table) + " " +
+                          outside_child({child.substr(0, slash), child.substr(slash + 1)}));
+      }
+    }
+  }
+  return reasons;
+}
+
 }  // namespace
 }  // namespace copying
 
@@ -228,8 +252,7 @@ Strings obstacles_in_table(const Catalog& catalog, const Shape& shape) {
   append(reasons, copying::zone_faults(catalog.session, table));
   for (const Row& row : catalog.outside_keys()) {
     if (row[0].text() == table.name) {
-      add_once(reasons, "is referred to by " + shown(TableName{row[1].text(), row[2].text()}) +
-                            " from another database");
+      add_once(reasons, copying::outside_child({row[1].text(), row[2].text()}));
     }
   }
   return each(reasons,
@@ -237,6 +260,10 @@ Strings obstacles_in_table(const Catalog& catalog, const Shape& shape) {
 }
 
 Strings obstacles_to_copy(const Catalog& catalog, const Shapes& shapes) {
+  if (shapes.empty()) {
+    return {};
+  }
+  Session& session = catalog.session;
   Strings reasons;
   for (const Shape& shape : shapes) {
     append(reasons, obstacles_in_table(catalog, shape));
@@ -249,10 +276,25 @@ Strings obstacles_to_copy(const Catalog& catalog, const Shapes& shapes) {
       reasons.push_back("the foreign key " + shown(key.name) + " " + fault);
     }
   }
-  append(reasons,
-         shapes.empty() ? Strings() : lacking_on_database(catalog.session, copy_privileges()));
-  append(reasons, shapes.empty() ? Strings() : lacking_in_triggers(catalog.session));
-  if (!shapes.empty() && !has_on_server(catalog.session, {"PROCESS"})) {
+  append(reasons, lacking_to_copy(session));
+  if (!has_on_server(session, {"PROCESS"})) {
+    return reasons;
+  }
+  for (const std::string& reason : copying::children_elsewhere(session, tables)) {
+    add_once(reasons, reason);
+  }
+  if (!session.read("replication_threads").empty()) {
+    reasons.emplace_back(
+        "this server is a replica, and a replicated row fires no trigger, so a copy would miss "
+        "it: migrate the source or, if nothing is written there, STOP REPLICA meanwhile");
+  }
+  return reasons;
+}
+
+Strings lacking_to_copy(Session& session) {
+  Strings reasons = lacking_on_database(session, copy_privileges());
+  append(reasons, lacking_in_triggers(session));
+  if (!has_on_server(session, {"PROCESS"})) {
     reasons.emplace_back(
         "this user lacks PROCESS on *.*, which a copy needs to wait for the snapshots that are "
         "older than it");

@@ -16,7 +16,19 @@ void drop_trigger(Draft& draft, const schema::Trigger& trigger) {
                {"DROP TRIGGER " + quote({object.table.schema, trigger.name})}, {}, {object});
 }
 
-}  // namespace
+/// After an exchange that the server left half done, a shadow may hold the only rows.
+void require_whole_exchange(const Draft& draft, const Site& site) {
+  Strings faults;
+  for (const TableName& table : site.tables()) {
+    if (draft.has({stopover_of(table)})) {
+      faults.push_back(shown(stopover_of(table)) + " may have the only rows of " + shown(table));
+    } else if (site.swapped == true && !draft.has({table}) && draft.has({shadow_of(table)})) {
+      faults.push_back(shown(shadow_of(table)) + " may have the only rows of " + shown(table));
+    }
+  }
+  refuse_if_any(Code::schema_changed,
+                "the exchange of tables did not end as it should. Rename or drop these", faults);
+}
 
 void release(Draft& draft, const Site& site) {
   drop_keys_to_shadows(draft, site);
@@ -28,7 +40,15 @@ void release(Draft& draft, const Site& site) {
   unshare_triggers(draft, site);
 }
 
+}  // namespace
+
+void call_off_swap(Draft& draft, const Site& site) {
+  release(draft, site);
+  relax_keys(draft, site);
+}
+
 void remove_all(Draft& draft, const Site& site) {
+  require_whole_exchange(draft, site);
   site.reach(draft, "done with");
   release(draft, site);
   drop_keys_of_shadows(draft, site);
@@ -80,7 +100,7 @@ void settle_copy(Draft& draft) {
                    [](Draft& fresh) {
                      const copying::Site now(fresh);
                      const bool is_over = now.swapped != false || now.progress() == "done with";
-                     (is_over ? copying::remove_all : copying::release)(fresh, now);
+                     (is_over ? copying::remove_all : copying::call_off_swap)(fresh, now);
                    });
   }
   TableNames tables = draft.migration.tables();

@@ -6,8 +6,8 @@
 
 namespace idmill::db::migrate::mysql::copying {
 
-/// Takes back what only the moment of the swap needs.
-void release(Draft& draft, const Site& site);
+/// Takes back what only the moment of the swap needs, if that has not come.
+void call_off_swap(Draft& draft, const Site& site);
 /// The same on both sides of the swap: the tables that have the shadows' names go.
 void remove_all(Draft& draft, const Site& site);
 /// Copies again each of the tables whose checks have the `check_prefix`.

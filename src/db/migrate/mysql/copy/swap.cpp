@@ -85,6 +85,35 @@ Strings late_changes(const Draft& draft, const Site& site, const Shapes& shapes)
   return faults;
 }
 
+/// The children and grandchildren of the tables, other than themselves.
+TableNames descendants(const Catalog& catalog, const TableNames& copied) {
+  TableNames family = copied;
+  for (int generation = 0; generation < 2; ++generation) {
+    const TableNames parents = family;
+    for (const schema::ForeignKey& key : catalog.schema.foreign_keys) {
+      if (contains(parents, key.parent)) {
+        add_once(family, key.table->table_name());
+      }
+    }
+  }
+  std::erase_if(family, [&](const TableName& table) { return contains(copied, table); });
+  return family;
+}
+
+/// MariaDB renames table by table, each under InnoDB's locks on it, its children and the
+/// statistics. If such a wait times out, so can the undoing, and the table is left unusable. So
+/// those waits get time, and the metadata locks keep out all who could make them long: to rename a
+/// missing table to a descendant's name does nothing but lock that.
+Strings renaming(const Session& session, Strings moves, const TableNames& kept_out) {
+  for (const TableName& table : kept_out) {
+    moves.push_back(quote(stopover_of(table)) + " TO " + quote(table));
+  }
+  const std::string rename =
+      (kept_out.empty() ? "RENAME TABLE " : "RENAME TABLE IF EXISTS ") + join(moves, ",\n  ");
+  return session.is_mariadb() ? Strings{"SET SESSION innodb_lock_wait_timeout = 10", rename}
+                              : Strings{rename};
+}
+
 void rename_all(Draft& draft, const Site& site, const Shapes& shapes) {
   Strings moves;
   const auto exchange = [&](const TableName& one, const TableName& other, const TableName& via) {
@@ -101,9 +130,13 @@ void rename_all(Draft& draft, const Site& site, const Shapes& shapes) {
       return now.swapped == false && late_changes(fresh, now, shapes).empty();
     });
   };
+  TableNames locked = tables_of(shapes);
+  const TableNames kept_out =
+      draft.session.is_mariadb() ? descendants(draft.catalog, locked) : TableNames();
+  append(locked, kept_out);
   draft.add("exchange " + shown(tables_of(shapes)) + " with the copies",
-            Change{.locks = {tables_of(shapes)},
-                   .statements = {"RENAME TABLE " + join(moves, ",\n  ")},
+            Change{.locks = {locked},
+                   .statements = renaming(draft.session, moves, kept_out),
                    .transactional = false,
                    .inner_statements = moves.size(),
                    .is_due = is_due});
@@ -113,7 +146,7 @@ void conclude(Draft& draft, const Shapes& shapes) {
   const Site site(draft);
   Strings faults = late_changes(draft, site, shapes);
   if (site.swapped != true) {
-    release(draft, site);
+    call_off_swap(draft, site);
     faults.emplace_back("the tables were not exchanged");
     draft.add("say why",
               Proof{Code::schema_changed,

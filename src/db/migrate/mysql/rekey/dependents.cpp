@@ -159,6 +159,7 @@ Dependents find_dependents(const Catalog& catalog, const Migration& migration) {
   for (const std::string& obstacle : obstacles_to_rebuilds(catalog, migration)) {
     add_once(found.obstacles, obstacle);
   }
+  append(found.obstacles, obstacles_to_late_copies(catalog, migration));
   return found;
 }
 

@@ -38,6 +38,21 @@ bool loses_not_null(const Migration& migration, const Table& table) {
   });
 }
 
+bool is_rebuilt_to_drop(const Catalog& catalog, const Migration& migration, const Table& table) {
+  const Index* key = integer_key(migration, table);
+  const bool numbered = key != nullptr && std::ranges::any_of(key->uses, [](const Column* column) {
+                          return column->identity != schema::Identity::none;
+                        });
+  return !catalog.drops_instantly(table) || (numbered && !catalog.session.is_mariadb());
+}
+
+/// MariaDB logs a write only when it commits, and neither logs one that the primary key refuses.
+bool upserts_can_defeat_rebuild(const Catalog& catalog, const Table& table) {
+  return !catalog.session.is_mariadb() && std::ranges::any_of(table.indexes, [](const Index& one) {
+    return one.unique && !one.primary && !is_own(one.name);
+  });
+}
+
 }  // namespace
 
 void rebuild(Draft& draft, const std::string& purpose, const Shape& shape,
@@ -65,13 +80,9 @@ void rebuild(Draft& draft, const std::string& purpose, const Shape& shape,
 }
 
 bool will_be_copied(const Catalog& catalog, const Migration& migration, const Table& table) {
-  const Index* key = integer_key(migration, table);
-  const bool numbered = key != nullptr && std::ranges::any_of(key->uses, [](const Column* column) {
-                          return column->identity != schema::Identity::none;
-                        });
-  const bool rebuilt_to_drop =
-      !catalog.drops_instantly(table) || (numbered && !catalog.session.is_mariadb());
-  return (rebuilt_to_drop || key != nullptr || loses_not_null(migration, table)) &&
+  const bool rebuilt_to_drop = is_rebuilt_to_drop(catalog, migration, table);
+  return (rebuilt_to_drop || integer_key(migration, table) != nullptr ||
+          loses_not_null(migration, table)) &&
          needs_copy(catalog, table, rebuilt_to_drop);
 }
 
@@ -83,6 +94,20 @@ Strings obstacles_to_rebuilds(const Catalog& catalog, const Migration& migration
     }
   }
   return obstacles_to_copy(catalog, shapes);
+}
+
+Strings obstacles_to_late_copies(const Catalog& catalog, const Migration& migration) {
+  TableNames tables = migration.tables();
+  std::erase_if(tables, [&](const TableName& name) {
+    const Table& table = catalog.table(name);
+    return will_be_copied(catalog, migration, table) ||
+           !upserts_can_defeat_rebuild(catalog, table) ||
+           !(is_rebuilt_to_drop(catalog, migration, table) || loses_not_null(migration, table));
+  });
+  return each(
+      tables.empty() ? Strings() : lacking_to_copy(catalog.session), [&](const std::string& lack) {
+        return shown(tables) + " must be copied if an upsert makes a rebuild fail, and " + lack;
+      });
 }
 
 void settle_rebuild(Draft& draft) {

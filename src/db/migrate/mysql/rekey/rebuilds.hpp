@@ -19,6 +19,8 @@ void rebuild(Draft& draft, const std::string& purpose, const Shape& shape,
 bool will_be_copied(const Catalog& catalog, const Migration& migration, const Table& table);
 /// Why those tables cannot be copied, in sentences.
 Strings obstacles_to_rebuilds(const Catalog& catalog, const Migration& migration);
+/// What this user lacks for a copy on which `contract` may fall back when there is no way back.
+Strings obstacles_to_late_copies(const Catalog& catalog, const Migration& migration);
 
 /// Puts in order what an interrupted copy has left. One that has begun on the rows is resumed when
 /// its table is next rebuilt.

@@ -97,13 +97,14 @@ Risks retype_risks(Step step) {
   static const std::map<Step, Risks> by_step{
       {Step::backfill,
        {"a transaction that reads a table and then writes it can get a deadlock (1213) at each "
-        "change of a trigger or key, and one that is older than the copies can get 1412 or 1020. "
-        "All must retry. Each write is made twice until switch.",
+        "change of a trigger or key, and one that is older than the copies can get 1412, or on "
+        "MariaDB 159 or 1020. All must retry. Each write is made twice until switch.",
         "one batch of rows at a time, shared, and metadata locks to add triggers and keys.",
         per_statement}},
       {Step::switch_key,
-       {"the same transactions. For a moment, a change of a key that cascades to a table which is "
-        "not copied fails (1452). Code that reads a key into 32 bits, once the keys outgrow them.",
+       {"the same transactions, with the same errors: 1213, 1412, and on MariaDB 159 or 1020. For "
+        "a moment, a change of a key that cascades to a table which is not copied fails (1452). "
+        "Code that reads a key into 32 bits, once the keys outgrow them.",
         "the writers of all the tables, briefly, several times for each table.", per_statement}},
       {Step::rollback,
        {"after switch it copies the tables back, so as backfill and switch.",
