@@ -9,7 +9,7 @@ class Killer:
 
     def __init__(self, migration):
         self.migration = Migration(migration.idmill, migration.db, *migration.options,
-                                   table=migration.table)
+                                   table=migration.table, twins=migration.twins)
         self.tripwire = Tripwire(migration.db, self.trip)
         self.migration.url = self.tripwire.url
         self.process, self.spare, self.started = None, 0, threading.Lock()
@@ -41,7 +41,7 @@ class Crasher:
 
     def __init__(self, migration, stride):
         self.migration = Migration(migration.idmill, migration.db, *migration.options,
-                                   table=migration.table)
+                                   table=migration.table, twins=migration.twins)
         self.tripwire = Tripwire(migration.db, self.trip)
         self.migration.url = self.tripwire.url
         self.db, self.stride, self.changes, self.crashed = migration.db, stride, 0, False
