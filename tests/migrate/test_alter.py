@@ -156,6 +156,36 @@ def test_a_revoke_on_a_view_reaches_its_copy_at_once(published, db, postgresql):
         guest.rows("TABLE idmill_next.paid")
 
 
+def test_a_direct_revoke_on_a_view_stops_the_use_of_its_copy(small, db, postgresql):
+    db.execute("CREATE VIEW named AS SELECT id, name FROM orders",
+               "CREATE VIEW tally AS SELECT count(id) FROM named")
+    writer = postgresql.role("SELECT, INSERT, DELETE ON named", "USAGE ON SEQUENCE orders_id_seq",
+                             "SELECT ON tally")
+    reader = postgresql.role("SELECT (id, name) ON named")
+    small("run", "--keep-names")
+    writes = ["INSERT INTO idmill_next.named (name) VALUES ('new')",
+              "DELETE FROM idmill_next.named WHERE name = 'new'"]
+    read = "SELECT name FROM idmill_next.named"
+    writer.execute(*writes)
+    assert len(reader.rows(read)) == 20
+
+    db.execute(f"REVOKE INSERT, DELETE ON named FROM {writer.user}",
+               f"REVOKE SELECT (name) ON named FROM {reader.user}")
+    assert len(writer.rows(read)) == 20
+    db.execute(f"REVOKE SELECT ON named FROM {reader.user}")
+    for role, sql in [(writer, writes[0]), (writer, writes[1]), (reader, read)]:
+        with pytest.raises(psycopg.Error, match="permission denied"):
+            role.execute(sql)
+    db.execute(f"REVOKE SELECT ON named FROM {writer.user}")
+    assert writer.value("TABLE idmill_next.tally") == 20
+    small("run", "--yes")
+    db.execute(f"REVOKE SELECT ON tally FROM {writer.user}")
+    with pytest.raises(psycopg.Error, match="permission denied"):
+        writer.rows("TABLE idmill_next.tally")
+    small("cleanup")
+    assert "idmill_owned" not in dump(db)
+
+
 def test_a_terminal_is_not_waited_for(small):
     ours, theirs = os.openpty()
     process = small.start("alter", stdin=theirs)

@@ -80,6 +80,8 @@ def test_a_polymorphic_link_keeps_its_rules_and_takes_a_second_type_later(idmill
                          *["--references", f"likes.record_id={table}:{name}"])
         for table, name in [("orders", "Order"), ("users", "User")]}
     migrations["orders"]("run", "--yes")
+    migrations["users"].refuses("unsupported-schema", "run", naming=["likes", "`cleanup`"])
+    migrations["orders"]("cleanup")
     before = dump(db), db.rows("TABLE likes ORDER BY 1")
     migrations["users"]("run")
     migrations["users"]("rollback")

@@ -157,3 +157,27 @@ def test_only_cleanup_removes_the_views_and_it_names_what_the_new_build_left(mig
     said = migration("cleanup")
     assert "ALTER TABLE idmill_next.stray SET SCHEMA public" in said and said.count("ALTER") == 1
     assert published(db) == {"stray", "stray_id_seq"}
+
+
+@pytest.mark.parametrize("table", ["settings", "items"])
+def test_a_view_moves_to_the_table_that_took_the_name_of_its_own(migration, db, table):
+    migration("run", "--yes")
+    db.execute(f"ALTER TABLE {table} RENAME TO former",
+               f"CREATE TABLE {table} (LIKE former INCLUDING DEFAULTS)")
+    migration("verify")
+    assert table in db.value(f"SELECT pg_get_viewdef('idmill_next.{table}')").split("FROM")[1]
+
+
+def test_a_role_that_may_read_all_tables_does_not_get_past_row_security(migration, db, postgresql):
+    db.execute("CREATE VIEW tally AS SELECT count(id) FROM orders")
+    migration("run")
+    analyst = postgresql.role()
+    postgresql.execute(f"GRANT pg_read_all_data, pg_write_all_data TO {analyst.user}")
+    assert analyst.value("TABLE idmill_next.tally") == 20
+    db.execute("ALTER TABLE orders ENABLE ROW LEVEL SECURITY")
+    assert analyst.rows("TABLE orders") == []
+    for sql in ["TABLE idmill_owned.orders", "UPDATE idmill_owned.orders SET name = ''",
+                "INSERT INTO idmill_owned.orders (name) VALUES ('')"]:
+        with pytest.raises(psycopg.Error, match="permission denied"):
+            analyst.execute(sql)
+    assert db.value("TABLE idmill_next.tally") == 20

@@ -54,7 +54,7 @@ ORDER BY 1
 -- name: present_pass_throughs
 -- Each one's name, whether it is a type, and its digest. A type has none if it no longer stands for
 -- the type of that name in $1, or has a label that that one lacks.
-SELECT c.relname, false, split_part({view_comment}, E'\n', 2)
+SELECT c.relname, false, {sealed_digest}
 FROM pg_class c WHERE c.relnamespace = {in_next_schema} AND {passes_through}
 UNION ALL
 SELECT t.typname, true, CASE WHEN t.typbasetype = s.oid OR (

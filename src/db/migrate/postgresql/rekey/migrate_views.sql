@@ -51,8 +51,19 @@ BEGIN
     WHERE c.oid = {view}::regclass AND s.oid = {source}::regclass);
 END
 
+-- name: sealed_digest
+-- Of the view c. A view follows a table that is renamed, so it has none once another has taken that name.
+CASE WHEN NOT EXISTS (
+    SELECT FROM pg_class s
+    WHERE s.oid = to_regclass(nullif(array_to_string((string_to_array({view_comment}, E'\n'))[5:], E'\n'), ''))
+      AND (s.relkind <> 'v' OR {passes_through})
+      AND NOT EXISTS (
+        SELECT FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
+        WHERE r.ev_class = c.oid AND d.refclassid = 'pg_class'::regclass AND d.refobjid = s.oid))
+  THEN split_part({view_comment}, E'\n', 2) END
+
 -- name: present_views
-SELECT n.nspname, c.relname, split_part({view_comment}, E'\n', 2)
+SELECT n.nspname, c.relname, {sealed_digest}
 FROM {listed_views} JOIN pg_namespace n ON n.oid = c.relnamespace
 WHERE {is_our_view} AND NOT {passes_through} ORDER BY place
 
@@ -170,6 +181,30 @@ FROM (SELECT NULL, coalesce(relacl, CASE WHEN pg_get_userbyid(relowner) <> $3 TH
 WHERE g.privilege_type IN ({view_privileges})
 ORDER BY 1
 
+-- name: unless_denied
+-- Ends a view's query, and fails each use of it while {denied} holds. Only a bad cast can raise an
+-- error without a function, and concat() keeps the planner from trying it.
+WHERE (SELECT CASE WHEN {denied} THEN concat({message})::boolean ELSE true END) WITH LOCAL CHECK OPTION
+
+-- name: would_pass_row_security
+-- These roles may use every view, even a private one that reads {table} with its owner's rights.
+row_security_active({table}::regclass)
+  AND (pg_has_role('pg_read_all_data', 'USAGE') OR pg_has_role('pg_write_all_data', 'USAGE'))
+
+-- name: lost_grant_test
+-- An expression: whether the caller has a privilege on the copy $2 that it has lost on the view $1. One
+-- to write counts only while it writes. NULL if $1 has no grant to lose.
+SELECT string_agg(DISTINCT format(
+    'has_%1$s_privilege(to_regclass(%2$L), %4$s%5$L) AND has_%1$s_privilege(to_regclass(%3$L), %4$s%5$L) IS NOT TRUE',
+    CASE WHEN place IS NULL THEN 'table' ELSE 'column' END, $2::text, $1::text, place || '::smallint, ', g.privilege_type)
+  || CASE g.privilege_type WHEN 'SELECT' THEN '' ELSE format(' AND EXISTS (SELECT FROM pg_locks '
+    'WHERE pid = pg_backend_pid() AND relation = to_regclass(%L) AND mode <> ''AccessShareLock'')', $2::text) END,
+  ' OR ')
+FROM pg_class c,
+  LATERAL (SELECT NULL, relacl UNION ALL SELECT attnum, attacl FROM pg_attribute WHERE attrelid = c.oid) AS granted (place, acl),
+  aclexplode(acl) g
+WHERE c.oid = $1::text::regclass AND g.grantee <> relowner AND g.privilege_type IN ({view_privileges})
+
 -- name: view_users_proof
 WITH ours AS (SELECT to_regclass(name) AS relid FROM unnest(ARRAY[{views}]) AS name)
 SELECT DISTINCT format('%s uses %s', coalesce(pg_describe_object('pg_class'::regclass, r.ev_class, 0),
@@ -183,6 +218,7 @@ WHERE NOT EXISTS (SELECT FROM ours WHERE relid = r.ev_class)
 -- name: view_refusals
 -- $1 is a view that will be published, in the schema $2.
 SELECT format('%s exists, and --keep-names needs that name for a view', to_regclass($1))
+  || CASE WHEN {is_our_view} THEN ': run `cleanup` for the migration that published it' ELSE '' END
 FROM pg_class c WHERE c.oid = to_regclass($1) AND NOT {passes_through}
 UNION ALL
 SELECT format('--keep-names makes the schema %I: GRANT CREATE ON DATABASE %I TO %I', $2::text,

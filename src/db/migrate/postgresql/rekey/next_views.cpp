@@ -18,6 +18,18 @@ std::string set_default(const TableName& view, const std::string& column,
   return "ALTER VIEW " + quote(view) + " ALTER " + quote(column) + " SET DEFAULT " + value;
 }
 
+std::string unless_denied(const std::string& test, const std::string& reason) {
+  return " " + statement("unless_denied",
+                         {{"denied", test}, {"message", literal("permission denied: " + reason)}});
+}
+
+std::string under_row_security(const TableName& table) {
+  return unless_denied(statement("would_pass_row_security", {{"table", literal(table)}}),
+                       "this published view would take a member of pg_read_all_data or "
+                       "pg_write_all_data past the row security of " +
+                           shown(table));
+}
+
 /// The twins come last, as they will in the table. After `contract` it has none.
 NextView view_of_table(const Draft& draft, const Table& table, bool as_owner) {
   const TableName source = table.table_name();
@@ -38,7 +50,8 @@ NextView view_of_table(const Draft& draft, const Table& table, bool as_owner) {
   }
   NextView view{as_owner ? owned_view(source) : next_view(source), source};
   view.statements = create_view(draft, view.name, as_owner ? "" : as_invoker,
-                                "SELECT " + join(items, ", ") + " FROM " + table.sql);
+                                "SELECT " + join(items, ", ") + " FROM " + table.sql +
+                                    (as_owner ? under_row_security(source) : ""));
   if (as_owner) {
     return view;
   }
@@ -82,9 +95,7 @@ class UsersViews {
       }
       changing.push_back(view.relation());
       if (const std::string reason = why_not(view); reason.empty()) {
-        as_invoker_[view.relation()] = as_owner_[view.relation()] =
-            quote(next_view(view.relation()));
-        copies.push_back(copy_of(view));
+        append(copies, publish(view));
       } else {
         unpublished_[view.relation()] = "";
         found.left_out.push_back(view.title + " is not published, because " + reason +
@@ -127,11 +138,35 @@ class UsersViews {
     return {};
   }
 
-  NextView copy_of(const Dependent& view) const {
+  /// A REVOKE on the view must act at once. So if it has grants, its copy is private, and what is
+  /// published is a view of that copy which looks at those grants.
+  std::vector<NextView> publish(const Dependent& view) {
+    const TableName source = view.relation();
+    NextView front{next_view(source), source};
+    const Value lost =
+        draft_.session.read_value("lost_grant_test", {quote(source), quote(front.name)});
+    const TableName name = lost.is_null() ? front.name : owned_view(source);
+    as_invoker_[source] = quote(front.name);
+    as_owner_[source] = quote(name);
+    const NextView copy = copy_of(view, name);
+    if (lost.is_null()) {
+      return {copy};
+    }
+    const std::string reason = "this role has lost a privilege on " + shown(source) +
+                               " since it was published. Run idmill db migrate verify";
+    front.statements =
+        create_view(draft_, front.name, "",
+                    "SELECT * FROM " + quote(name) + unless_denied(lost.text(), reason));
+    append(front.statements, copy_defaults(draft_, front));
+    append(front.statements, copy_grants(draft_, front));
+    return {copy, front};
+  }
+
+  NextView copy_of(const Dependent& view, const TableName& name) const {
     Session& session = draft_.session;
     const TableName source = view.relation();
     const Row options = session.read("view_options", {quote(source)}).at(0);
-    NextView copy{next_view(source), source};
+    NextView copy{name, source};
     copy.statements = create_view(
         draft_, copy.name, options[0].text(),
         sql::with_relations(view.query, options[1].boolean() ? as_invoker_ : as_owner_));
@@ -142,7 +177,6 @@ class UsersViews {
         copy.statements.push_back(sql::with_relations(part->create, as_owner_));
       }
     }
-    append(copy.statements, copy_grants(draft_, copy));
     return copy;
   }
 
