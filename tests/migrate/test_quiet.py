@@ -65,6 +65,10 @@ def test_what_counts(small, db):
         "UPDATE orders SET id = 101 WHERE id = 100": {"orders"},
         "INSERT INTO orders (id) VALUES (nextval('orders_id_seq'))": {"orders"},
         'INSERT INTO "public"."orders" (name) VALUES (1) RETURNING "orders"."id"': {"orders"},
+        "INSERT INTO orders (name, uid) VALUES ('as Rails', NULL) RETURNING id": {"orders"},
+        'INSERT INTO orders (name) VALUES (1) RETURNING uid AS "id"': set(),
+        """WITH made AS (INSERT INTO orders (name) VALUES (1) RETURNING uid)
+           INSERT INTO items (order_uid) SELECT uid FROM made RETURNING id""": set(),
         "INSERT INTO orders (name) SELECT n FROM items WHERE id = 1 RETURNING *": {"orders?"},
         f"""INSERT INTO orders (name) VALUES ('new') RETURNING uid;
             INSERT INTO orders (uid) VALUES ({NEW}); INSERT INTO items (order_uid) VALUES ({UID});
@@ -79,6 +83,14 @@ def test_what_counts(small, db):
     assert effect_of(small, db, "INSERT INTO orders DEFAULT VALUES") == {"orders?"}
     result = small.idmill.run(*small.arguments("contract", "--yes"))
     assert result.returncode == 0 and "inserted with neither key" in result.stderr
+
+
+def test_an_adopted_twin_does_not_hide_the_old_build(small, db):
+    db.execute("ALTER TABLE orders ADD uid uuid DEFAULT gen_random_uuid()")
+    small("run", "--adopt")
+    insert = "INSERT INTO orders (name) VALUES ('x') RETURNING "
+    assert effect_of(small, db, insert + "uid") == set()
+    assert effect_of(small, db, insert + "id") == {"orders"}
 
 
 def test_the_published_views_tell_the_builds_apart(small, db):

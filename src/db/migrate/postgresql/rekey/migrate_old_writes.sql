@@ -44,7 +44,8 @@ IF {is_new_second} THEN
 pg_trigger_depth() = 1
 
 -- name: note_new_parent
--- The row has no UUID. That alone does not show which build wrote it.
+-- The row has no UUID, or an adopted one. That alone does not show which build wrote it. An ORM of the
+-- old build may list the twin too, with a NULL, so the use of the integer is looked for first.
 IF {is_new_second} THEN
         {begin_note};
         DECLARE
@@ -57,19 +58,19 @@ IF {is_new_second} THEN
           END;
           IF given THEN
             PERFORM setval({integers_clock}, {this_second}::bigint);
-          ELSIF {by_new_build} THEN
+          ELSIF {is_through_view} THEN
             NULL;
           ELSIF current_query() ~* {by_old_build} THEN
             PERFORM setval({integers_clock}, {this_second}::bigint);
-          ELSE
+          ELSIF {may_be_either} THEN
             PERFORM setval({keyless_clock}, {this_second}::bigint);
           END IF;
         {clock_is_gone};
         END;
       END IF
 
--- name: names_twin
-current_query() ~* {twin_pattern}
+-- name: names_no_twin
+(current_query() ~* {twin_pattern}) IS NOT TRUE
 
 -- name: uses_view
 -- This function has a search path of its own, so only the locks show that the statement went through the

@@ -51,6 +51,7 @@ BEGIN
     {note_insert};
     RETURN NEW;
   ELSIF TG_OP = 'INSERT' THEN
+    {note_adopted};
     RETURN NEW;
   END IF;
   IF NEW.{key} <> OLD.{key} THEN
@@ -69,9 +70,10 @@ END
 (NEW.{created_at} IS NULL) IS NOT UNKNOWN
 
 -- name: mint_trigger
--- Naming the columns stops anyone from dropping one that the function reads.
+-- Naming the columns stops anyone from dropping one that the function reads. The old build fills an
+-- adopted twin too, so there every INSERT is looked at.
 CREATE TRIGGER {mint_insert_trigger} BEFORE INSERT ON {parent} FOR EACH ROW
-WHEN (NEW.{id} IS NULL{and_names_time})
+WHEN ((NEW.{id} IS NULL){or_adopted}{and_names_time})
 EXECUTE FUNCTION {mint}();
 CREATE TRIGGER {mint_trigger} BEFORE UPDATE ON {parent} FOR EACH ROW
 WHEN ({not_backfilling} AND (NEW.{id} IS NULL) IS NOT UNKNOWN{and_names_time})

@@ -63,9 +63,13 @@ std::string name_pattern(const std::string& name) {
 std::string old_insert_pattern(const Migration& migration, const Parent& parent) {
   const std::string insert =
       R"(\m(into|copy)\s+([^\s(]+\.)?"?)" + name_pattern(parent.table.name) + "\"?";
+  const std::string in_list = R"(\s*\([^)]*)";
+  // Not in the RETURNING of a later INSERT in the same WITH, nor as the name that the twin is
+  // given.
+  const std::string in_returning = R"(((?!\minto\M)[^;])*\mreturning\M[^;)]*(?<!\mas\s"?))";
   return migration.keeps_names()
              ? insert
-             : insert + R"((\s*\([^)]*|[^;]*\mreturning\M[^;]*))" + name_pattern(parent.key);
+             : insert + "(" + in_list + "|" + in_returning + ")" + name_pattern(parent.key);
 }
 
 bool has_own_triggers(const Draft& draft, const TableName& name, const Strings& triggers) {
@@ -88,10 +92,14 @@ Bindings write_notes(const Draft& draft, const Parent& parent) {
                     {"view", literal(next_view(parent.table))},
                     {"twin_pattern", literal(name_pattern(parent.id))},
                     {"by_old_build", literal(old_insert_pattern(migration, parent))}};
-  bindings["by_new_build"] =
-      statement(migration.keeps_names() ? "uses_view" : "names_twin", bindings);
-  return {{"note_insert",
-           statement("note_new_parent", bindings + clock_bindings(migration, parent.table, "key"))},
+  bindings["is_through_view"] =
+      migration.keeps_names() ? statement("uses_view", bindings) : "false";
+  bindings["may_be_either"] =
+      migration.keeps_names() ? "true" : statement("names_no_twin", bindings);
+  const std::string note =
+      statement("note_new_parent", bindings + clock_bindings(migration, parent.table, "key"));
+  return {{"note_insert", note},
+          {"note_adopted", parent.adopted ? note : "NULL"},
           {"note_update", statement("note_integers", clock_bindings(migration, parent.table, "") +
                                                          Bindings{{"counts", "true"}})}};
 }

@@ -149,7 +149,10 @@ Strings create_mint_trigger(const Draft& draft, const Parent& parent) {
   const std::string time =
       dated ? " AND " + statement("names_time", {{"created_at", quote(parent.created_at)}}) : "";
   return {mint_function(draft, parent),
-          statement("mint_trigger", bindings_of(parent) + Bindings{{"and_names_time", time}})};
+          statement("mint_trigger",
+                    bindings_of(parent) +
+                        Bindings{{"and_names_time", time},
+                                 {"or_adopted", parent.adopted ? " IS NOT UNKNOWN" : ""}})};
 }
 
 Strings create_link_triggers(const Draft& draft, const Parent& parent, const Link& link) {
