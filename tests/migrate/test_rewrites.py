@@ -1,5 +1,7 @@
 """--kind bigint alters a small table in place, so that its columns keep their order."""
 
+from contextlib import closing
+
 import psycopg
 import pytest
 
@@ -133,7 +135,7 @@ def test_a_column_that_was_renamed_or_altered_meanwhile_is_refused(clinic, db):
 
 
 def session(db, **options):
-    return db.cleanup.enter_context(psycopg.connect(db.url, autocommit=True, **options))
+    return db.cleanup.enter_context(closing(psycopg.connect(db.url, autocommit=True, **options)))
 
 
 def test_switch_waits_for_a_snapshot_that_has_yet_to_read_the_table(clinic, db):
@@ -149,30 +151,88 @@ def test_switch_waits_for_a_snapshot_that_has_yet_to_read_the_table(clinic, db):
     clinic("switch")
 
 
-def test_a_snapshot_from_during_the_rewrite_fails_and_never_sees_an_empty_table(clinic, db):
-    db.execute("""CREATE FUNCTION vets_after(lock int) RETURNS bigint STABLE LANGUAGE plpgsql AS $$
-        BEGIN PERFORM pg_advisory_lock(lock); RETURN (SELECT count(*) FROM vets); END $$""")
+def test_each_try_waits_for_the_snapshots_that_the_last_one_left(clinic, db):
     clinic("run")
-    holder, report, caller = session(db), session(db), session(db)
-    # A lock without a snapshot keeps `switch` trying, past its wait for older transactions.
+    holder, export = session(db), session(db)
+    # A lock without a snapshot keeps `switch` trying, past its first wait for older transactions.
     holder.execute("BEGIN; LOCK vets IN ACCESS SHARE MODE")
-    db.execute("SELECT pg_advisory_lock(1)")
     switch = clinic.start("switch")
     wait_until(lambda: db.value("SELECT count(*) FROM pg_locks WHERE NOT granted "
                                 "AND relation = 'vets'::regclass"))
-    report.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
-    caller.pgconn.send_query(b"SELECT vets_after(1)")
-    wait_until(lambda: db.value("SELECT cardinality(pg_blocking_pids(%s))",
-                                (caller.info.backend_pid,)))
+    export.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+    awaited = f"an older transaction: process {export.info.backend_pid}"
+    assert any(awaited in line for line in switch.stderr)
     holder.execute("COMMIT")
-    wait_until(lambda: type_of(db, "vets", "id") == "bigint")
+    with export.cursor().copy("COPY vets TO STDOUT") as copy:
+        assert len(list(copy.rows())) == 2
+    export.close()
+    finish(switch)
 
-    assert db.value("SELECT count(*) FROM vets") == 2
+
+def start_paused_switch(clinic, db):
+    """It stands in the middle of the rewrite of `vets`, until `db` gives up advisory lock 2."""
+    db.execute("""
+        CREATE FUNCTION pause() RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
+          WHILE NOT pg_try_advisory_xact_lock(2) LOOP PERFORM pg_sleep(0.01); END LOOP;
+          RETURN true; END $$;
+        ALTER TABLE vets ADD CHECK (pause() OR id > 0)""")
+    clinic("run")
+    db.execute("SELECT pg_advisory_lock(2)")
+    switch = clinic.start("switch", "--lock-timeout=10m")
+    wait_until(lambda: db.value("SELECT count(*) FROM pg_stat_activity WHERE wait_event = "
+                                "'PgSleep' AND datname = current_database()"))
+    return switch
+
+
+def queue(db, connection, sql):
+    connection.pgconn.send_query(sql.encode())
+    wait_until(lambda: db.value("SELECT cardinality(pg_blocking_pids(%s))",
+                                (connection.info.backend_pid,)))
+    return connection.pgconn
+
+
+def test_a_snapshot_from_during_the_rewrite_fails_and_never_sees_an_empty_table(clinic, db):
+    db.execute("""
+        CREATE FUNCTION count_vets() RETURNS bigint STABLE LANGUAGE plpgsql
+          AS 'BEGIN RETURN (SELECT count(*) FROM vets); END';
+        CREATE MATERIALIZED VIEW names AS SELECT name FROM vets;
+        CREATE MATERIALIZED VIEW tally AS SELECT count(*) FROM vets;
+        CREATE PROCEDURE recount() LANGUAGE plpgsql
+          AS 'BEGIN REFRESH MATERIALIZED VIEW tally; END'""")
+    switch = start_paused_switch(clinic, db)
+    report = session(db)
+    report.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+    queued = [queue(db, session(db), sql) for sql in [
+        "SELECT count_vets()", "/* nightly */ REFRESH MATERIALIZED VIEW names", "CALL recount()"]]
+    reader = queue(db, session(db), "SELECT count(*) FROM vets")
+    db.execute("SELECT pg_advisory_unlock(2)")
+
+    assert reader.get_result().get_value(0, 0) == b"2"
+    assert [one.get_result().error_field(psycopg.pq.DiagnosticField.SQLSTATE)
+            for one in queued] == [b"40001"] * 3
     with pytest.raises(psycopg.errors.SerializationFailure):
         report.execute("SELECT count(*) FROM vets")
-    db.execute("SELECT pg_advisory_unlock(1)")
-    assert caller.pgconn.get_result().error_field(psycopg.pq.DiagnosticField.SQLSTATE) == b"40001"
     report.close()
-    caller.close()
     finish(switch)
     assert db.column("SELECT stxname FROM pg_statistic_ext") == []
+
+
+@pytest.mark.parametrize("hidden", [False, True], ids=["own role", "other role"])
+def test_the_rewrite_gives_way_to_a_copy_that_has_queued_behind_it(clinic, db, postgresql, hidden):
+    reader = postgresql.role("SELECT ON vets") if hidden else db
+    switch = start_paused_switch(clinic, db)
+    copy = queue(db, session(reader, application_name="psql" if hidden else "export"),
+                 "/* export */ COPY vets TO STDOUT")
+    db.execute("SELECT pg_advisory_unlock(2)")
+    copy.get_result()
+    assert [bytes(copy.get_copy_data(0)[1])[:3] for _ in range(2)] == [b"1\ta", b"2\tb"]
+    finish(switch)
+
+
+def test_an_index_on_an_expression_keeps_its_statistics_target(idmill, db, twins):
+    db.execute("CREATE TABLE orders (id serial PRIMARY KEY)",
+               "CREATE INDEX shard ON orders ((id % 16))",
+               "ALTER INDEX shard ALTER 1 SET STATISTICS 300")
+    Migration(idmill, db, "--kind=bigint", twins=twins).through("contract")
+    assert db.value("SELECT attstattarget FROM pg_attribute "
+                    "WHERE attrelid = 'shard'::regclass") == 300

@@ -279,3 +279,8 @@ SELECT unnest(parse_ident($1))
 
 -- name: last_millisecond
 SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint - 1
+
+-- name: expression_statistics
+-- The statements that give the index $1 the statistics targets that its expressions have now.
+SELECT format('ALTER INDEX %s ALTER %s SET STATISTICS %s', $1::text, attnum, attstattarget)
+FROM pg_attribute WHERE attrelid = to_regclass($1) AND attstattarget >= 0 ORDER BY attnum

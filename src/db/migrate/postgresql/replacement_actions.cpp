@@ -161,6 +161,10 @@ Strings Replacement::install(const NewIndex& index) const {
                                    timing_clause(like.timing))};
   }
   append(statements, index_properties(like, like.name));
+  if (contains(like.columns, static_cast<const Column*>(nullptr))) {
+    append(statements, catalog_.session.read_list("expression_statistics",
+                                                  {quote(TableName{table.schema, like.name})}));
+  }
   return statements;
 }
 

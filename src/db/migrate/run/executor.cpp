@@ -140,6 +140,10 @@ void Executor::try_until_done(const Change& change) {
     // The application gets twice as long as it may have been held up.
     const Seconds held = std::min<Seconds>(Clock::now() - start, options_.lock_timeout);
     wait.pause(2 * held + Seconds(0.01), [&] { return server_.describe_holders(change.locks); });
+    // To a snapshot that was taken during the last try, a rewritten table would be empty.
+    if (change.rewriting > Seconds(0)) {
+      perform(Await());
+    }
   }
 }
 

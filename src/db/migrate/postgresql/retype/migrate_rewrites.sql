@@ -26,10 +26,14 @@ SELECT set_config('idmill.deadline',
 -- name: until_deadline
 SELECT set_config('statement_timeout', greatest(current_setting('idmill.deadline')::bigint - {clock}, 1)::text, true)
 
+-- name: statement_start
+-- A regular expression for what stands before a statement, in a message or among a function's callers.
+'(^|[;"\n]|\*/)\s*'
+
 -- name: snapshot_guard_body
 -- To a snapshot from before a rewrite, the table is empty. This function was made in the same
 -- transaction, so such a snapshot does not see it in the catalog either. Under READ COMMITTED a query
--- takes a new snapshot once it is planned, except in COPY, EXECUTE and a function that is not volatile.
+-- takes a new snapshot once it is planned, except in COPY, EXECUTE, REFRESH and a function that is not volatile.
 DECLARE
   callers text;
 BEGIN
@@ -38,7 +42,7 @@ BEGIN
   END IF;
   GET DIAGNOSTICS callers = PG_CONTEXT;
   IF current_setting('transaction_isolation') IN ('repeatable read', 'serializable')
-      OR current_query() ~* '^\s*(copy|execute)\M'
+      OR concat(current_query(), E'\n', callers) ~* ({statement_start} || '(copy|((create|explain)\M[^;]*\m)?execute|refresh)\s')
       OR EXISTS (
         SELECT FROM pg_proc p WHERE {users_function} AND provolatile <> 'v'
           AND (callers ~ ('[ ."]' || regexp_replace(proname, '\W', '.', 'g') || '[("]'))) THEN
@@ -65,13 +69,16 @@ SELECT to_regprocedure($1) IS NOT NULL
 
 -- name: give_way_to_copies_body
 -- COPY of a whole table is not planned, so the guard cannot stop it. pg_dump and a subscriber's first
--- copy take their snapshot before their locks.
+-- copy take their snapshot before their locks. Another role's query may be hidden, so any that psql
+-- has queued counts as a COPY.
 BEGIN
   PERFORM pg_stat_clear_snapshot();
   IF EXISTS (
       SELECT FROM pg_stat_activity
       WHERE datname = current_database() AND (application_name ~ '^pg_dump$|^pg_\d+_sync_'
-        OR (query ~* '^\s*copy\M.*\mto\M' AND pg_backend_pid() = ANY (pg_blocking_pids(pid))))) THEN
+        OR ((query ~* ({statement_start} || 'copy\s') OR (state IS NULL AND application_name = 'psql'))
+          AND pid IN (SELECT pid FROM pg_locks WHERE NOT granted AND mode = 'AccessShareLock')
+          AND pg_backend_pid() = ANY (pg_blocking_pids(pid))))) THEN
     RAISE lock_not_available USING MESSAGE = 'a dump is under way, and would find the tables empty';
   END IF;
 END
