@@ -5,7 +5,7 @@ import re
 import psycopg
 import pytest
 
-from support.migration import Migration, dump
+from support.migration import SMALL_SCHEMA, Migration, dump
 
 SHOP = """
     CREATE TABLE orders (id serial PRIMARY KEY, name text);
@@ -89,11 +89,14 @@ def widening(idmill, db):
 
 
 def test_plan_names_each_function_that_goes_by_position(widening, db):
+    widening("expand")
+    db.execute("SET check_function_bodies = off")
     for n, case in enumerate(BY_POSITION + BY_NAME):
         define(db, f"f{n}", *case)
     found = re.findall(r"--reorder-columns, while function public\.f(\d+)",
                        "\n".join(widening.json("plan")["obstacles"]))
     assert [(BY_POSITION + BY_NAME)[n] for n in sorted(map(int, found))] == BY_POSITION
+    widening("rollback")
     widening.twins = False
     assert widening.json("plan")["obstacles"] == []
 
@@ -109,6 +112,33 @@ def test_contract_refuses_such_sql_even_with_consent(widening, db):
     widening.refuses("dependent-objects", "contract", "--yes", naming=["INSERT INTO items VALUES"])
     done = widening.idmill.run(*widening.arguments("contract", "--yes", "--checked=add"))
     assert done.returncode == 0 and "pg_stat_statements is not installed" in done.stderr
+
+
+@pytest.mark.parametrize("options", [["--kind=bigint"], []])
+def test_expand_refuses_a_function_that_would_copy_a_twin_elsewhere(idmill, db, options):
+    db.execute(SHOP, "ALTER TABLE archive ADD who text DEFAULT current_user")
+    define(db, "keep", "trigger", "INSERT INTO archive SELECT OLD.*; RETURN NULL")
+    define(db, "repeat", "void", "INSERT INTO items SELECT * FROM items")
+    migration = Migration(idmill, db, *options, twins=True)
+    original = dump(db)
+    assert "expand will refuse while function public.keep()" in migration("plan")
+    (reason,) = migration.refuses("dependent-objects", "expand")
+    assert "keep()" in reason and dump(db) == original
+    migration("expand", "--checked=keep")
+
+
+def test_switch_refuses_a_function_that_would_fill_a_twin_and_not_its_column(widening, db):
+    widening("run")
+    define(db, "listed", "SETOF items",
+           "FOR item IN SELECT order_id, n FROM items LOOP RETURN NEXT item; END LOOP")
+    define(db, "starred", "SETOF items",
+           "FOR item IN SELECT * FROM items LOOP RETURN NEXT item; END LOOP")
+    (reason,) = widening.refuses("dependent-objects", "switch")
+    assert "listed()" in reason
+    widening("switch", "--checked=listed")
+    db.execute("INSERT INTO items (order_id, n) VALUES (1, 2)")
+    assert [db.value(f"SELECT order_id FROM {name}()") for name in ["listed", "starred"]] == [
+        None, 1]
 
 
 def test_a_rule_that_names_no_columns_stays_right(widening, db):
@@ -179,8 +209,60 @@ def test_a_null_by_position_does_not_take_the_default(widening, db, default):
     assert db.rows("TABLE items") == [(1, 1), (1, 2), (None, 3), (2, 4)]
 
 
+def test_a_null_by_position_does_not_take_a_default_that_came_after_switch(widening, db):
+    widening.through("switch")
+    twin = columns_of(db, "items")[0]
+    for default in [1, 2]:
+        db.execute(f"ALTER TABLE items ALTER order_id SET DEFAULT {default}")
+        with pytest.raises(psycopg.errors.FeatureNotSupported):
+            db.execute("INSERT INTO items VALUES (NULL, 0)")
+    db.execute(f"INSERT INTO items ({twin}, order_id) VALUES (NULL, 1)",
+               "INSERT INTO items DEFAULT VALUES")
+    assert db.rows(f"SELECT {twin}, order_id FROM items") == [(1, 1), (2, 2)]
+
+
 def test_a_value_for_a_column_added_after_the_twin_is_not_lost(widening, db):
     widening("expand")
     db.execute("ALTER TABLE items ADD price int", "INSERT INTO items VALUES (1, 2)")
     with pytest.raises(psycopg.errors.FeatureNotSupported):
         db.execute("INSERT INTO items VALUES (1, 2, 30)")
+
+
+MISSES = ["INSERT INTO orders VALUES (101, 'a', now(), NULL, NULL)",
+          'insert into public."orders" AS o values(101, lower(\'A\'), now(), NULL) RETURNING id',
+          "INSERT INTO orders SELECT 101, 'a', now(), NULL",
+          "INSERT INTO orders (SELECT o.* FROM orders o LIMIT 0)",
+          "MERGE INTO orders USING (SELECT) s ON false "
+          "WHEN NOT MATCHED THEN INSERT VALUES (101, 'a', now(), NULL)",
+          "SELECT add_order()"]
+HITS = ["INSERT INTO orders VALUES (DEFAULT, concat('a,', ARRAY[1, 2], E'\\',') /* , */, now()), "
+        "(DEFAULT, $$,)$$, now()) RETURNING id, name",
+        "INSERT INTO orders SELECT 50 * 2, 'a', now() FROM items, orders LIMIT 1",
+        "INSERT INTO orders (name, token) VALUES ('INSERT INTO orders VALUES (1,2,3,4)', NULL)"]
+
+
+@pytest.mark.parametrize("options, last", [([], "rollback"), (["--keep-names"], "contract"),
+                                           (["--kind=bigint"], "contract")])
+def test_a_write_by_position_never_misses_a_column_that_came_later(idmill, db, options, last):
+    db.execute(SMALL_SCHEMA, "ALTER TABLE orders ALTER id TYPE int")
+    migration = Migration(idmill, db, *options, twins=True)
+    migration("run")
+    migration("alter", input="""ALTER TABLE orders ADD token uuid DEFAULT gen_random_uuid();
+        CREATE FUNCTION add_order() RETURNS void LANGUAGE plpgsql AS
+        $$BEGIN INSERT INTO orders VALUES (101, 'a', now(), NULL); END$$""")
+    for sql in MISSES:
+        with pytest.raises(psycopg.errors.FeatureNotSupported):
+            db.execute(sql)
+    db.execute(*HITS, "DROP FUNCTION add_order")
+    if "--keep-names" in options:
+        db.execute("SET search_path = idmill_next, public",
+                   "INSERT INTO orders VALUES ('a', now(), DEFAULT, NULL)", "RESET search_path")
+    db.execute("ALTER TABLE items ADD price int")
+    assert [line for line in migration.json("status")["drift"] if "behind its twins" in line] == [
+        "public.items has a column behind its twins, which an INSERT without a column list would "
+        "miss: run `verify`"] * ("--kind=bigint" not in options)
+    migration("switch")
+    with pytest.raises(psycopg.errors.FeatureNotSupported):
+        db.execute(MISSES[0])
+    migration(last, "--yes")
+    assert "_places" not in dump(db)

@@ -200,6 +200,8 @@ Findings common_findings(const Catalog& catalog, const Migration& migration,
     found.obstacles = each(replacement.obstacles(),
                            [&](const auto& one) { return step + " will refuse while " + one; });
   }
+  append(found.obstacles, each(functions_that_spread_twins(catalog, migration),
+                               [](const auto& one) { return "expand will refuse while " + one; }));
   add_moves(catalog, migration, found);
   return found;
 }

@@ -1,6 +1,7 @@
 #include "db/migrate/postgresql/mover.hpp"
 #include "db/migrate/postgresql/filling.hpp"
 #include "db/migrate/postgresql/guards.hpp"
+#include "db/migrate/postgresql/late_columns.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/positions.hpp"
 #include "db/migrate/postgresql/replacement.hpp"
@@ -9,6 +10,7 @@
 namespace idmill::db::migrate::postgresql {
 
 void PostgresqlMover::create_record() {
+  check_spread_of_twins();
   const TableName record = state_table(draft_.migration.chosen.at(0));
   draft_.commit("record the migration", {},
                 {statement("create_state", draft_.private_table(record))});
@@ -43,7 +45,7 @@ void PostgresqlMover::catch_up() {
 }
 
 Strings PostgresqlMover::drift() {
-  Strings drift;
+  Strings drift = draft_.migration.past_return() ? Strings() : unguarded_late_columns(draft_);
   for (const ColumnName& name :
        draft_.migration.past_return() ? Columns() : draft_.migration.replaced_columns()) {
     if (!stray_grants(draft_.catalog, draft_.migration, name).empty()) {
@@ -116,6 +118,16 @@ Proof PostgresqlMover::triggers_are_at_work() const {
                                                         {"triggers", literals(triggers)}}));
   }
   return proof;
+}
+
+void PostgresqlMover::check_spread_of_twins() {
+  if (const Strings faults = functions_that_spread_twins(draft_.catalog, draft_.migration);
+      !faults.empty()) {
+    draft_.add("check that no function copies whole rows",
+               Proof{.code = Code::dependent_objects,
+                     .headline = "cannot expand while these would copy the twins to another table",
+                     .faults = faults});
+  }
 }
 
 Strings PostgresqlMover::add_twin(const TableName& table, const std::string& column,

@@ -29,6 +29,8 @@ class PostgresqlMover : public Mover {
   Proof tables_are_writable() const;
   /// That the migration's triggers are there, and enabled.
   Proof triggers_are_at_work() const;
+  /// Adds a refusal if a function would pass the value of a new twin on to another table.
+  void check_spread_of_twins();
   /// The statements that add a twin. It has no default, so they touch no row.
   Strings add_twin(const TableName& table, const std::string& column,
                    const std::string& twin) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -25,7 +26,21 @@ class StatementReader {
       : sql_(source), tokens_(tokens), moving_(moving), first_(first), end_(end) {}
 
   /// Where the part that goes by position begins, or `end`.
-  std::size_t positional_part() const {
+  std::size_t positional_part(ColumnChange change) const {
+    if (change == ColumnChange::moved) {
+      return any_positional_part();
+    }
+    for (std::size_t i = first_; i < end_; ++i) {
+      if (change == ColumnChange::added ? inserts_moving_star(i) && !inserts_into_moving_table(i)
+                                        : builds_row(i) || fills_row_variable(i)) {
+        return change == ColumnChange::added ? i : first_;
+      }
+    }
+    return end_;
+  }
+
+ private:
+  std::size_t any_positional_part() const {
     const bool is_last = end_ + 1 >= tokens_.size();
     if (sql_.ends_with_result && is_last && returns_by_position(first_)) {
       return first_;
@@ -44,7 +59,6 @@ class StatementReader {
     return end_;
   }
 
- private:
   /// The token after the name, with or without a schema, that starts here.
   std::size_t after_name(std::size_t i) const { return tokens_[i + 1] == "." ? i + 3 : i + 1; }
 
@@ -193,22 +207,43 @@ class StatementReader {
     return false;
   }
 
-  bool inserts_by_position(std::size_t i) const {
+  /// Where the rows of the INSERT that starts here begin, and whether it lists its columns.
+  struct Insert {
+    std::size_t rows;
+    bool has_list;
+  };
+
+  std::optional<Insert> insert_at(std::size_t i) const {
     if (!tokens_[i].is("insert")) {
-      return false;
+      return std::nullopt;
     }
-    const bool has_table = tokens_[i + 1].is("into");
-    std::size_t rows = has_table ? after_name(i + 2) : i + 1;
+    std::size_t rows = tokens_[i + 1].is("into") ? after_name(i + 2) : i + 1;
     rows += tokens_[rows].is("as") ? 2U : 0U;
     const bool has_list = tokens_[rows] == "(" && !starts_rows(rows + 1);
     rows = has_list ? tokens_.closing(rows) + 1 : rows;
-    const bool in_brackets = tokens_[rows] == "(" || tokens_[rows].is("values");
     if (!starts_rows(rows) && tokens_[rows] != "(") {
+      return std::nullopt;
+    }
+    return Insert{rows, has_list};
+  }
+
+  bool inserts_into_moving_table(std::size_t i) const {
+    return tokens_[i + 1].is("into") ? names_moving_table(i + 2) : merges_into_moving_table();
+  }
+
+  bool inserts_moving_star(std::size_t i) const {
+    const std::optional<Insert> insert = insert_at(i);
+    if (!insert) {
       return false;
     }
-    return (!has_list && (has_table ? names_moving_table(i + 2) : merges_into_moving_table())) ||
-           gives_moving_columns(rows, next_of(rows, {"returning", "conflict"}),
+    const bool in_brackets = tokens_[insert->rows] == "(" || tokens_[insert->rows].is("values");
+    return gives_moving_columns(insert->rows, next_of(insert->rows, {"returning", "conflict"}),
                                 tokens_[i].depth + (in_brackets ? 1 : 0));
+  }
+
+  bool inserts_by_position(std::size_t i) const {
+    const std::optional<Insert> insert = insert_at(i);
+    return (insert && !insert->has_list && inserts_into_moving_table(i)) || inserts_moving_star(i);
   }
 
   bool copies_by_position(std::size_t i) const {
@@ -287,23 +322,41 @@ class StatementReader {
     return fills_by_position(query, sql_.receiver);
   }
 
-  /// As in SELECT … INTO a, b and FOR a IN SELECT ….
-  bool assigns_by_position(std::size_t i) const {
+  /// The first variable of SELECT … INTO a, b or FOR a IN SELECT …, and where the query starts.
+  struct Assignment {
+    std::size_t target;
+    std::size_t query;
+    /// The variable takes all the columns.
+    bool is_whole;
+  };
+
+  std::optional<Assignment> assignment_at(std::size_t i) const {
     const bool is_into = tokens_[i].is("into") && !is_keyword(tokens_[i - 1], {"insert", "merge"});
     const bool is_loop = tokens_[i].is("for") && (tokens_[i + 2].is("in") || tokens_[i + 2] == ",");
     if (!is_into && !is_loop) {
-      return false;
+      return std::nullopt;
     }
     const std::size_t target = i + (tokens_[i + 1].is("strict") ? 2 : 1);
-    const bool is_whole = !tokens_[target + 1].is_one_of({",", "."});
-    const std::size_t query = is_loop ? i : start_of_level(i);
-    if (is_whole && holds_moving_row(tokens_[target])) {
-      return fills_by_position(query, Receiver::moving_row);
+    return Assignment{target, is_loop ? i : start_of_level(i),
+                      !tokens_[target + 1].is_one_of({",", "."})};
+  }
+
+  bool fills_row_variable(std::size_t i) const {
+    const std::optional<Assignment> found = assignment_at(i);
+    return found && found->is_whole && holds_moving_row(tokens_[found->target]) &&
+           fills_by_position(found->query, Receiver::moving_row);
+  }
+
+  bool assigns_by_position(std::size_t i) const {
+    const std::optional<Assignment> found = assignment_at(i);
+    if (!found || (found->is_whole && holds_moving_row(tokens_[found->target]))) {
+      return fills_row_variable(i);
     }
-    const bool has_shape = !is_whole || is_declared(tokens_[target], [&](std::size_t type) {
-      return tokens_[type].is_name() && !tokens_[type].is("record");
-    });
-    return has_shape && fills_by_position(query, Receiver::fixed_columns);
+    const bool has_shape =
+        !found->is_whole || is_declared(tokens_[found->target], [&](std::size_t type) {
+          return tokens_[type].is_name() && !tokens_[type].is("record");
+        });
+    return has_shape && fills_by_position(found->query, Receiver::fixed_columns);
   }
 
   bool unites_by_position(std::size_t i) const {
@@ -345,7 +398,8 @@ std::string inside_of(std::string_view string) {
 
 }  // namespace
 
-std::string positional_statement(const SqlText& source, const TableNames& moving) {
+std::string positional_statement(const SqlText& source, const TableNames& moving,
+                                 ColumnChange change) {
   std::vector<SqlText> pending{source};
   while (!pending.empty()) {
     const SqlText text = pending.back();
@@ -359,7 +413,8 @@ std::string positional_statement(const SqlText& source, const TableNames& moving
               {inside_of(tokens[end].text), text.receiver, is_result, text.has_moving_rows, true});
         }
       }
-      const std::size_t part = StatementReader(text, tokens, moving, first, end).positional_part();
+      const std::size_t part =
+          StatementReader(text, tokens, moving, first, end).positional_part(change);
       if (part < end) {
         return excerpt_of(tokens, part, end);
       }

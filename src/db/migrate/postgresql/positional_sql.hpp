@@ -12,6 +12,17 @@ namespace idmill::db::migrate::postgresql {
 /// table whose columns move, or other columns.
 enum class Receiver { none, moving_row, fixed_columns };
 
+/// What a step does to a table's columns. Each harms other statements.
+enum class ColumnChange {
+  /// `expand` adds the twins, whose values INSERT … SELECT * passes on to another table.
+  added,
+  /// A retype's `switch` puts each twin in its column's place. A row variable that is filled by
+  /// position then has a NULL in that column.
+  exchanged,
+  /// `contract` moves columns, which harms all that goes by position.
+  moved
+};
+
 struct SqlText {
   std::string text;
   Receiver receiver = Receiver::none;
@@ -25,6 +36,7 @@ struct SqlText {
 
 /// The first statement that goes by position in one of the tables, shortened. Empty if none does.
 /// A table with no schema is one that can only be named without, such as a transition table.
-std::string positional_statement(const SqlText& source, const TableNames& moving);
+std::string positional_statement(const SqlText& source, const TableNames& moving,
+                                 ColumnChange change = ColumnChange::moved);
 
 }  // namespace idmill::db::migrate::postgresql

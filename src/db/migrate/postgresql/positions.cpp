@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "db/migrate/postgresql/positional_sql.hpp"
 #include "db/migrate/postgresql/sql.hpp"
@@ -67,12 +68,31 @@ TableNames moving_tables(const Catalog& catalog, const Migration& migration) {
   return moving;
 }
 
+/// Those that have twins or will get them, with the tables below.
+TableNames tables_with_twins(const Catalog& catalog, const Migration& migration,
+                             bool only_unexpanded) {
+  TableNames tables;
+  for (const TableName& table : migration.tables()) {
+    const bool lacks_twin = std::ranges::any_of(migration.added_to(table), [&](const auto& twin) {
+      return catalog.schema.find(table, twin) == nullptr;
+    });
+    if (!migration.is_in_place(table) && (lacks_twin || !only_unexpanded)) {
+      std::ranges::transform(catalog.table(table).tree(), std::back_inserter(tables),
+                             &Table::table_name);
+    }
+  }
+  return tables;
+}
+
 Bindings bindings_for(const TableNames& moving) {
   return {{"tables", literals(each(moving, [](const TableName& one) { return quote(one); }))}};
 }
 
 Strings positional_functions(const Catalog& catalog, const Migration& migration,
-                             const TableNames& moving) {
+                             const TableNames& moving, ColumnChange change) {
+  if (moving.empty()) {
+    return {};
+  }
   const ProgramUses uses(catalog.session.catalog(), migration, sql::Dialect::postgresql);
   Strings found;
   for (const Row& row : catalog.session.read("function_texts", {}, bindings_for(moving))) {
@@ -88,7 +108,7 @@ Strings positional_functions(const Catalog& catalog, const Migration& migration,
                               .ends_with_result = row[3].boolean(),
                               .has_moving_rows = row[6].boolean(),
                               .runs_strings = !row[3].boolean()},
-                             tables);
+                             tables, change);
     if (!excerpt.empty() && !uses.is_checked(program)) {
       found.push_back(
           obstacle_from(program, "goes by position (" + excerpt + "): name the columns"));
@@ -173,6 +193,23 @@ std::vector<std::pair<std::string, std::string>> twins_in_order(const Catalog& c
   return ordered;
 }
 
+std::optional<std::ptrdiff_t> places_before_late_columns(const Catalog& catalog,
+                                                         const Migration& migration,
+                                                         const Table& part) {
+  const TableName table = catalog.root(part.table_name());
+  if (migration.is_in_place(table)) {
+    return std::nullopt;
+  }
+  const Strings twins = migration.added_to(table);
+  const auto is_twin = [&](const std::string& name) { return contains(twins, name); };
+  const Strings names = stored_order(catalog, migration, part);
+  const auto first = std::ranges::find_if(names, is_twin);
+  if (std::all_of(first, names.end(), is_twin)) {
+    return std::nullopt;
+  }
+  return first - names.begin();
+}
+
 Strings moved_columns(const Catalog& catalog, const Migration& migration) {
   Strings moves;
   for (const TableName& table : migration.tables()) {
@@ -186,6 +223,16 @@ Strings moved_columns(const Catalog& catalog, const Migration& migration) {
   return moves;
 }
 
+Strings functions_that_spread_twins(const Catalog& catalog, const Migration& migration) {
+  return positional_functions(catalog, migration, tables_with_twins(catalog, migration, true),
+                              ColumnChange::added);
+}
+
+Strings functions_that_fill_twins(const Catalog& catalog, const Migration& migration) {
+  return positional_functions(catalog, migration, tables_with_twins(catalog, migration, false),
+                              ColumnChange::exchanged);
+}
+
 PositionalStatements find_positional_statements(const Catalog& catalog,
                                                 const Migration& migration) {
   const TableNames moving = moving_tables(catalog, migration);
@@ -193,7 +240,7 @@ PositionalStatements find_positional_statements(const Catalog& catalog,
     return {};
   }
   PositionalStatements all = positional_records(catalog.session, moving);
-  append(all.found, positional_functions(catalog, migration, moving));
+  append(all.found, positional_functions(catalog, migration, moving, ColumnChange::moved));
   append(all.found, positional_rules(catalog.session, moving));
   return all;
 }

@@ -1,3 +1,4 @@
+#include "db/migrate/postgresql/late_columns.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/rekey/kept_integers.hpp"
 #include "db/migrate/postgresql/rekey/mover.hpp"
@@ -71,7 +72,7 @@ void RekeyMover::prepare_to_drop() {
 }
 
 void RekeyMover::drop_old_columns() {
-  Strings statements;
+  Strings statements{drop_late_column_guard(draft_.migration)};
   for (const Parent& parent : draft_.migration.rekey().parents) {
     append(statements, end_triggers(draft_, parent));
     for (const Link& link : parent.links) {

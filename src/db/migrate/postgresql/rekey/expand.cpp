@@ -89,6 +89,7 @@ Strings RekeyMover::missing_triggers(const TableName& table) {
 // A table gets all its twins at once, so that they are in the order of their columns. A link's
 // triggers need its parent's twin, so only the tables of a cycle are locked together.
 void RekeyMover::add_twins() {
+  check_spread_of_twins();
   if (const Strings clocks = create_clocks(draft_, false); !clocks.empty()) {
     draft_.change("start to record writes by integers alone", {}, clocks);
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "db/migrate/postgresql/late_columns.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/rekey/drift.hpp"
 #include "db/migrate/postgresql/rekey/mover.hpp"
@@ -92,6 +93,7 @@ void RekeyMover::follow_schema() {
                Online{{"DROP INDEX CONCURRENTLY IF EXISTS " + quote(index)}});
   }
   follow_grants();
+  guard_late_columns(draft_);
   close_own_tables(maps);
 }
 

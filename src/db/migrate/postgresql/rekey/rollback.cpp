@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "db/migrate/postgresql/filling.hpp"
+#include "db/migrate/postgresql/late_columns.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/rekey/link_triggers.hpp"
 #include "db/migrate/postgresql/rekey/mover.hpp"
@@ -131,6 +132,7 @@ void RekeyMover::undo() {
       undo_parent(draft_, parent);
     }
   }
+  unguard_late_columns(draft_);
   draft_.change("drop the record of writes", {}, drop_clocks(draft_));
 }
 

@@ -1,6 +1,7 @@
 #include "db/migrate/postgresql/retype/column_swap.hpp"
 #include "db/migrate/postgresql/definition.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
+#include "db/migrate/postgresql/positions.hpp"
 #include "db/migrate/postgresql/retype/conversions.hpp"
 #include "db/migrate/postgresql/retype/rewrites.hpp"
 #include "db/migrate/postgresql/sql.hpp"
@@ -97,6 +98,9 @@ Handover hand_over(const Draft& draft, const Migration& migration, const Convers
 ColumnSwap::ColumnSwap(const Catalog& catalog, const Migration& migration)
     : Replacement(catalog, migration) {
   survey(converted_keys(catalog, migration));
+  if (!migration.is_swapped()) {
+    append(obstacles_, functions_that_fill_twins(catalog, migration));
+  }
   for (const Conversion& conversion : migration.retype().conversions) {
     if (migration.kind == Target::uuid && !migration.is_swapped()) {
       append(obstacles_, obstacles_to_uuid(catalog, migration, conversion));

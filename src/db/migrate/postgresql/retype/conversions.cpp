@@ -82,20 +82,6 @@ Strings defaults_of(const Column& column) {
 
 bool is_fixed_value(const std::string& value) { return value.find('(') == std::string::npos; }
 
-/// The condition of convert_back_body for a twin that has a mark of absence.
-std::string marked_twin_was_given(const Draft& draft, const Conversion& conversion,
-                                  Bindings bindings) {
-  const Strings defaults = defaults_of(draft.catalog.column(conversion.table, conversion.column));
-  const Strings converted = each(defaults, [&](const std::string& value) {
-    return converted_default(draft.catalog, draft.migration, conversion, value);
-  });
-  bindings["mark"] = mark_of_absence(draft.catalog, conversion);
-  bindings["could_be_default"] = std::ranges::all_of(defaults, is_fixed_value)
-                                     ? "IN (" + join(converted, ", ") + ")"
-                                     : "IS NOT NULL";
-  return statement("marked_twin_was_given", bindings);
-}
-
 }  // namespace
 
 // A key's sequence or function also numbers the rows for which an ORM sends a NULL twin, and a NULL
@@ -103,8 +89,8 @@ std::string marked_twin_was_given(const Draft& draft, const Conversion& conversi
 std::string mark_of_absence(const Catalog& catalog, const Conversion& conversion) {
   const Column& column = catalog.column(conversion.table, conversion.column);
   const Strings defaults = defaults_of(column);
-  if (conversion.in_place || defaults.empty() ||
-      (column.primary != 0 && !std::ranges::all_of(defaults, is_fixed_value))) {
+  const bool has_fixed_default = !defaults.empty() && std::ranges::all_of(defaults, is_fixed_value);
+  if (conversion.in_place || (column.primary != 0 && !has_fixed_default)) {
     return {};
   }
   const std::string largest = largest_of(conversion.type);
@@ -163,6 +149,7 @@ Bindings conversion_bindings(Target kind, const Conversion& conversion, std::str
                                {"name", literal(shown(conversion.table, conversion.column))},
                                {"twin_name", literal(shown(conversion.table, conversion.twin))},
                                {"twin_literal", literal(conversion.twin)},
+                               {"old_literal", literal(conversion.column)},
                                {"key_name", literal(shown(conversion.column))},
                                {"type_name", literal(conversion.type)}};
   bindings["forward"] = statement(forward, bindings);
@@ -182,9 +169,8 @@ std::string convert_function(const Draft& draft, const Conversion& conversion) {
                                                             {"key_twin", quote(key->twin)}});
     }
   }
-  if (draft.migration.is_swapped() && !mark_of_absence(draft.catalog, conversion).empty()) {
-    bindings["twin_was_given"] = marked_twin_was_given(draft, conversion, bindings);
-  }
+  const std::string mark = mark_of_absence(draft.catalog, conversion);
+  bindings["absent"] = mark.empty() ? "NULL" : mark;
   return define_function(draft, "convert",
                          draft.migration.is_swapped() ? "convert_back_body" : "convert_body",
                          bindings) +

@@ -17,7 +17,7 @@ std::string convert_function(const Draft& draft, const Conversion& conversion);
 std::string next_default(const Catalog& catalog, const Migration& migration,
                          const Conversion& conversion, const Column& column);
 /// The default that the old column gets at `switch`, by which its trigger tells an INSERT that
-/// leaves it out from one that gives NULL by position. Empty if a NULL could do no harm there.
+/// leaves it out from one that gives NULL by position. Empty if a NULL was an error anyway.
 std::string mark_of_absence(const Catalog& catalog, const Conversion& conversion);
 /// Why --kind uuid would change more than the column's type.
 Strings obstacles_to_uuid(const Catalog& catalog, const Migration& migration,

@@ -67,23 +67,27 @@ BEGIN
   RETURN NEW;
 END
 
--- name: twin_was_given
-NEW.{twin} IS NOT NULL
-
--- name: marked_twin_was_given
--- A NULL by position leaves the column its default. An ORM that maps the twin sends a NULL too, so
--- that fails only beside a value that the default could have given.
-coalesce(NEW.{twin} <> {mark}, NEW.{old} {could_be_default})
+-- name: could_be_default
+-- It asks the catalog, because the default may be set or changed after `switch`.
+EXISTS (
+      SELECT FROM pg_attrdef JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum
+      WHERE adrelid = ANY (ARRAY(SELECT relid::oid FROM pg_partition_ancestors(TG_RELID)) || TG_RELID)
+        AND attname = {old_literal} AND NEW.{old}::text =
+          coalesce(substring(pg_get_expr(adbin, adrelid) FROM '^''?([-0-9a-f]+)(?:''::[a-z]+)?$'), NEW.{old}::text))
 
 -- name: convert_back_body
 -- A value that has not changed keeps its old spelling. The twin has the column's old position, so
--- it gets the value of an INSERT that goes by position.
+-- it gets the value of an INSERT that goes by position, and otherwise is {absent}. A NULL by position
+-- leaves the column its default. An ORM that maps the twin sends a NULL too, so that fails only
+-- beside a value that the default could have given.
 #variable_conflict use_variable
 BEGIN
   IF ({twin_forward}) IS DISTINCT FROM NEW.{old} OR NEW.{old} IS NULL THEN
-    IF TG_OP = 'INSERT' AND {twin_was_given} THEN
-      RAISE EXCEPTION '% has moved to the end of its table', {name}
-        USING ERRCODE = 'feature_not_supported', HINT = 'Give the INSERT or COPY a column list.';
+    IF TG_OP = 'INSERT' AND NEW.{twin} IS DISTINCT FROM {absent} THEN
+      IF NEW.{twin} IS NOT NULL OR {could_be_default} THEN
+        RAISE EXCEPTION '% has moved to the end of its table', {name}
+          USING ERRCODE = 'feature_not_supported', HINT = 'Give the INSERT or COPY a column list.';
+      END IF;
     END IF;
     NEW.{twin} := {backward};
   END IF;

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "db/migrate/postgresql/filling.hpp"
+#include "db/migrate/postgresql/late_columns.hpp"
 #include "db/migrate/postgresql/object_names.hpp"
 #include "db/migrate/postgresql/positions.hpp"
 #include "db/migrate/postgresql/retype/column_swap.hpp"
@@ -59,10 +60,12 @@ class RetypeMover final : public PostgresqlMover {
       draft_.commit("forget the dropped columns", {}, statements);
     }
     follow_grants();
+    guard_late_columns(draft_);
     close_own_tables({});
   }
 
   void add_twins() override {
+    check_spread_of_twins();
     for (const TableName& table : migration_.tables()) {
       Strings statements;
       for (const auto& [column, twin] : twins_in_order(draft_.catalog, migration_, table)) {
@@ -100,7 +103,7 @@ class RetypeMover final : public PostgresqlMover {
   void drop_old_columns() override {
     TableNames tables = migration_.tables();
     std::erase_if(tables, [&](const TableName& table) { return migration_.is_in_place(table); });
-    Strings statements;
+    Strings statements{drop_late_column_guard(migration_)};
     for (const TableName& table : tables) {
       append(statements, draft_.drop_scratch(table));
     }
@@ -138,6 +141,7 @@ class RetypeMover final : public PostgresqlMover {
       }
       drop_twins(table, statements, twins);
     }
+    unguard_late_columns(draft_);
   }
 
  private:
