@@ -191,6 +191,9 @@ std::size_t Tokens::find(std::string_view phrase, std::size_t from) const {
 }
 
 std::size_t Tokens::closing(std::size_t open) const {
+  if (open >= size()) {
+    return size();
+  }
   std::size_t close = open + 1;
   while (close < size() && tokens_[close].depth > tokens_[open].depth) {
     ++close;
