@@ -67,7 +67,8 @@ Strings late_changes(const Draft& draft, const Site& site, const Shapes& shapes)
     const auto is_there = [&](const std::string& name) {
       return draft.has({from->table_name(), Sort::trigger, name});
     };
-    if (!from || !to || fingerprint(*from, shape, copied) != prints[shape.table.name] ||
+    if (from == nullptr || to == nullptr ||
+        fingerprint(*from, shape, copied) != prints[shape.table.name] ||
         !are_triggers_shared(site, *from, *to) ||
         !std::ranges::all_of(mirror_names(shape.table, false), is_there) ||
         !are_children_shared(draft.catalog, copied, from->table_name(), to->table_name())) {
