@@ -91,20 +91,24 @@ std::vector<Action> Executor::carry_out(const Action& action) {
     if (is_connection_failure(error)) {
       throw;
     }
-    for (const Work& work : action.undo) {
-      perform(work);
-    }
-    if (auto others = action.instead ? action.instead(error) : std::vector<Action>();
-        !others.empty()) {
+    if (auto others = recover(action, error); !others.empty()) {
       return others;
-    }
-    if (!action.on_violation.empty() && error.sqlstate().starts_with("23")) {
-      refuse(Code::verification_failed, action.on_violation);
     }
     throw;
   }
   perform(Change{.statements = store});
   return {};
+}
+
+std::vector<Action> Executor::recover(const Action& action, const DatabaseError& error) {
+  for (const Work& work : action.undo) {
+    perform(work);
+  }
+  auto others = action.instead ? action.instead(error) : std::vector<Action>();
+  if (others.empty() && !action.on_violation.empty() && error.sqlstate().starts_with("23")) {
+    refuse(Code::verification_failed, action.on_violation);
+  }
+  return others;
 }
 
 void Executor::perform(const Work& work) {

@@ -59,6 +59,8 @@ class Executor {
 
   /// Returns the actions that take its place, if it leaves its work to others.
   std::vector<Action> carry_out(const Action& action);
+  /// Undoes an action that failed. Returns the actions that take its place, if there are any.
+  std::vector<Action> recover(const Action& action, const DatabaseError& error);
   void perform(const Work& work);
   void perform(const Change& change);
   void perform(const Online& online);

@@ -46,7 +46,8 @@ void compare_retyped(const LiveSchema& catalog, const Migration& migration,
   for (const TableName& name : migration.chosen) {
     const Table* table = catalog.schema.find(name);
     const Column* column = table ? table->find(catalog.column_named(*table, spelling)) : nullptr;
-    if (!column || !(migration.has_twin({name, column->name}) || is_finished(migration, *column))) {
+    if (column == nullptr ||
+        !(migration.has_twin({name, column->name}) || is_finished(migration, *column))) {
       add_once(differences, "--column " + spelling + " was not given");
     }
   }

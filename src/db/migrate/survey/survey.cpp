@@ -101,12 +101,12 @@ class Survey {
 
   /// The column that a retype's --column names, unless that is the key.
   const Column* named_link(const TableName& name) const {
-    const auto& spelling = catalog_.options.column;
-    if (migration_.is_rekey() || !spelling || !engine_.check_chosen(name).empty()) {
+    if (migration_.is_rekey() || !catalog_.options.column || !engine_.check_chosen(name).empty()) {
       return nullptr;
     }
+    const std::string spelling = catalog_.options.column.value_or("");
     const Column& column =
-        catalog_.column(name, catalog_.column_named(catalog_.table(name), *spelling));
+        catalog_.column(name, catalog_.column_named(catalog_.table(name), spelling));
     return &column == key_of(catalog_, name) ? nullptr : &column;
   }
 

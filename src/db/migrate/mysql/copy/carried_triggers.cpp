@@ -128,7 +128,7 @@ bool are_triggers_shared(const Site& site, const Table& from, const Table& to) {
     if (is_of_copy(trigger.name)) {
       continue;
     }
-    if (!goes_by_side(site, trigger) || !trigger_named(to, carried_name(trigger.name))) {
+    if (!goes_by_side(site, trigger) || trigger_named(to, carried_name(trigger.name)) == nullptr) {
       return false;
     }
     ++shared;

@@ -133,28 +133,31 @@ class TriggerWriter {
     }
   }
 
+  Bindings link_bindings(const Parent& parent, const Link& link) const {
+    Bindings bindings = bindings_of(catalog_, parent, link, "NEW") + note_bindings(draft_, table_);
+    // A foreign key's own check gives the same error as the look-up would.
+    const bool isolated = link.timing == Timing::never &&
+                          !catalog_.session.setting("innodb_snapshot_isolation").empty();
+    for (const std::string half : {"key", "id"}) {
+      bindings["find_" + half] =
+          statement(isolated ? "find_unisolated" : "find",
+                    bindings + Bindings{{"sought", statement("parents_" + half, bindings)}});
+    }
+    bindings["else_if_ours"] =
+        link.type_column.empty() ? "ELSE" : fill("ELSEIF {is_ours} THEN", bindings);
+    bindings["uuid_writes"] = migration_.rekey().uuid_writes ? "TRUE" : "FALSE";
+    bindings["twin_alone"] =
+        statement(migration_.rekey().uuid_writes ? "take_integer" : "refuse_twin_alone", bindings);
+    return bindings;
+  }
+
   /// The template, once for each such link in the table.
   Strings for_links(std::string_view name, Links which = Links::all) const {
     Strings blocks;
     for (const Parent& parent : migration_.rekey().parents) {
       for (const Link& link : parent.links) {
         if (link.table == table_ && is_among(which, parent, link)) {
-          Bindings bindings =
-              bindings_of(catalog_, parent, link, "NEW") + note_bindings(draft_, table_);
-          // A foreign key's own check gives the same error as the look-up would.
-          const bool isolated = link.timing == Timing::never &&
-                                !catalog_.session.setting("innodb_snapshot_isolation").empty();
-          for (const std::string half : {"key", "id"}) {
-            bindings["find_" + half] =
-                statement(isolated ? "find_unisolated" : "find",
-                          bindings + Bindings{{"sought", statement("parents_" + half, bindings)}});
-          }
-          bindings["else_if_ours"] =
-              link.type_column.empty() ? "ELSE" : fill("ELSEIF {is_ours} THEN", bindings);
-          bindings["uuid_writes"] = migration_.rekey().uuid_writes ? "TRUE" : "FALSE";
-          bindings["twin_alone"] = statement(
-              migration_.rekey().uuid_writes ? "take_integer" : "refuse_twin_alone", bindings);
-          add_once(blocks, statement(name, bindings));
+          add_once(blocks, statement(name, link_bindings(parent, link)));
         }
       }
     }

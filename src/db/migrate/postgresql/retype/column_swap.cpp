@@ -41,6 +41,22 @@ bool is_about_form(const schema::Check& check) {
   return check.uses.size() == 1;
 }
 
+Strings retyped_sequences(const Catalog& catalog, const Migration& migration,
+                          const Conversion& conversion) {
+  const Column& column = catalog.column(conversion.table, conversion.column);
+  Strings statements;
+  for (const schema::Counter& counter : catalog.schema.counters) {
+    if (counter.column == &column && !conversion.sequence_type.empty()) {
+      const std::string bound =
+          migration.retype().swapped ? " MAXVALUE " + largest_of(conversion.type) : " NO MAXVALUE";
+      statements.push_back("ALTER SEQUENCE " + counter.sequence + " AS " +
+                           (migration.retype().swapped ? conversion.sequence_type : "bigint") +
+                           (conversion.sequence_capped ? bound : ""));
+    }
+  }
+  return statements;
+}
+
 /// What numbers a column: the statements for before the columns exchange names, and for after.
 struct Handover {
   Strings before;
@@ -81,15 +97,7 @@ Handover hand_over(const Draft& draft, const Migration& migration, const Convers
                             "." + column.sql);
     }
   }
-  for (const schema::Counter& counter : draft.catalog.schema.counters) {
-    if (counter.column == &column && !conversion.sequence_type.empty()) {
-      const std::string bound =
-          migration.retype().swapped ? " MAXVALUE " + largest_of(conversion.type) : " NO MAXVALUE";
-      moves.after.push_back("ALTER SEQUENCE " + counter.sequence + " AS " +
-                            (migration.retype().swapped ? conversion.sequence_type : "bigint") +
-                            (conversion.sequence_capped ? bound : ""));
-    }
-  }
+  append(moves.after, retyped_sequences(draft.catalog, migration, conversion));
   return moves;
 }
 
