@@ -21,7 +21,7 @@ std::string printed(const Document& document) {
   return document.dump(2, ' ', false, Document::error_handler_t::replace);
 }
 
-struct ColumnChange {
+struct ChangedColumn {
   TableName table;
   std::string column;
   std::string twin;
@@ -39,8 +39,8 @@ std::string remark_on(const Link& link) {
          (link.keeps_integer ? "; the integer stays, for the other types" : "");
 }
 
-std::vector<ColumnChange> column_changes(const Migration& migration) {
-  std::vector<ColumnChange> changes;
+std::vector<ChangedColumn> changed_columns(const Migration& migration) {
+  std::vector<ChangedColumn> changes;
   if (!migration.is_rekey()) {
     const char* usual_route = is_by_copy(migration) ? "copy" : "twin";
     for (const Conversion& each : migration.retype().conversions) {
@@ -63,7 +63,7 @@ std::vector<ColumnChange> column_changes(const Migration& migration) {
 }
 
 Section columns_section(const Migration& migration) {
-  return {"Columns", each(column_changes(migration), [](const ColumnChange& change) {
+  return {"Columns", each(changed_columns(migration), [](const ChangedColumn& change) {
             if (change.route != "twin") {
               return shown(change.table, change.column) + " (" + change.remark +
                      (change.route == "copy" ? ", by copy)" : ", in place)");
@@ -95,7 +95,7 @@ Document state_document(const Selection& selection) {
       {"views", table_list(migration.postgresql.published)},
       {"passed_over", Document::array()},
       {"next", what_next(migration)}};
-  for (const ColumnChange& change : column_changes(migration)) {
+  for (const ChangedColumn& change : changed_columns(migration)) {
     document["columns"].push_back(
         {{"table", shown(change.table)},
          {"column", change.column},
