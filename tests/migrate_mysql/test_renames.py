@@ -52,14 +52,14 @@ def test_columns_are_renamed_alone_and_only_to_free_names(shop, options):
         assert not set(freed) & set(taken)
 
 
-def test_only_tables_that_links_join_are_locked_together(idmill, db):
-    create(db, JOIN_TABLE + ";\nCREATE TABLE apart (id INT AUTO_INCREMENT PRIMARY KEY, n INT)")
-    migration = Migration(idmill, db, "--all", "--keep-names", table=None)
+def test_only_tables_that_links_join_are_locked_together(idmill, copier):
+    create(copier, JOIN_TABLE + ";\nCREATE TABLE apart (id INT AUTO_INCREMENT PRIMARY KEY, n INT)")
+    migration = Migration(idmill, copier, "--all", "--keep-names", table=None)
     locks = re.findall(r"LOCK TABLES (`.*);", migration("plan", "--sql"))
     assert sorted(sorted(re.findall(r"(\w+)` WRITE", lock)) for lock in locks) == [
         ["apart"], ["items", "orders"]]
     migration("run", "--yes")
-    assert "idmill" not in str([dump(db)[0][name] for name in ["apart", "items", "orders"]])
+    assert "idmill" not in str([dump(copier)[0][name] for name in ["apart", "items", "orders"]])
 
 
 @pytest.mark.parametrize("statements_run", range(1, 7))
