@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pymysql
 import pytest
 
 from support.migration import Migration
@@ -74,10 +75,9 @@ def test_the_record_holds_up_no_writer_and_fails_none(idmill, mysql):
     migration("run")
     writer = db.role(f"INSERT ON {db.name}.orders", f"INSERT ON {db.name}.items")
     cursors = [writer.connect().cursor() for _ in range(3)]
-    # One more has the same first choice of a slot as the first.
-    slot = cursors[0].connection.thread_id() % 256
+    # One more inserts into the same gap as the first.
     cursors.append(db.connect().cursor())
-    cursors[-1].execute(f"SET pseudo_thread_id = {slot + 256 * 10_000}")
+    cursors[-1].execute(f"SET pseudo_thread_id = {cursors[0].connection.thread_id() + 256 * 10_000}")
     for cursor in cursors:
         cursor.execute("SET innodb_lock_wait_timeout = 1")
         cursor.execute("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
@@ -92,6 +92,29 @@ def test_the_record_holds_up_no_writer_and_fails_none(idmill, mysql):
     db.execute(f"DROP TABLE {record}")
     writer.execute(OLD_WRITE, KEYLESS)
     assert "items has no record" in migration("status")
+
+
+def test_a_failed_write_holds_up_no_neighbour(small, db):
+    small.through("switch")
+    cursors = [db.connect().cursor() for _ in range(3)]
+    for cursor in cursors:
+        cursor.execute("SET innodb_lock_wait_timeout = 1")
+        cursor.execute("BEGIN")
+    with pytest.raises(pymysql.IntegrityError):
+        cursors[1].execute("INSERT INTO items (id, order_id) VALUES (1, 1)")
+    for cursor in cursors[::2]:
+        cursor.execute(OLD_WRITE)
+        cursor.execute("COMMIT")
+    cursors[1].execute("COMMIT")
+    assert db.value(f"SELECT COUNT(*) FROM {clocks(db)[0]} WHERE written > 0") == 2
+
+
+def test_a_writer_keeps_no_named_lock(small, db):
+    """With one, it would lose a deadlock with a step where it can back off."""
+    small.through("switch")
+    db.execute(OLD_WRITE, KEYLESS)
+    assert recorded(small) == {"items", "orders?"}
+    assert db.value("SELECT RELEASE_ALL_LOCKS()") == 0
 
 
 def test_no_record_is_no_evidence(idmill, mysql):

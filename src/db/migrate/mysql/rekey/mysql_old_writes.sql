@@ -1,13 +1,15 @@
 -- The record of writes by integers alone. A trigger can write only in its statement's transaction, and
--- MySQL ignores SKIP LOCKED there. So each clock has many rows, and a connection updates only that of
--- a slot for which it holds a named lock. The rows are made beforehand, because an insert that is
--- rolled back locks a gap.
+-- MySQL ignores SKIP LOCKED there. So each connection writes a row of its own. A named lock cannot guard
+-- a shared row: a connection that holds one gets error 1213 where it would back off from an ALTER TABLE.
 
--- name: slots
-256
+-- name: own_slot
+-- An insert that is rolled back with its statement locks a gap. So a clock starts with rows that part
+-- it into 256 gaps, and connections with neighbouring ids insert into different ones.
+CONNECTION_ID() % 256 * 256 + CONNECTION_ID() DIV 256 % 256
 
 -- name: clock_rows
-WITH RECURSIVE slots (slot) AS (SELECT 0 UNION ALL SELECT slot + 1 FROM slots WHERE slot + 1 < {slots})
+-- No connection has slot -1, so that row shows that the clock was started.
+WITH RECURSIVE slots (slot) AS (SELECT -1 UNION ALL SELECT slot + 256 FROM slots WHERE slot < 65535)
 SELECT clock, slot, written FROM ({clocks}) AS clocks CROSS JOIN slots
 
 -- name: create_clocks
@@ -23,10 +25,11 @@ CREATE TABLE {record} (
 INSERT IGNORE INTO {record} {clock_rows}
 
 -- name: has_clock
-SELECT EXISTS (SELECT 1 FROM {record} WHERE clock = {clock})
+SELECT EXISTS (SELECT 1 FROM {record} WHERE clock = {clock} AND slot = -1)
 
 -- name: clock_values
-SELECT clock, IF(MAX(written) > 0, MAX(written), MIN(written)) FROM {record} GROUP BY clock
+SELECT clock, IF(MAX(written) > 0, MAX(written), MIN(written)) FROM {record}
+GROUP BY clock HAVING MIN(slot) = -1
 
 -- name: is_due
 -- A connection notes its first three writes of each second: a single note would be lost with a
@@ -36,25 +39,22 @@ NOT {counter} <=> UNIX_TIMESTAMP() * 4 + 3
 -- name: note_write
   BEGIN
     DECLARE idmill_clock CHAR(12) CHARACTER SET ascii DEFAULT {clock};
-    DECLARE idmill_slot, idmill_tries INT DEFAULT 0;
+    DECLARE idmill_slot INT DEFAULT {own_slot};
     -- The write goes on without the record, or if a prepared XA transaction has the row.
     DECLARE EXIT HANDLER FOR 1146, 1205 BEGIN END;
     SET {counter} = IF({counter} DIV 4 <=> UNIX_TIMESTAMP(), {counter} + 1, UNIX_TIMESTAMP() * 4 + 1);{reconsider}
-    REPEAT
-      SET idmill_slot = (CONNECTION_ID() + 97 * idmill_tries) % {slots}, idmill_tries = idmill_tries + 1;
-      IF GET_LOCK(CONCAT_WS(' ', 'idmill', CRC32(DATABASE()), idmill_clock, idmill_slot), 0) THEN
-        {set_clock}
-        SET idmill_tries = {slots};
-      END IF;
-    UNTIL idmill_tries >= 32 END REPEAT;
+    -- The insert comes first, because an update that finds no row locks a gap.
+    BEGIN
+      DECLARE EXIT HANDLER FOR 1062
+        {unisolated}UPDATE {record} r SET r.written = UNIX_TIMESTAMP()
+        WHERE r.clock = idmill_clock AND r.slot = idmill_slot;
+      {unisolated}INSERT INTO {record} VALUES (idmill_clock, idmill_slot, UNIX_TIMESTAMP());
+    END;
   END;
 
--- name: update_clock
-UPDATE {record} r SET r.written = UNIX_TIMESTAMP() WHERE r.clock = idmill_clock AND r.slot = idmill_slot;
-
--- name: update_clock_unisolated
--- As find_unisolated: the slot's last holder may have written it after this transaction's snapshot.
-SET STATEMENT innodb_snapshot_isolation = OFF FOR {update_clock}
+-- name: without_snapshot_isolation
+-- As find_unisolated: another connection may have written the slot after this transaction's snapshot.
+SET STATEMENT innodb_snapshot_isolation = OFF FOR
 
 -- name: note_inserted_link
 IF {is_due} AND NEW.{old} <> IFNULL({default}, 0) THEN

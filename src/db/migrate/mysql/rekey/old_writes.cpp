@@ -41,14 +41,12 @@ std::map<std::string, std::int64_t> stored_clocks(Session& session, const TableN
 }
 
 Bindings counted_as(const Draft& draft, const WriteClock& counted) {
-  Bindings bindings{{"record", quote(clock_table(draft.migration).name)},
-                    {"counter", "@idmill_" + clock_key(counted)},
-                    {"clock", literal(clock_key({counted.table, WriteKind::integers}))},
-                    {"reconsider", ""}};
   const bool isolated = !draft.session.setting("innodb_snapshot_isolation").empty();
-  bindings["set_clock"] =
-      statement(isolated ? "update_clock_unisolated" : "update_clock", bindings);
-  return bindings;
+  return {{"record", quote(clock_table(draft.migration).name)},
+          {"counter", "@idmill_" + clock_key(counted)},
+          {"clock", literal(clock_key({counted.table, WriteKind::integers}))},
+          {"unisolated", isolated ? statement("without_snapshot_isolation") + " " : ""},
+          {"reconsider", ""}};
 }
 
 /// A regular expression for an insert into the parent that returns its integer, and not its UUID.
