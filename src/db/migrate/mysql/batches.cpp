@@ -70,7 +70,7 @@ std::string in_range(std::string sql, const std::string& range) {
 /// Larger batches save commits. But on MariaDB every INSERT into a table waits for the batch that
 /// has its copy's AUTO_INCREMENT lock, so only quick ones grow.
 std::int64_t next_size(const Options& options, std::int64_t size, Seconds taken) {
-  constexpr Seconds aim(0.06);
+  constexpr Seconds aim(0.03);
   constexpr std::int64_t most_growth = 10;
   const std::int64_t least = batch_size(options);
   if (options.batch_size || options.rows_per_second) {
