@@ -7,7 +7,8 @@ import pymysql
 import pytest
 
 from support.migration import STEPS, Migration, finish, wait_until
-from support.mysql_migration import LABELS, SHOP, SMALL, create, dump
+from support.mysql_migration import (LABELS, SHOP, SMALL, create, dump,
+                                     skip_unless_triggers_are_copied)
 
 ODDITIES = """
     CREATE TABLE customers (id INT PRIMARY KEY);
@@ -92,6 +93,7 @@ def assert_widened(db, before, types):
 
 
 def test_only_the_types_change(widen, db):
+    skip_unless_triggers_are_copied(db)
     shop = widen(SHOP, "--batch-size=100")
     before, rows = dump(db), rows_of(db)
     assert "MB of free disk" in shop("plan")
@@ -114,6 +116,7 @@ def test_only_the_types_change(widen, db):
 
 @pytest.mark.slow
 def test_oddities_are_carried_there_and_back(widen, db, mysql):
+    skip_unless_triggers_are_copied(db)
     odd = widen(ODDITIES, "--references=notes.order_id")
     clerk = mysql.role(*(f"SELECT, INSERT ON {db.name}.{name}" for name in ("orders", "sales")))
     before = dump(db)
@@ -175,6 +178,7 @@ def test_all_takes_a_cycle_whose_keys_cascade(widen, db):
 
 @pytest.mark.parametrize("last", STEPS[:2])
 def test_rollback_before_switch_leaves_nothing(widen, db, last):
+    skip_unless_triggers_are_copied(db)
     shop = widen(SHOP)
     before = dump(db)
     shop.through(last)
@@ -267,6 +271,8 @@ def test_a_new_child_joins_and_a_renamed_table_is_refused(widen, db):
     "TRUNCATE items", "ALTER TABLE items ADD extra INT",
     "CREATE TRIGGER late BEFORE INSERT ON items FOR EACH ROW SET NEW.n = 9"])
 def test_a_change_while_switch_waits_is_not_missed(widen, db, mysql, change):
+    if "TRIGGER" in change:
+        skip_unless_triggers_are_copied(db)
     small = widen(SMALL + ";\nCREATE TABLE notes (id INT PRIMARY KEY, order_id INT)",
                   "--references=notes.order_id")
     small("run")

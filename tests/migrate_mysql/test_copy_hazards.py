@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support.migration import Migration
-from support.mysql_migration import SMALL, contents, create, dump
+from support.mysql_migration import SMALL, contents, create, dump, skip_unless_triggers_are_copied
 from support.tripwire import Tripwire
 
 # Its clocks go back on 7 November 2021, so that 05:30 and 06:30 UTC are both 01:30.
@@ -154,6 +154,7 @@ def test_a_name_that_the_exchange_would_cut_is_refused(idmill, db):
 
 
 def test_a_trigger_that_ends_in_a_comment_is_carried(idmill, db):
+    skip_unless_triggers_are_copied(db)
     small = widening(idmill, db, SMALL + """;
         CREATE TRIGGER nine BEFORE INSERT ON items FOR EACH ROW SET NEW.n = 9; -- always""")
     small.through("switch")
@@ -163,6 +164,7 @@ def test_a_trigger_that_ends_in_a_comment_is_carried(idmill, db):
 
 
 def test_a_trigger_without_backslash_escapes_is_carried(idmill, db):
+    skip_unless_triggers_are_copied(db)
     small = widening(idmill, db, SMALL + r""";
         SET sql_mode = 'NO_BACKSLASH_ESCAPES';
         CREATE TRIGGER odd BEFORE INSERT ON orders FOR EACH ROW

@@ -5,7 +5,7 @@ import pytest
 from support.killer import Killer
 from support.migration import Migration, finish, wait_until
 from support.mysql_migration import (INTEGERS, SHOP, UUIDS, catch_up, contents, create, dump,
-                                     shop_links)
+                                     is_mysql_9, shop_links)
 from support.mysql_writer import Writer, with_ledgers
 
 
@@ -38,6 +38,8 @@ def test_no_write_fails_while_a_step_runs(shop, db):
 @pytest.mark.parametrize("log_format", ["ROW", "MIXED"])
 def test_a_replica_ends_with_the_same_ids_after_a_kill_at_every_change(idmill, pair, log_format):
     source, replica = pair(log_format)
+    if is_mysql_9(source):
+        pytest.skip("MySQL 9 can fail an unlink by one half if the statement has a binary value")
     create(source, SHOP)
     migration = Migration(idmill, source, "--created-at=created_at", "--guard-triggers",
                           "--batch-size=100")

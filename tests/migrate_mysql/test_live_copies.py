@@ -10,8 +10,9 @@ import pytest
 
 from support.killer import Crasher, Killer
 from support.migration import STEPS, Migration
-from support.mysql_ledger import RENUMBERING, RETRIED, SERVER_IS_DOWN, WRITES, Office
-from support.mysql_migration import UUIDS, catch_up, contents, dump
+from support.mysql_ledger import BUSY_SHOP, RENUMBERING, RETRIED, SERVER_IS_DOWN, WRITES, Office
+from support.mysql_migration import (UUIDS, catch_up, contents, dump, is_mysql_9,
+                                     skip_unless_triggers_are_copied)
 from support.servers import MysqlDatabase
 
 LONG = bool(os.environ.get("IDMILL_LONG_TESTS"))
@@ -34,7 +35,14 @@ class Trial:
                                    "--batch-size=40")
         # A v7's backfill can miss a row whose key changes under it, and `verify` then refuses.
         writes = WRITES + [RENUMBERING] * (kind == "bigint")
-        self.office = Office(db, control, FULLTEXT * (kind == "v7"), writes, **office)
+        if kind == "v7":
+            skip_unless_triggers_are_copied(db)
+        changes = FULLTEXT * (kind == "v7")
+        if is_mysql_9(db):
+            # With no migration at all, this shop's REPLACE of a parent aborts MySQL 9.6.0.
+            writes = [sql for sql in writes if not sql.startswith("REPLACE INTO orders")]
+            changes = [f"DROP TRIGGER {name}" for name in re.findall(r"TRIGGER (\w+)", BUSY_SHOP)]
+        self.office = Office(db, control, changes, writes, **office)
         self.original = dump(db)
 
     def take(self, steps, run=None):

@@ -7,7 +7,7 @@ import pytest
 
 from support.killer import Killer
 from support.migration import Migration, finish, wait_until
-from support.mysql_migration import SMALL, create, dump
+from support.mysql_migration import SMALL, create, dump, is_mysql_9, skip_unless_triggers_are_copied
 
 DEADLOCK = 1213
 JOINED = "SELECT name FROM items JOIN orders ON uid = order_uid ORDER BY n"
@@ -23,6 +23,7 @@ FULLTEXT = "ALTER TABLE orders ADD FULLTEXT words (name)"
     "ALTER TABLE orders ADD size INT AS (LENGTH(name)), ROW_FORMAT=COMPRESSED",
 ], ids=["fulltext", "fulltext child", "spatial", "indexed virtual", "compressed virtual"])
 def test_the_table_is_copied_there_and_back(idmill, copier, change):
+    skip_unless_triggers_are_copied(copier)
     create(copier, SMALL + ";\n" + change)
     original, rows = dump(copier), copier.rows("SELECT * FROM orders")
     migration = Migration(idmill, copier)
@@ -40,6 +41,7 @@ def test_the_table_is_copied_there_and_back(idmill, copier, change):
 
 
 def test_a_user_who_may_not_copy_is_refused_untouched(small, db):
+    skip_unless_triggers_are_copied(db)
     db.execute(FULLTEXT)
     original = dump(db)
     for step in ["plan", "expand"]:
@@ -48,6 +50,7 @@ def test_a_user_who_may_not_copy_is_refused_untouched(small, db):
 
 
 def test_contract_asks_for_the_privileges_of_a_copy_while_there_is_a_way_back(small, db):
+    skip_unless_triggers_are_copied(db)
     if db.engine == "mariadb":
         pytest.skip("no upsert makes MariaDB's rebuild fail")
     db.execute("ALTER TABLE orders ADD UNIQUE (name)")
@@ -57,6 +60,7 @@ def test_contract_asks_for_the_privileges_of_a_copy_while_there_is_a_way_back(sm
 
 
 def test_rollback_discards_a_copy_that_was_interrupted(idmill, copier):
+    skip_unless_triggers_are_copied(copier)
     create(copier, SMALL + ";\n" + FULLTEXT)
     original, migration = dump(copier), Migration(idmill, copier)
     killer = Killer(migration)
@@ -66,8 +70,21 @@ def test_rollback_discards_a_copy_that_was_interrupted(idmill, copier):
     assert dump(copier) == original
 
 
-def take_beside_upserts(migration, step):
-    """Returns how many upserts were made beside the step, and its messages."""
+@pytest.mark.parametrize("kind, change", [
+    ("v7", FULLTEXT), ("bigint", "CREATE TRIGGER mine BEFORE INSERT ON items FOR EACH ROW DO 1")])
+def test_mysql_9_refuses_to_copy_triggers(idmill, copier, kind, change):
+    if not is_mysql_9(copier):
+        pytest.skip("this server copies triggers")
+    create(copier, SMALL + ";\n" + change)
+    original = dump(copier)
+    for step in ["plan", "expand"]:
+        Migration(idmill, copier, f"--kind={kind}").refuses(
+            "unsupported-schema", step, naming=["MySQL 9", "trigger"])
+    assert dump(copier) == original
+
+
+def take_beside_upserts(migration, take):
+    """Returns how many upserts were made beside `take`, and its result."""
     db, stop, made = migration.db, threading.Event(), []
 
     def upsert(cursor):
@@ -82,12 +99,12 @@ def take_beside_upserts(migration, step):
     writer.start()
     try:
         wait_until(lambda: made)
-        messages = finish(migration.start(step, "--yes"))
+        result = take()
         assert writer.is_alive()
     finally:
         stop.set()
         writer.join()
-    return len(made), messages
+    return len(made), result
 
 
 @pytest.mark.slow
@@ -101,8 +118,15 @@ def test_upserts_keep_no_step_from_ending(idmill, copier, last):
         SELECT 100 * high.n + low.n FROM numbers high, numbers low""")
     migration = Migration(idmill, copier, "--kind=v4")
     migration.through("verify")
-    counts, messages = zip(*(take_beside_upserts(migration, step)
-                             for step in ["switch", last]))
+    if is_mysql_9(copier):
+        take_beside_upserts(migration, lambda: migration.refuses(
+            "unsupported-server", "switch", naming=["Pause its upserts"]))
+        migration("switch")
+        migration(last, "--yes")
+        return
+    counts, messages = zip(*(
+        take_beside_upserts(migration, lambda step=step: finish(migration.start(step, "--yes")))
+        for step in ["switch", last]))
     # MariaDB logs a write only when it commits, so its rebuild in place goes through.
     assert copier.engine == "mariadb" or "the rebuild in place has failed" in "".join(messages)
     assert copier.rows("SELECT COUNT(*), SUM(n) FROM orders") == [(10000, sum(counts))]

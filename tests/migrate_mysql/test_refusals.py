@@ -3,7 +3,7 @@
 import pytest
 
 from support.migration import Migration
-from support.mysql_migration import SMALL, create, dump
+from support.mysql_migration import SMALL, create, dump, skip_unless_triggers_are_copied
 from support.server_process import free_port
 
 
@@ -84,6 +84,7 @@ def test_a_server_that_would_stop_or_block_is_refused(idmill, mysql, private_ser
 
 
 def test_contract_refuses_a_table_that_now_needs_a_copy_that_this_user_may_not_make(small, db):
+    skip_unless_triggers_are_copied(db)
     small.through("switch")
     db.execute("ALTER TABLE items ADD note TEXT, ADD FULLTEXT (note)")
     small.refuses("dependent-objects", "contract", "--yes", naming=["PROCESS"])

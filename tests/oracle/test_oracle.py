@@ -15,6 +15,7 @@ import pytest
 
 from oracle.case import KINDS, ROWS, VARIANTS, Case, Variant
 from oracle.trial import Harm, Trial
+from support.mysql_migration import is_mysql_9
 
 LONG = bool(os.environ.get("IDMILL_LONG_TESTS"))
 SEEDS = os.environ.get("IDMILL_ORACLE_SEEDS")
@@ -63,13 +64,19 @@ def test_ordinary_schemas(idmill, server):
     outcomes = run(idmill, server, (Case(Variant(server.engine, seed), only) for seed in seeds))
     if not SEEDS:
         least = LEAST_SHARE_FINISHED * len(seeds) / len(KINDS)
-        for kind in SUPPORTED_KINDS[server.engine]:
+        # MySQL 9 refuses a BIGINT in any case that has a trigger.
+        refused = ["bigint"] * is_mysql_9(server)
+        for kind in set(SUPPORTED_KINDS[server.engine]).difference(refused):
             assert outcomes[kind, "finished"] >= least, f"too few finished: {outcomes}"
 
 
 def test_all_rows_at_once(idmill, server):
     """A few seeds may miss a row, so this case has each that v7 with --keep-names allows."""
-    case = Case(Variant(server.engine, 4), [row.name for row in ROWS if not row.alone])
+    names = [row.name for row in ROWS if not row.alone]
+    if is_mysql_9(server):
+        # With no migration at all, 9.6.0 checks a link wrongly if it has a descending index.
+        names.remove("descending index with a comment")
+    case = Case(Variant(server.engine, 4), names)
     assert run(idmill, server, [case])["v7", "finished"] == 1
 
 

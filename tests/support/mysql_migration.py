@@ -4,6 +4,8 @@ import re
 import time
 import uuid
 
+import pytest
+
 from support.migration import wait_until
 from support.program import ROOT
 
@@ -24,6 +26,15 @@ UUIDS = {"key": "uid", "order": "order_uid", "gift": "gift_order_uid", "previous
 
 def create(db, script):
     db.execute(*script.split(";\n"))
+
+
+def is_mysql_9(db):
+    return db.engine == "mysql" and db.value("SELECT VERSION()").startswith("9.")
+
+
+def skip_unless_triggers_are_copied(db):
+    if is_mysql_9(db):
+        pytest.skip("on MySQL 9, a table with a trigger is not copied")
 
 
 def as_uuid(value):

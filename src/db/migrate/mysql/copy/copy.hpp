@@ -33,6 +33,8 @@ using Shapes = std::vector<Shape>;
 Strings obstacles_to_copy(const Catalog& catalog, const Shapes& shapes);
 /// Those of them that concern one table alone.
 Strings obstacles_in_table(const Catalog& catalog, const Shape& shape);
+/// MySQL 9 cannot always place a trigger after another under LOCK TABLES, as a swap must.
+bool carries_triggers(Session& session);
 /// On the database, beyond any migration's. A copy also needs PROCESS.
 Strings copy_privileges();
 /// Sentences on the privileges that a copy needs and this user lacks.

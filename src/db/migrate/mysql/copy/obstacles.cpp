@@ -147,7 +147,13 @@ Strings zone_faults(Session& session, const Table& table) {
 Strings trigger_faults(Session& session, const Table& table) {
   Strings reasons;
   for (const schema::Trigger& trigger : table.triggers) {
-    if (!is_of_copy(trigger.name) && !read_trigger(session, trigger)) {
+    if (is_of_copy(trigger.name)) {
+      continue;
+    }
+    if (!carries_triggers(session)) {
+      reasons.push_back("has the trigger " + shown(trigger.name) +
+                        ", which MySQL 9 cannot carry over to a copy");
+    } else if (!read_trigger(session, trigger)) {
       reasons.push_back("has the trigger " + shown(trigger.name) +
                         ", which cannot be made again exactly: make it anew in a utf8mb4 session");
     }
@@ -300,6 +306,11 @@ Strings lacking_to_copy(Session& session) {
         "older than it");
   }
   return reasons;
+}
+
+bool carries_triggers(Session& session) {
+  constexpr int mysql_9 = 90000;
+  return session.is_mariadb() || session.connection().version().number < mysql_9;
 }
 
 Strings copy_privileges() { return {"CREATE VIEW", "LOCK TABLES"}; }

@@ -74,8 +74,18 @@ void rebuild(Draft& draft, const std::string& purpose, const Shape& shape,
     return;
   }
   copy.purpose += ", since the rebuild in place has failed";
-  action.instead = [copy](const DatabaseError& error) {
-    return defeats_rebuild_in_place(error) ? std::vector{copy} : std::vector<Action>();
+  action.instead = [copy, table,
+                    can_copy = carries_triggers(draft.session)](const DatabaseError& error) {
+    if (!defeats_rebuild_in_place(error)) {
+      return std::vector<Action>();
+    }
+    if (!can_copy) {
+      refuse(
+          Code::unsupported_server,
+          "the rebuild of " + shown(table) + " failed (" + error.what() +
+              "), and MySQL 9 cannot copy it instead. Pause its upserts, and run the step again");
+    }
+    return std::vector{copy};
   };
 }
 
@@ -93,11 +103,17 @@ Strings obstacles_to_rebuilds(const Catalog& catalog, const Migration& migration
       shapes.push_back({table});
     }
   }
+  if (!carries_triggers(catalog.session)) {
+    return each(shapes, [](const Shape& shape) {
+      return shown(shape.table) +
+             " can be rebuilt only by copy, and MySQL 9 cannot carry idmill's triggers over to one";
+    });
+  }
   return obstacles_to_copy(catalog, shapes);
 }
 
 Strings obstacles_to_late_copies(const Catalog& catalog, const Migration& migration) {
-  TableNames tables = migration.tables();
+  TableNames tables = carries_triggers(catalog.session) ? migration.tables() : TableNames();
   std::erase_if(tables, [&](const TableName& name) {
     const Table& table = catalog.table(name);
     return will_be_copied(catalog, migration, table) ||
