@@ -77,7 +77,8 @@ def test_the_record_holds_up_no_writer_and_fails_none(idmill, mysql):
     cursors = [writer.connect().cursor() for _ in range(3)]
     # One more inserts into the same gap as the first.
     cursors.append(db.connect().cursor())
-    cursors[-1].execute(f"SET pseudo_thread_id = {cursors[0].connection.thread_id() + 256 * 10_000}")
+    first = cursors[0].connection.thread_id()
+    cursors[-1].execute(f"SET pseudo_thread_id = {first + 256 * 10_000}")
     for cursor in cursors:
         cursor.execute("SET innodb_lock_wait_timeout = 1")
         cursor.execute("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
