@@ -1,7 +1,7 @@
 import pytest
 
 from support.migration import Migration
-from support.mysql_migration import SHOP, SMALL, create
+from support.mysql_migration import SHOP, SMALL, create, moves_columns_instantly
 from support.server_process import free_port
 
 
@@ -9,6 +9,13 @@ from support.server_process import free_port
 def db(mysql):
     """An empty database, as a user who has no privilege beyond it."""
     return mysql.owner()
+
+
+@pytest.fixture
+def rebuilder(mysql, db):
+    """Lets `db` contract a child with a unique index, which an old MySQL may have to copy."""
+    if not moves_columns_instantly(mysql):
+        mysql.execute(f"GRANT PROCESS ON *.* TO {db.account}")
 
 
 @pytest.fixture

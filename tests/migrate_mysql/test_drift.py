@@ -7,10 +7,11 @@ import pymysql
 import pytest
 
 from support.migration import finish, wait_until
-from support.mysql_migration import create, dump
+from support.mysql_migration import create, dump, moves_columns_instantly
 from support.tripwire import Tripwire
 
 
+@pytest.mark.usefixtures("rebuilder")
 def test_indexes_are_followed(small, db):
     db.execute("ALTER TABLE items ADD KEY single (n, order_id), ADD KEY gone (id, order_id)")
     small.options = ["--keep-names"]
@@ -68,6 +69,8 @@ def test_a_primary_key_that_was_replaced_is_not_undone(small, db):
 
 
 def test_a_column_that_comes_between_an_integer_and_its_twin_needs_consent(small, db):
+    if not moves_columns_instantly(db):
+        pytest.skip("on this MySQL the twins always come last")
     small.consents = []
     small.through("switch")
     db.execute("ALTER TABLE items ADD note INT AFTER order_id")
@@ -83,6 +86,7 @@ def test_status_reports_a_trigger_that_runs_after_idmills(small, db):
     assert "items" in drift and "run `verify`" in drift
 
 
+@pytest.mark.usefixtures("rebuilder")
 def test_contract_compares_again_before_it_drops_anything(small, db):
     small.through("switch")
     changes = ["ALTER TABLE items ADD UNIQUE KEY late (order_id, n)"]

@@ -19,7 +19,7 @@ NEW = "UNHEX('01900000000070008000000000000001')"
 
 @pytest.fixture
 def small(small):
-    small.consents = []
+    small.consents = ["--reorder-columns"]
     return small
 
 

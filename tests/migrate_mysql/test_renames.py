@@ -63,6 +63,7 @@ def test_only_tables_that_links_join_are_locked_together(idmill, copier):
 
 
 @pytest.mark.parametrize("statements_run", range(1, 7))
+@pytest.mark.usefixtures("rebuilder")
 def test_contract_finishes_an_exchange_that_the_server_left_halfway(idmill, db, statements_run):
     create(db, JOIN_TABLE)
     migration = Migration(idmill, db, "--keep-names")

@@ -3,6 +3,7 @@
 import re
 
 from oracle.side import original_names
+from support.mysql_migration import moves_columns_instantly
 
 COLUMN = re.compile(r"(?P<type>\w+(\(\d+\))?( unsigned)?)(?P<rest>.*)")
 KEY_DEFAULT = re.compile(r" AUTO_INCREMENT| DEFAULT (?!NULL).*?(?= COMMENT |$)")
@@ -25,7 +26,7 @@ def tables_and_views(side):
 
 
 def table_parts(table, definition):
-    _, *lines, options = (line.strip().rstrip(",") for line in definition.splitlines())
+    _, *lines, options = (line.strip().rstrip(",") for line in re.split(r"\n(?=  |\))", definition))
     columns = dict(line[1:].split("` ", 1) for line in lines if line.startswith("`"))
     return {("table", table, ""): re.sub(r" AUTO_INCREMENT=\d+", "", options),
             ("column order", table, ""): " ".join(columns),
@@ -46,11 +47,15 @@ def catalog(side):
 def without_the_change_of_keys(side, found):
     """Leaves out just what a finished migration is meant to change."""
     maps = [f"{table}_id_map" for table in side.case.schema.migrated]
+    reordered = "rekey" in side.case.traits and not moves_columns_instantly(side.admin)
     kept = {}
     for key, facts in found.items():
         (kind, table, name), facts = map(original_names, key), original_names(facts)
         if kind == "column" and (table, name) in side.case.changed:
             facts = change_column(side, facts)
+        elif kind == "column order" and reordered:
+            facts = " ".join(each for each in facts.split()
+                             if (table, each) not in side.case.changed)
         if table not in maps:
             kept[kind, table, name] = facts
     return kept

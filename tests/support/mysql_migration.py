@@ -32,6 +32,11 @@ def is_mysql_9(db):
     return db.engine == "mysql" and db.value("SELECT VERSION()").startswith("9.")
 
 
+def moves_columns_instantly(db):
+    """Before 8.0.32 the twins come last, and `contract` rebuilds every table."""
+    return not re.match(r"8\.0\.(2\d|3[01])", db.value("SELECT VERSION()"))
+
+
 def skip_unless_triggers_are_copied(db):
     if is_mysql_9(db):
         pytest.skip("on MySQL 9, a table with a trigger is not copied")
