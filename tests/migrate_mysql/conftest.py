@@ -12,16 +12,16 @@ def db(mysql):
 
 
 @pytest.fixture
+def copier(mysql):
+    """The same, as a user who may also copy tables."""
+    return mysql.role(f"ALL ON {mysql.name}.*", "PROCESS ON *.*")
+
+
+@pytest.fixture
 def rebuilder(mysql, db):
     """Lets `db` contract a child with a unique index, which an old MySQL may have to copy."""
     if not moves_columns_instantly(mysql):
         mysql.execute(f"GRANT PROCESS ON *.* TO {db.account}")
-
-
-@pytest.fixture
-def copier(mysql):
-    """The same, as a user who may also copy tables."""
-    return mysql.role(f"ALL ON {mysql.name}.*", "PROCESS ON *.*")
 
 
 @pytest.fixture

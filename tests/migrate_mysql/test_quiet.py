@@ -6,7 +6,7 @@ import pymysql
 import pytest
 
 from support.migration import Migration
-from support.mysql_migration import SMALL, create
+from support.mysql_migration import SMALL, create, moves_columns_instantly
 from support.old_writes import clocks, effect_of, let_pass, recorded
 from support.stage_dumps import restore
 from support.tripwire import Tripwire
@@ -19,7 +19,7 @@ NEW = "UNHEX('01900000000070008000000000000001')"
 
 @pytest.fixture
 def small(small):
-    small.consents = ["--reorder-columns"]
+    small.consents = [] if moves_columns_instantly(small.db) else ["--reorder-columns"]
     return small
 
 

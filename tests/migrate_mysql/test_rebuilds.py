@@ -119,14 +119,15 @@ def test_upserts_keep_no_step_from_ending(idmill, copier, last):
     migration = Migration(idmill, copier, "--kind=v4")
     migration.through("verify")
     if is_mysql_9(copier):
-        take_beside_upserts(migration, lambda: migration.refuses(
+        made, _ = take_beside_upserts(migration, lambda: migration.refuses(
             "unsupported-server", "switch", naming=["Pause its upserts"]))
         migration("switch")
         migration(last, "--yes")
-        return
-    counts, messages = zip(*(
-        take_beside_upserts(migration, lambda step=step: finish(migration.start(step, "--yes")))
-        for step in ["switch", last]))
-    # MariaDB logs a write only when it commits, so its rebuild in place goes through.
-    assert copier.engine == "mariadb" or "the rebuild in place has failed" in "".join(messages)
-    assert copier.rows("SELECT COUNT(*), SUM(n) FROM orders") == [(10000, sum(counts))]
+    else:
+        counts, messages = zip(*(
+            take_beside_upserts(migration, lambda step=step: finish(migration.start(step, "--yes")))
+            for step in ["switch", last]))
+        made = sum(counts)
+        # MariaDB logs a write only when it commits, so its rebuild in place goes through.
+        assert copier.engine == "mariadb" or "the rebuild in place has failed" in "".join(messages)
+    assert copier.rows("SELECT COUNT(*), SUM(n) FROM orders") == [(10000, made)]

@@ -7,7 +7,7 @@ import pytest
 
 from support.migration import STEPS, Migration, milliseconds
 from support.mysql_migration import (INTEGERS, LABELS, SMALL, UUIDS, as_uuid, create, dump,
-                                     shop_links)
+                                     moves_columns_instantly, shop_links)
 from support.servers import MysqlDatabase
 
 VISIBLE = ["SELECT * FROM orders ORDER BY tag", "SELECT * FROM items ORDER BY id",
@@ -88,7 +88,7 @@ def test_a_time_without_a_zone_needs_one(idmill, db, kind, zone, expected):
 
 
 def test_v4_in_a_compressed_table_and_beside_a_virtual_column(idmill, db):
-    if re.match(r"8\.0\.(2\d|3[01])", db.value("SELECT VERSION()")):
+    if not moves_columns_instantly(db):
         pytest.skip("this MySQL cannot drop a column online beside a virtual one")
     create(db, """
         CREATE TABLE orders (id INT AUTO_INCREMENT PRIMARY KEY, n INT) ROW_FORMAT=COMPRESSED;
