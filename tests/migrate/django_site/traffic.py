@@ -33,20 +33,27 @@ def buy(reference, email):
     return [reference, email, skus]
 
 
+def join(name):
+    """The cookie is shared only after the response, as Django saves the session after the view."""
+    cookie = Client().post(f"/join/{name}").cookies["sessionid"].value
+    assert get_user_model().objects.filter(name=name).update(cookie=cookie) == 1
+
+
 def come_back(members):
     """Each is still signed in, or else has been signed out for good."""
     for name, cookie in members.values_list("name", "cookie"):
         browser = Client()
         browser.cookies["sessionid"] = cookie
         shown = browser.get("/whoami").json()["name"]
-        assert shown == name or (shown == "" and not browser.session.exists(cookie)), shown
+        assert shown == name or (shown == "" and not browser.session.exists(cookie)), (name, shown)
 
 
 def one_round(name, number):
     """The regulars and the products are shared with the other builds."""
     guest, regular = f"{name}-{number}", random.choice(REGULARS)
-    post(f"/join/{guest}")
-    come_back(get_user_model().objects.exclude(name="sleeper").order_by("-last_login")[:4])
+    join(guest)
+    members = get_user_model().objects.exclude(name="sleeper").exclude(cookie="")
+    come_back(members.order_by("-last_login")[:4])
     assert post(f"/sign-up/{guest}", referrer=regular) == {"created": True}
     assert post(f"/visit/{guest}", visits=number) == {"visits": number}
     tags = sorted(random.sample("abcde", 2))
@@ -64,7 +71,7 @@ def one_round(name, number):
 def install():
     call_command("migrate", "contenttypes", verbosity=0)
     call_command("migrate", run_syncdb=True, verbosity=0)
-    post("/join/sleeper")
+    join("sleeper")
     for sku in SKUS:
         post(f"/label/{sku}", tags=list("abcde"))
     for email in REGULARS:

@@ -7,9 +7,7 @@ from .models import Customer, Line, Member, Note, Order, Product, Profile, Tag
 
 
 def join(request, name):
-    member = Member.objects.create(name=name, password=name)
-    login(request, member)
-    Member.objects.filter(pk=member.pk).update(cookie=request.session.session_key)
+    login(request, Member.objects.create(name=name, password=name))
     return JsonResponse({})
 
 
