@@ -13,6 +13,7 @@
 #include "db/migrate/mysql/catalog.hpp"
 #include "db/migrate/mysql/lock_watch.hpp"
 #include "db/migrate/mysql/sql.hpp"
+#include "db/migrate/mysql/stray_triggers.hpp"
 #include "db/migrate/run/executor.hpp"
 #include "db/schema/mysql_locks.hpp"
 
@@ -175,7 +176,11 @@ bool Session::try_change(const Change& change, unsigned attempt) {
     const LockWatch watch(*watcher_, connection_->query_value("SELECT CONNECTION_ID()").text(),
                           options_.lock_timeout);
     for (const std::string& sql : change.statements) {
-      connection_->execute(sql);
+      if (is_mariadb()) {
+        execute_past_stray_trigger(*connection_, sql);
+      } else {
+        connection_->execute(sql);
+      }
       if (sql.starts_with("LOCK ")) {
         connection_->execute("SET SESSION lock_wait_timeout = 1, innodb_lock_wait_timeout = 1");
       }
