@@ -1,3 +1,4 @@
+import re
 import threading
 
 from support.migration import Migration, finish, wait_until
@@ -57,10 +58,24 @@ class Crasher:
     def run(self, step):
         self.tripwire.seen.clear()
         self.changes = 0
+        messages = ""
+        while (process := self.outlast_crashes(step)).returncode:
+            messages += (error := process.stderr.read())
+            assert "Move that file out" in error, error
+            self.remove_stray_table_file()
+        assert "lost the connection" in messages + finish(process)
+
+    def outlast_crashes(self, step):
         process = self.migration.start(step, "--yes")
         while self.crashed or process.poll() is None:
             wait_until(lambda: self.crashed or process.poll() is not None)
             if self.crashed:
                 self.crashed = False
                 self.db.restart(crash=True)
-        assert "lost the connection" in finish(process)
+        return process
+
+    def remove_stray_table_file(self):
+        """As the step's error asks. MariaDB can leave one if it crashes inside DROP TABLE."""
+        server = self.db.process
+        named = re.findall(r"file '(.*)' already exists", server.log.read_text())
+        (server.data / named[-1]).unlink()

@@ -75,7 +75,7 @@ class Tripwire:
                         return
 
     def is_new(self, change):
-        change = re.sub(rb"'\(\d+,0\)'|slice = \d", b"", change)
+        change = re.sub(rb"'\(\d+,0\)'|slice = \d| AS beat, .*", b"", change)
         new = change not in self.seen
         self.seen.add(change)
         return new

@@ -11,9 +11,9 @@
 #include "db/migrate/model/names.hpp"
 #include "db/migrate/model/stored.hpp"
 #include "db/migrate/mysql/catalog.hpp"
+#include "db/migrate/mysql/crash_leftovers.hpp"
 #include "db/migrate/mysql/lock_watch.hpp"
 #include "db/migrate/mysql/sql.hpp"
-#include "db/migrate/mysql/stray_triggers.hpp"
 #include "db/migrate/run/executor.hpp"
 #include "db/schema/mysql_locks.hpp"
 
@@ -177,7 +177,7 @@ bool Session::try_change(const Change& change, unsigned attempt) {
                           options_.lock_timeout);
     for (const std::string& sql : change.statements) {
       if (is_mariadb()) {
-        execute_past_stray_trigger(*connection_, sql);
+        execute_past_leftovers(*connection_, sql);
       } else {
         connection_->execute(sql);
       }

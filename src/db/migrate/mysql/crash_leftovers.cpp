@@ -1,9 +1,10 @@
-#include "db/migrate/mysql/stray_triggers.hpp"
+#include "db/migrate/mysql/crash_leftovers.hpp"
 
 #include <mysqld_error.h>
 
 #include <array>
 #include <optional>
+#include <string_view>
 
 #include "db/migrate/model/text.hpp"
 #include "db/schema/mysql_definition.hpp"
@@ -24,7 +25,8 @@ std::optional<NewTrigger> trigger_made_by(const std::string& sql) {
   }
   const sql::Tokens tokens = schema::mysql_tokens(sql);
   // CREATE DEFINER = `user` @ `host`; a role has no host.
-  const std::size_t keyword = tokens[1] != "DEFINER" ? 1 : tokens[4] == "@" ? 6 : 4;
+  const std::size_t after_definer = tokens[4] == "@" ? 6 : 4;
+  const std::size_t keyword = tokens[1] == "DEFINER" ? after_definer : 1;
   if (!tokens[keyword].is("trigger")) {
     return std::nullopt;
   }
@@ -63,22 +65,44 @@ bool is_name_in_use(Connection& connection, const NewTrigger& trigger) {
   }
 }
 
+void create_trigger(Connection& connection, const std::string& sql, const NewTrigger& trigger) {
+  // A user's IF NOT EXISTS would pass over a taken name in silence, and the trigger be lost.
+  if (!trigger.if_not_exists && try_to_create(connection, sql)) {
+    return;
+  }
+  if (is_name_in_use(connection, trigger)) {
+    throw DatabaseError("another trigger has the name " + shown(trigger.name) +
+                            ": drop or rename it, and run the step again",
+                        "HY000", ER_TRG_ALREADY_EXISTS);
+  }
+  connection.execute("DROP TRIGGER IF EXISTS " + trigger.spelling);
+  connection.execute(sql);
+}
+
+bool met_stray_table_file(const DatabaseError& error) {
+  return error.number() == ER_CANT_CREATE_TABLE &&
+         std::string_view(error.what()).find("\"Tablespace already exists\"") != std::string::npos;
+}
+
 }  // namespace
 
-void execute_past_stray_trigger(Connection& connection, const std::string& sql) {
+void execute_past_leftovers(Connection& connection, const std::string& sql) {
   if (const std::optional<NewTrigger> trigger = trigger_made_by(sql)) {
-    // A user's IF NOT EXISTS would pass over a taken name in silence, and the trigger be lost.
-    if (!trigger->if_not_exists && try_to_create(connection, sql)) {
-      return;
-    }
-    if (is_name_in_use(connection, *trigger)) {
-      throw DatabaseError("another trigger has the name " + shown(trigger->name) +
-                              ": drop or rename it, and run the step again",
-                          "HY000", ER_TRG_ALREADY_EXISTS);
-    }
-    connection.execute("DROP TRIGGER IF EXISTS " + trigger->spelling);
+    create_trigger(connection, sql, *trigger);
+    return;
   }
-  connection.execute(sql);
+  try {
+    connection.execute(sql);
+  } catch (const DatabaseError& error) {
+    if (!met_stray_table_file(error)) {
+      throw;
+    }
+    throw DatabaseError(std::string(error.what()) +
+                            ". A crash can leave the .ibd file of a dropped table, and the "
+                            "server's error log names it. Move that file out of the data folder, "
+                            "and run the step again",
+                        error.sqlstate(), error.number());
+  }
 }
 
 }  // namespace idmill::db::migrate::mysql

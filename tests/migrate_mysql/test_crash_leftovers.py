@@ -1,22 +1,22 @@
-"""A crash of MariaDB inside DROP TRIGGER can remove the trigger and leave the file of its name."""
+"""A crash of MariaDB inside a DROP can remove a trigger or a table, and leave a file of it."""
 
 import re
 
 import pytest
 
 from support.migration import Migration, wait_until
-from support.mysql_migration import SMALL, create, dump
+from support.mysql_migration import SMALL, contents, create, dump
 from support.tripwire import Tripwire
 
-pytestmark = [pytest.mark.parametrize("head", ["TRIGGER", "TRIGGER IF NOT EXISTS"]),
-              pytest.mark.parametrize("kind", ["bigint", "v7"])]
+each_head = pytest.mark.parametrize("head", ["TRIGGER", "TRIGGER IF NOT EXISTS"])
+each_kind = pytest.mark.parametrize("kind", ["bigint", "v7"])
 COUNTING = "`counted` BEFORE UPDATE ON `orders` FOR EACH ROW SET @updates = @updates + 1"
 
 
 @pytest.fixture
 def db(mysql, private_server):
     if mysql.engine != "mariadb":
-        pytest.skip("only MariaDB keeps its triggers in files")
+        pytest.skip("only MariaDB was seen to leave these files")
     db = private_server("mysql")
     create(db, SMALL)
     return db
@@ -43,6 +43,8 @@ def stop_once_the_trigger_is_dropped(idmill, db, kind):
     return migration, step
 
 
+@each_head
+@each_kind
 def test_a_trigger_comes_back_under_a_name_that_a_crash_left(idmill, db, head, kind):
     db.execute(f"CREATE {head} {COUNTING}")
     name_file = db.process.data / db.name / "counted.TRN"
@@ -55,6 +57,8 @@ def test_a_trigger_comes_back_under_a_name_that_a_crash_left(idmill, db, head, k
     assert db.value("SELECT @updates") == 3
 
 
+@each_head
+@each_kind
 def test_a_name_that_another_trigger_took_is_left_to_it(idmill, db, head, kind):
     db.execute(f"CREATE {head} {COUNTING}", "CREATE TABLE other (n INT)")
     original = triggers(db)
@@ -65,3 +69,17 @@ def test_a_name_that_another_trigger_took_is_left_to_it(idmill, db, head, kind):
     db.execute("DROP TRIGGER counted")
     migration.through("contract", start=step)
     assert triggers(db) == original
+
+
+def test_the_file_of_a_dropped_copy_stops_a_step_until_it_is_moved(idmill, db):
+    before = contents(db)
+    stray = db.process.data / db.name / "idmill_copy_of_orders.ibd"
+    stray.touch()
+    migration = Migration(idmill, db, "--kind=bigint")
+    result = idmill.run(*migration.arguments("expand"))
+    assert result.returncode != 0 and "Move that file out" in result.stderr
+    assert stray.name in db.process.log.read_text()
+    stray.unlink()
+    migration.through("contract")
+    migration("cleanup")
+    assert contents(db) == before
