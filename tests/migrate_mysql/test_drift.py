@@ -119,3 +119,25 @@ def test_a_child_that_is_locked_is_not_forgotten(small, db, mysql):
     assert "waiting for a table" in first_words
     assert "dropped" not in finish(process)
     assert len(small.json("status")["columns"]) == 2
+
+
+def test_a_table_in_the_middle_of_a_rename_is_found(small, db):
+    if db.engine != "mariadb":
+        pytest.skip("MySQL renames all tables at once")
+    small("expand")
+    db.execute("CREATE TABLE zz (n INT PRIMARY KEY)",
+               "CREATE TABLE child (n INT, FOREIGN KEY (n) REFERENCES zz (n))")
+    holder, renamer = db.connect(), db.connect()
+    holder.begin()
+    holder.cursor().execute("SELECT * FROM child FOR UPDATE")
+    thread = threading.Thread(target=renamer.cursor().execute,
+                              args=["RENAME TABLE orders TO away, zz TO z2, away TO orders"])
+    thread.start()
+    wait_until(lambda: "away" in db.column("SHOW TABLES LIKE 'awa%'"))
+    process = small.start("backfill")
+    wait_until(lambda: db.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST "
+                                "WHERE STATE LIKE '%%metadata lock'", []))
+    holder.commit()
+    thread.join()
+    finish(process)
+    small("verify")

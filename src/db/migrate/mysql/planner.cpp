@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <set>
 
 #include "db/migrate/model/names.hpp"
 #include "db/migrate/model/stored.hpp"
@@ -42,11 +42,7 @@ class MysqlPlanner final : public Planner {
 
   TableNames named_tables() override {
     // The catalog is read later, once this run has its turn.
-    TableNames present;
-    for (const Row& row : session_.read("table_names")) {
-      present.push_back({session_.database(), row[0].text()});
-    }
-    std::ranges::sort(present);
+    const TableNames present = list_tables();
     TableNames tables;
     for (const std::string& spelling : session_.options().tables) {
       add_once(tables, table_among(present, session_.database(), spelling));
@@ -106,6 +102,18 @@ class MysqlPlanner final : public Planner {
   }
 
  private:
+  /// MariaDB lists its files and then waits for their locks, so a RENAME TABLE that is under way,
+  /// such as a killed run's, hides a table from one list. It is over before the second begins.
+  TableNames list_tables() {
+    std::set<TableName> tables;
+    for (int lists = session_.is_mariadb() ? 2 : 1; lists > 0; --lists) {
+      for (const Row& row : session_.read("table_names")) {
+        tables.insert({session_.database(), row[0].text()});
+      }
+    }
+    return {tables.begin(), tables.end()};
+  }
+
   Session& session_;
 };
 
