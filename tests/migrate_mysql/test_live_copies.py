@@ -28,6 +28,12 @@ def control(mysql_server):
     database.drop()
 
 
+def with_plain_heads(programs):
+    """A trigger that is recovered from its stand-in, after a kill, has its head spelt anew."""
+    return re.sub(r"TRIGGER `?(\w+)`? (\w+ \w+) ON `?(\w+)`? FOR EACH ROW(\\n)? +",
+                  r"TRIGGER \1 \2 ON \3 FOR EACH ROW ", str(programs))
+
+
 class Trial:
     def __init__(self, idmill, db, control, kind, **office):
         self.db, self.kind = db, kind
@@ -52,18 +58,18 @@ class Trial:
             self.office.work()
             (run or self.run)(step)
         self.office.check()
-        self.check_schema(steps[-1])
+        self.check_schema(steps[-1], with_plain_heads if run and self.kind == "v7" else str)
 
     def run(self, step):
         self.migration(step, "--yes")
 
-    def check_schema(self, last):
+    def check_schema(self, last, spell):
         if last == "rollback":
             assert dump(self.db) == self.original
             return
         self.migration("cleanup")
         tables, *programs = dump(self.db)
-        assert programs == [*self.original[1:]] and "idmill" not in str(tables)
+        assert spell(programs) == spell([*self.original[1:]]) and "idmill" not in str(tables)
         if self.kind == "bigint":
             wide = r"\1 bigint(20)" if self.db.engine == "mariadb" else r"\1 bigint"
             assert tables == {name: re.sub(r"(`\w*(id|Id)`) int\S*", wide, definition)
