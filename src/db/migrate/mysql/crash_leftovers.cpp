@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "db/migrate/model/text.hpp"
+#include "db/migrate/mysql/trigger_text.hpp"
 #include "db/schema/mysql_definition.hpp"
 
 namespace idmill::db::migrate::mysql {
@@ -24,9 +25,7 @@ std::optional<NewTrigger> trigger_made_by(const std::string& sql) {
     return std::nullopt;
   }
   const sql::Tokens tokens = schema::mysql_tokens(sql);
-  // CREATE DEFINER = `user` @ `host`; a role has no host.
-  const std::size_t after_definer = tokens[4] == "@" ? 6 : 4;
-  const std::size_t keyword = tokens[1] == "DEFINER" ? after_definer : 1;
+  const std::size_t keyword = tokens[1] == "DEFINER" ? end_of_definer(tokens) + 1 : 1;
   if (!tokens[keyword].is("trigger")) {
     return std::nullopt;
   }

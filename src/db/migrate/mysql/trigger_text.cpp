@@ -16,6 +16,8 @@ std::string TriggerText::preceding(const std::string& other, const std::string& 
   return head + " PRECEDES " + quote(other) + (gap.empty() ? " " : gap) + new_body;
 }
 
+std::size_t end_of_definer(const sql::Tokens& tokens) { return tokens[4] == "@" ? 5 : 3; }
+
 std::optional<TriggerText> parse_trigger(const std::string& text, const std::string& settings) {
   std::string lexed = text;
   if (settings.find("NO_BACKSLASH_ESCAPES") != std::string::npos) {
@@ -45,8 +47,7 @@ std::optional<TriggerText> parse_trigger(const std::string& text, const std::str
                      .gap = text.substr(head_size, body_start - head_size),
                      .body = text.substr(body_start, body_end - body_start),
                      .settings = settings,
-                     // CREATE DEFINER = `user` @ `host`; a role has no host.
-                     .definer = std::string(tokens.span(3, tokens[4] == "@" ? 5 : 3)),
+                     .definer = std::string(tokens.span(3, end_of_definer(tokens))),
                      .event = tokens[timing].name() + " " + tokens[timing + 1].name()};
 }
 

@@ -2,10 +2,12 @@
 
 // A trigger as its author wrote it, so that it can be made again exactly.
 
+#include <cstddef>
 #include <optional>
 #include <string>
 
 #include "db/migrate/mysql/session.hpp"
+#include "db/sql/lexer.hpp"
 
 namespace idmill::db::migrate::mysql {
 
@@ -25,6 +27,9 @@ struct TriggerText {
   /// The statement that makes it with this body, just before another trigger.
   std::string preceding(const std::string& other, const std::string& new_body) const;
 };
+
+/// The last token of CREATE DEFINER = `user` @ `host`. A role has no host.
+std::size_t end_of_definer(const sql::Tokens& tokens);
 
 /// `text` is as SHOW CREATE TRIGGER gives it. None if it has no definer.
 std::optional<TriggerText> parse_trigger(const std::string& text, const std::string& settings);
