@@ -96,6 +96,11 @@ def test_contract_compares_again_before_it_drops_anything(small, db):
     assert "UNIQUE KEY `late` (`order_uid`,`n`)" in dump(db)[0]["items"]
 
 
+def await_a_wait_for_a_table(db):
+    wait_until(lambda: db.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST "
+                                "WHERE STATE LIKE '%%metadata lock'", []))
+
+
 def test_a_child_that_is_locked_is_not_forgotten(small, db, mysql):
     small.through("verify")
     db.execute("CREATE TABLE zz (n INT PRIMARY KEY)")
@@ -109,8 +114,7 @@ def test_a_child_that_is_locked_is_not_forgotten(small, db, mysql):
 
     thread = threading.Thread(target=hold_items)
     thread.start()
-    wait_until(lambda: db.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST "
-                                "WHERE STATE LIKE '%%metadata lock'", []))
+    await_a_wait_for_a_table(db)
     process = small.start("verify")
     first_words = process.stderr.readline()
     mysql.execute(f"KILL QUERY {renamer.thread_id()}")
@@ -135,8 +139,7 @@ def test_a_table_in_the_middle_of_a_rename_is_found(small, db):
     thread.start()
     wait_until(lambda: "away" in db.column("SHOW TABLES LIKE 'awa%'"))
     process = small.start("backfill")
-    wait_until(lambda: db.value("SELECT COUNT(*) FROM information_schema.PROCESSLIST "
-                                "WHERE STATE LIKE '%%metadata lock'", []))
+    await_a_wait_for_a_table(db)
     holder.commit()
     thread.join()
     finish(process)
