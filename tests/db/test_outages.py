@@ -26,6 +26,14 @@ def sessions(database):
         "WHERE db = DATABASE() AND id <> CONNECTION_ID()")
 
 
+def is_stopped(process):
+    try:
+        return all("State:\tT" in (thread / "status").read_text()
+                   for thread in Path(f"/proc/{process}/task").iterdir())
+    except (FileNotFoundError, ProcessLookupError):
+        return False  # A thread ended while it was being read.
+
+
 @contextmanager
 def stopped(database):
     processes = [database.process.process.pid]
@@ -33,6 +41,8 @@ def stopped(database):
     try:
         for process in processes:
             os.kill(process, signal.SIGSTOP)
+        # The signal wakes one thread, and the others go on answering until that one has run.
+        wait_until(lambda: all(map(is_stopped, processes)))
         yield
     finally:
         for process in processes:
