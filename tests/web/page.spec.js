@@ -125,6 +125,8 @@ test("it can be used by keyboard alone", async ({ page }) => {
   await press("Tab", "Enter");
   await expect(page.locator("#toast")).toHaveText("Copied the id");
   await press("Tab", "Tab", "Tab", "Enter");
+  // Both panels show until the hashchange event, and two textboxes would be an error at once.
+  await expect(page.locator("#generate-panel")).toBeHidden();
   await expect(page.getByRole("textbox")).toBeFocused();
   await expect(page.getByRole("textbox")).toHaveValue(id);
 });
@@ -142,6 +144,7 @@ for (const [colorScheme, width] of [
       await page.evaluate(axe.source);
       await page.getByLabel("How many").fill("50");
       await goTo(page, "Inspect");
+      await expect(page.locator("#inspect-panel")).toBeVisible();
       await page.getByRole("textbox").fill(`id=${V7}\nc232ab00-9414-11ec-b3c8-9f6bdeced846`);
       await expectUsable(page);
       await page.getByRole("button", { name: "c232ab00" }).click();
