@@ -174,6 +174,8 @@ static string RepeatsAfterReseed()
 {
     const System.Reflection.BindingFlags Hidden = System.Reflection.BindingFlags.NonPublic
         | System.Reflection.BindingFlags.Static | System.Reflection.BindingFlags.Instance;
+    // Starts from a full pool: one that ran out by itself would look reseeded.
+    Uuid7.Reseed();
     _ = Uuid7.At(DateTimeOffset.UnixEpoch);
     Type type = typeof(Uuid7).Assembly.GetType("Idmill.RandomPool")!;
     object pool = type.GetField("ofThisThread", Hidden)!.GetValue(null)!;
