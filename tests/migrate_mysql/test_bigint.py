@@ -220,10 +220,13 @@ def test_a_value_that_outgrows_a_rollback_is_written_and_kept(widen, db, mysql):
     assert dump(db)[0].keys() == {"orders", "items", "idmill_migrate_orders"}
 
 
-def test_no_snapshot_sees_a_table_without_its_rows(widen, db, mysql):
-    small = widen(SMALL)
+def test_no_snapshot_sees_a_table_without_its_rows(idmill, private_server):
+    # Another suite's migration can keep a shared server's list of transactions stale for a second.
+    db = private_server("mysql")
+    create(db, SMALL)
+    small = Migration(idmill, db, "--kind=bigint")
     small("expand")
-    reader = older_snapshot(mysql)
+    reader = older_snapshot(db)
     small.refuses("gave-up", "backfill", "--give-up-after=1s", naming=["older transaction"])
     small.refuses("wrong-stage", "switch")
     reader.execute("COMMIT")
