@@ -102,6 +102,10 @@ def test_a_restarted_server_lets_the_backfill_resume_in_order(idmill, private_se
     migration("expand")
     process = migration.start("backfill", "--max-rate=400/s")
     wait_until(lambda: db.value("SELECT COUNT(*) FROM orders WHERE HEX(uid) LIKE '01%'") > 30)
+    # The backfill must not end before the crash, however long the disk takes to flush.
+    holder = db.connect()
+    holder.begin()
+    holder.cursor().execute("SELECT * FROM items ORDER BY id DESC LIMIT 1 FOR UPDATE")
     db.execute("FLUSH ENGINE LOGS")
     db.restart(crash=True)
     assert "lost the connection" in finish(process)
