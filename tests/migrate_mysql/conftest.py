@@ -41,20 +41,21 @@ def shop(idmill, db):
 def pair(private_server):
     """A source, and its replica. Both have the source's database."""
     def make(log_format):
-        ports = free_port(), free_port()
-        source = private_server("mysql", port=ports[0], server_id=1, log_bin="log", sync_binlog=0,
+        port = free_port()
+        source = private_server("mysql", port=port, server_id=1, log_bin="log", sync_binlog=0,
                                 binlog_format=log_format)
-        replica = private_server("mysql", port=ports[1], server_id=2, report_host="127.0.0.1")
+        # Until the source listens, its port could be drawn again.
+        replica = private_server("mysql", port=free_port(), server_id=2, report_host="127.0.0.1")
         source.execute("CREATE USER copier@'%' IDENTIFIED BY 'secret'",
                        "GRANT ALL ON *.* TO copier@'%'")
-        origin = f"HOST='127.0.0.1', X_PORT={ports[0]}, X_USER='copier', X_PASSWORD='secret'"
+        origin = f"HOST='127.0.0.1', X_PORT={port}, X_USER='copier', X_PASSWORD='secret'"
         if source.engine == "mariadb":
             replica.execute("CHANGE MASTER TO MASTER_" + origin.replace("X_", "MASTER_"))
         else:
             replica.execute("CHANGE REPLICATION SOURCE TO GET_SOURCE_PUBLIC_KEY = 1, SOURCE_"
                             + origin.replace("X_", "SOURCE_"))
         replica.execute("START REPLICA")
-        source.network_url = f"mysql://copier:secret@127.0.0.1:{ports[0]}/{source.name}"
+        source.network_url = f"mysql://copier:secret@127.0.0.1:{port}/{source.name}"
         return source, replica
 
     return make
