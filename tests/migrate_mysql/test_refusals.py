@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.migration import Migration
+from support.migration import Migration, wait_until
 from support.mysql_migration import SMALL, create, dump, skip_unless_triggers_are_copied
 from support.server_process import free_port
 
@@ -80,6 +80,8 @@ def test_a_server_that_would_stop_or_block_is_refused(idmill, mysql, private_ser
                binlog_format="ROW", wsrep_provider="/usr/lib/galera/libgalera_smm.so",
                wsrep_cluster_address="gcomm://", wsrep_node_address="127.0.0.1",
                wsrep_provider_options=f"gcache.size=4M;gmcast.listen_addr=tcp://127.0.0.1:{port}")
+    # The server may take connections before the node has synced, and refuses queries until then.
+    wait_until(lambda: db.rows("SHOW STATUS LIKE 'wsrep_ready'") == [("wsrep_ready", "ON")])
     Migration(idmill, db).refuses("unsupported-server", "plan", naming=["Galera"])
 
 
