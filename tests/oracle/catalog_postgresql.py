@@ -93,10 +93,12 @@ def read_through_each_index(side, table, select):
         if is_added_index(side.case, index):
             continue
         sql = f"{side.spell(select)} WHERE {condition} ORDER BY {order}"
+        # With indcheckxmin, an index is unused until older writers have ended, in every database.
         admin.execute(f"""
             BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off;
-            UPDATE pg_index SET indisvalid = false
-            WHERE indrelid = '{table}'::regclass AND indexrelid <> '{index}'::regclass""")
+            UPDATE pg_index
+            SET indisvalid = indisvalid AND indexrelid = '{index}'::regclass, indcheckxmin = false
+            WHERE indrelid = '{table}'::regclass""")
         # PostgreSQL 18 passes over a partial index whose condition every row must meet.
         assert condition != "true" or index in str(admin.rows(f"EXPLAIN {sql}")), sql
         rows = admin.rows(sql)
