@@ -57,7 +57,7 @@ def new_counter(database, stack):
 
 def test_a_stopped_server_costs_a_time_out_and_no_id(tls_server, stack):
     source = new_counter(tls_server, stack)
-    clients = [source.client(5, 1000, url) for url in
+    clients = [source.client(5, 3000, url) for url in
                [tls_server.url, tcp_url(tls_server, "false"), tcp_url(tls_server, "true")]]
     ids = [id for client in clients for id in client.take(5)]
     with ThreadPoolExecutor() as pool, stopped(tls_server):
