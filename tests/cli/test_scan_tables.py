@@ -365,7 +365,10 @@ def test_ids_behind_a_prefix_keep_their_times(scan, idmill, kind, spell):
 
 def test_our_own_ulids_are_one_kind_when_written_as_uuids(scan, idmill):
     spread = [uuid.UUID(int=(TIMES[0] + i) << 80 | BITS(79)) for i in range(3000)]
-    for text in (idmill("new", "ulid", "-n", 20000, "--to", "uuid"), lines(*spread)):
+    # Each run is one burst whatever the clock does, and eight of these have a v7's version.
+    # Of only a few bursts, several may have it by chance, and are then taken for v7s.
+    bursts = [idmill("new", "ulid", "-n", 500, "--to", "uuid", "--seed", i) for i in range(40)]
+    for text in ("".join(bursts), lines(*spread)):
         assert [group["kind"] for group in scan(text)["kinds"]] == ["ulid"]
 
 
