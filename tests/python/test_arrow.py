@@ -77,7 +77,9 @@ def test_short_text_inside_a_view_and_a_column_of_nulls():
 
 
 def test_times_of_mixed_kinds_ulids_and_snowflakes():
-    mixed = [idmill.uuid4_str(), idmill.ulid(at=WHEN), idmill.nanoid(), idmill.ksuid()]
+    # Alone in a column, one random v4 in 1,000 reads as a dated id in another byte order.
+    v4 = "919108f7-52d1-4320-9bac-f847db4148a8"
+    mixed = [v4, idmill.ulid(at=WHEN), idmill.nanoid(), idmill.ksuid()]
     times = pa.array(idmill.timestamp_array(pa.array(mixed)))
     assert times.type == pa.timestamp("us", "UTC")
     assert times.to_pylist() == [idmill.timestamp(id) for id in mixed]
