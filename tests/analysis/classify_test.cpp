@@ -155,6 +155,21 @@ TEST(Classify, OneValueIsTakenAtItsWord) {
   EXPECT_EQ(group.earliest, Timestamp(std::chrono::milliseconds(1'645'557'742'000)));
 }
 
+TEST(Classify, ALoneV4IsInNoOtherByteOrderHoweverOftenItComes) {
+  Population ids(1);
+  for (int i = 0; i < 20'000; ++i) {
+    const Uuid id = ids.v4();
+    Classifier classifier(population_now);
+    for (int copy = 0; copy <= i % 3; ++copy) {
+      classifier.add(id, Form::uuid);
+    }
+    const IdGroup group = classifier.census().groups.at(0);
+    // One in 4,000 has the bits of an EF Core GUID, as `inspect` says of it too.
+    ASSERT_TRUE(group.kind == Kind::v4 || group.kind == Kind::ef_core) << group.example;
+    ASSERT_EQ(group.layout, Layout::rfc) << group.example;
+  }
+}
+
 TEST(Classify, CountsTimesInTheFuture) {
   for (const int years : {1, 70, 3000}) {
     Population ids(8);

@@ -77,8 +77,7 @@ def test_short_text_inside_a_view_and_a_column_of_nulls():
 
 
 def test_times_of_mixed_kinds_ulids_and_snowflakes():
-    # Alone in a column, one random v4 in 1,000 reads as a dated id in another byte order.
-    v4 = "919108f7-52d1-4320-9bac-f847db4148a8"
+    v4 = "970eef00-42a4-457a-bf42-8363712f596a"  # In .NET's byte order, a v7 of 2002.
     mixed = [v4, idmill.ulid(at=WHEN), idmill.nanoid(), idmill.ksuid()]
     times = pa.array(idmill.timestamp_array(pa.array(mixed)))
     assert times.type == pa.timestamp("us", "UTC")

@@ -57,6 +57,29 @@ class NodeWatch {
   bool all_multicast_ = true;
 };
 
+/// Watches whether the values are all one value.
+class LoneValueWatch {
+ public:
+  void add(const Uuid& stored) {
+    is_alone_ = is_alone_ && last_.value_or(stored) == stored;
+    last_ = stored;
+  }
+
+  detail::HypothesisSet provable() const noexcept {
+    return last_ && is_alone_ ? detail::hypotheses_provable_alone(*last_)
+                              : ~detail::HypothesisSet{0};
+  }
+
+ private:
+  std::optional<Uuid> last_;
+  bool is_alone_ = true;
+};
+
+/// Whether only its bits tell what a value is, where the text of a ULID or a TypeID would.
+constexpr bool is_told_by_bits(detail::HypothesisSet fitting) noexcept {
+  return (fitting & detail::HypothesisSet{1} << detail::random_hypothesis) != 0;
+}
+
 }  // namespace
 
 struct Classifier::State {
@@ -75,6 +98,7 @@ struct Classifier::State {
   std::array<std::uint64_t, names<Form>.size()> forms{};
   detail::TokenCensus tokens;
   NodeWatch of_both_epochs;
+  LoneValueWatch told_by_bits;
   /// The starts of recent values.
   std::array<std::uint64_t, 1024> recent{};
 
@@ -102,6 +126,9 @@ struct Classifier::State {
     if (detail::fits_both_epochs(fitting)) {
       of_both_epochs.add(stored);
     }
+    if (is_told_by_bits(fitting)) {
+      told_by_bits.add(stored);
+    }
     for (IdGroup& group : alike.readings) {
       const auto time = detail::time_when_read_as(stored, group.kind, group.layout);
       ++group.count;
@@ -117,7 +144,8 @@ struct Classifier::State {
       // For a day in 326, a v1 in 16 also reads as a swapped v7, whose times are the rarer by
       // chance. That is one coincidence, however many ids share it.
       const bool coincidence = detail::fits_both_epochs(fitting) && of_both_epochs.saw_nodes();
-      observations.push_back({fitting, coincidence ? 1 : alike.independent});
+      const auto possible = is_told_by_bits(fitting) ? fitting & told_by_bits.provable() : fitting;
+      observations.push_back({possible, coincidence ? 1 : alike.independent});
     }
     const std::vector<std::size_t> explanations = detail::explain(observations, now);
     std::vector<IdGroup> groups;

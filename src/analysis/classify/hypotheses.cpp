@@ -145,6 +145,16 @@ HypothesisSet hypotheses_fitting(const Uuid& stored, bool is_hyphenated, Timesta
   return fitting;
 }
 
+HypothesisSet hypotheses_provable_alone(const Uuid& stored) noexcept {
+  const Kind marked = marked_kind(stored);
+  if (marked != Kind::v3 && marked != Kind::v4 && marked != Kind::v5) {
+    return ~HypothesisSet{0};
+  }
+  // EF Core's GUIDs carry a v4's version.
+  return (having(hypotheses_by_kind, marked) | having(hypotheses_by_kind, Kind::ef_core)) &
+         having(hypotheses_by_layout, Layout::rfc);
+}
+
 bool fits_both_epochs(HypothesisSet fitting) noexcept {
   const auto fits = [fitting](Kind kind) {
     return (fitting & having(hypotheses_by_kind, kind) &

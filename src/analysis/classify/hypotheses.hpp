@@ -39,6 +39,10 @@ std::span<const Hypothesis> hypotheses() noexcept;
 /// `is_hyphenated`, as SQL Server shows its GUIDs.
 HypothesisSet hypotheses_fitting(const Uuid& stored, bool is_hyphenated, Timestamp now) noexcept;
 
+/// Those that this value can prove with no other beside it. One v4 in 1,000 also has a plausible
+/// time in another byte order, so a version that holds no time is taken at its word.
+HypothesisSet hypotheses_provable_alone(const Uuid& stored) noexcept;
+
 /// Whether a value that fits these has a plausible time both as a v1 or v6 and as a v7.
 bool fits_both_epochs(HypothesisSet fitting) noexcept;
 
