@@ -20,6 +20,8 @@ class Writer(threading.Thread):
         super().__init__()
         self.engine, self.names, self.cursor = db.engine, names, db.connect().cursor()
         self.new_uuid = None if names is INTEGERS else lambda: stored(db, uuid.uuid4())
+        # As the manual says, MySQL 9 can refuse that while any statement holds a binary value.
+        self.may_clear_one_half = not db.value("SELECT VERSION()").startswith("9.")
         # Gap locks would let the writers deadlock with each other.
         self.cursor.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
         self.keys, self.previous, self.items, self.updates = {}, {}, {}, []
@@ -87,6 +89,8 @@ class Writer(threading.Thread):
             return
         item = self.random.choice([*self.items][-6:])
         order, gift = self.random.choice([*self.keys][-6:]), self.some_order()
+        if not self.may_clear_one_half:
+            gift = gift or order
         self.cursor.execute("UPDATE items SET {order} = %s, {gift} = %s WHERE tag = %s".format(
             **self.names), (self.keys[order], self.keys.get(gift), item))
         self.write("UPDATE orders SET total = total + 1 WHERE {key} = %s", self.keys[order])

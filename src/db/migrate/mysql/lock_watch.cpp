@@ -3,9 +3,19 @@
 #include <algorithm>
 #include <exception>
 
-#include "db/migrate/mysql/sql.hpp"
+#include "db/migrate/mysql/process_list.hpp"
 
 namespace idmill::db::migrate::mysql {
+namespace {
+
+bool waits_for_lock(Connection& watcher, const std::string& session) {
+  return std::ranges::any_of(process_list(watcher), [&](const Process& process) {
+    return process.id == session && process.state.starts_with("Waiting for") &&
+           process.state.ends_with("lock");
+  });
+}
+
+}  // namespace
 
 LockWatch::LockWatch(Connection& watcher, const std::string& session, Seconds limit)
     : thread_([this, &watcher, session, limit] { watch(watcher, session, limit); }) {}
@@ -27,10 +37,9 @@ bool LockWatch::rest(Seconds time) {
 void LockWatch::watch(Connection& watcher, const std::string& session, Seconds limit) {
   using Clock = std::chrono::steady_clock;
   try {
-    const std::string is_waiting = statement("is_waiting", {{"session", session}});
     auto last_at_work = Clock::now();
     while (rest(std::clamp(limit / 5, Seconds(0.002), Seconds(0.05)))) {
-      if (!watcher.query_value(is_waiting).boolean()) {
+      if (!waits_for_lock(watcher, session)) {
         last_at_work = Clock::now();
       } else if (Clock::now() - last_at_work >= limit) {
         watcher.execute("KILL QUERY " + session);

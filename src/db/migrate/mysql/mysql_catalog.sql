@@ -114,6 +114,3 @@ ORDER BY trx_started LIMIT 3
 -- name: open_transactions
 SELECT {transaction_fields}, LOCATE({mark}, trx_query) > 0
 FROM information_schema.INNODB_TRX WHERE trx_mysql_thread_id <> 0
-
--- name: is_waiting
-SELECT COUNT(*) FROM information_schema.PROCESSLIST WHERE ID = {session} AND STATE LIKE 'Waiting for%lock'

@@ -24,6 +24,8 @@ constexpr int oldest_mysql = 80023;
 constexpr int oldest_mariadb = 101100;
 /// MySQL's own errors.
 constexpr int lock_nowait = 3572;
+/// MySQL 9 cannot list transactions while one's statement holds an emoji or a binary value.
+constexpr int unconvertible_text = 3854;
 constexpr int too_many_row_versions = 4092;
 constexpr unsigned tries_without_waiting = 20;
 
@@ -209,7 +211,8 @@ std::string Session::describe_holders(const Locks& locks) {
   try {
     open = each(read("oldest_transactions"), [](const Row& row) { return row[1].text(); });
   } catch (const DatabaseError& error) {
-    if (error.number() != ER_SPECIFIC_ACCESS_DENIED_ERROR) {
+    if (!contains(std::array{ER_SPECIFIC_ACCESS_DENIED_ERROR, unconvertible_text},
+                  error.number())) {
       throw;
     }
   }
@@ -226,7 +229,17 @@ OpenTransactions Session::open_transactions(bool /*at_work*/) {
     const Transaction own(*connection_, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
     OpenTransactions open;
     bool is_fresh = false;
-    for (const Row& row : read("open_transactions", {{"mark", literal(drawn[0].text())}})) {
+    Rows listed;
+    std::string hindrance = "another session keeps reading";
+    try {
+      listed = read("open_transactions", {{"mark", literal(drawn[0].text())}});
+    } catch (const DatabaseError& error) {
+      if (error.number() != unconvertible_text) {
+        throw;
+      }
+      hindrance = "MySQL cannot give while a statement holds an emoji or a binary value";
+    }
+    for (const Row& row : listed) {
       if (row[0].text() == id) {
         is_fresh = row[2].boolean();
       } else {
@@ -237,7 +250,7 @@ OpenTransactions Session::open_transactions(bool /*at_work*/) {
       return open;
     }
     wait.pause(Seconds(0.1 + drawn[1].real() / 5),
-               [] { return "a fresh list of transactions, which another session keeps reading"; });
+               [&] { return "a fresh list of transactions, which " + hindrance; });
   }
 }
 

@@ -151,10 +151,6 @@ CONCAT_WS('/',
 -- name: mariadb_links
 SELECT {child}, {parent} FROM information_schema.INNODB_SYS_FOREIGN
 
--- name: replication_threads
-SELECT 1 FROM information_schema.PROCESSLIST WHERE USER = 'system user'
-  AND (COMMAND = 'Slave_SQL' OR STATE LIKE '% to send event' OR STATE LIKE 'Queueing %')
-
 -- name: zone_is_utc
 SELECT CONVERT_TZ('2021-01-15', @@GLOBAL.time_zone, '+00:00') = TIMESTAMP('2021-01-15')
   AND CONVERT_TZ('2021-07-15', @@GLOBAL.time_zone, '+00:00') = TIMESTAMP('2021-07-15')

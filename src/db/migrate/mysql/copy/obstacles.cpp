@@ -7,6 +7,7 @@
 #include "db/migrate/mysql/copy/rows.hpp"
 #include "db/migrate/mysql/copy/shadows.hpp"
 #include "db/migrate/mysql/definition.hpp"
+#include "db/migrate/mysql/process_list.hpp"
 #include "db/migrate/mysql/sql.hpp"
 #include "db/migrate/mysql/survey.hpp"
 #include "db/migrate/mysql/trigger_text.hpp"
@@ -289,7 +290,7 @@ Strings obstacles_to_copy(const Catalog& catalog, const Shapes& shapes) {
   for (const std::string& reason : copying::children_elsewhere(session, tables)) {
     add_once(reasons, reason);
   }
-  if (!session.read("replication_threads").empty()) {
+  if (std::ranges::any_of(process_list(session.connection()), &Process::is_replicating)) {
     reasons.emplace_back(
         "this server is a replica, and a replicated row fires no trigger, so a copy would miss "
         "it: migrate the source or, if nothing is written there, STOP REPLICA meanwhile");
