@@ -134,6 +134,7 @@ def contents(database, name, column):
 def test_a_fix_changes_nothing_else(audit, request, engine, seed):
     database, rng = request.getfixturevalue(engine), random.Random(seed)
     if engine == "postgresql":
+        database.skip_without_icu()
         database.execute(
             "CREATE COLLATION lax (provider = icu, locale = 'und-u-ks-level2', "
             "deterministic = false)", "CREATE FUNCTION touch() RETURNS trigger LANGUAGE plpgsql "

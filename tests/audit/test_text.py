@@ -71,6 +71,7 @@ def test_nano_ids_where_case_is_ignored(audit, database):
     lax = {"sqlite": ["TEXT COLLATE NOCASE"], "postgresql": ["citext", "text COLLATE lax"]}.get(
         database.engine, ["CHAR(21) COLLATE utf8mb4_general_ci", "CHAR(21) CHARACTER SET ascii"])
     if database.engine == "postgresql":
+        database.skip_without_icu()
         database.execute("CREATE EXTENSION citext", "CREATE COLLATION lax (provider = icu, "
                          "locale = 'und-u-ks-level2', deterministic = false)")
     ids = nanoids(1500)
@@ -97,6 +98,7 @@ def test_the_rule_fires_just_where_a_collation_misorders_the_ids(audit, request,
         collations = [f"utf8mb4_{name}" for name in
                       ("bin", "general_ci", "czech_ci", "danish_ci", "slovak_ci", "spanish_ci")]
     else:
+        database.skip_without_icu()
         database.execute("CREATE COLLATION digits (provider = icu, locale = 'en-u-kn-true')")
         collations = ['"C"', "digits", *(f'"{code}-x-icu"' for code in ("en", "cs", "da", "sk"))]
     # Ids of one millisecond differ early on, and so meet every pair of symbols.

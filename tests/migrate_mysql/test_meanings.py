@@ -56,8 +56,11 @@ def test_a_routine_must_name_the_half_that_stays(small, db):
     assert db.value("SELECT linked()") == 3
 
 
-def test_a_routine_that_cannot_be_read_is_not_taken_for_harmless(small, mysql):
+def test_a_routine_that_cannot_be_read_is_not_taken_for_harmless(small, db, mysql):
     mysql.execute("CREATE PROCEDURE secret() DO 1")
+    # From MariaDB 11.3, all privileges on a database include the reading of its routines.
+    if any(name == "Show Create Routine" for name in mysql.column("SHOW PRIVILEGES")):
+        mysql.execute(f"REVOKE SHOW CREATE ROUTINE ON {mysql.name}.* FROM {db.account}")
     small.refuses("dependent-objects", "run", "--yes", naming=["secret", "cannot be read"])
     small("run", "--yes", "--checked=secret")
 

@@ -118,6 +118,7 @@ def test_a_dump_restores_under_its_empty_search_path(installed):
 
 
 def test_a_column_with_a_nondeterministic_collation_is_read_alike(installed):
+    installed.skip_without_icu()
     installed.execute(
         "CREATE COLLATION loose (provider = icu, locale = 'tr-u-ks-level1', deterministic = false)",
         "CREATE TABLE t (code text COLLATE loose, alphabet text COLLATE loose)",

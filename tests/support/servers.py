@@ -164,6 +164,10 @@ class PostgresqlDatabase(ServerDatabase):
         """This database as a new user who is no superuser, but can create schemas and tables."""
         return self.role(f"ALL ON DATABASE {self.name}", "ALL ON SCHEMA public")
 
+    def skip_without_icu(self):
+        if not self.rows("SELECT 1 FROM pg_collation WHERE collname = 'en-x-icu'"):
+            pytest.skip("this PostgreSQL was built without ICU")
+
 
 class MysqlDatabase(ServerDatabase):
     quote_mark = "`"
