@@ -8,7 +8,7 @@ import uuid
 
 import pymysql
 
-from support.mysql_migration import INTEGERS, LABELS, stored
+from support.mysql_migration import INTEGERS, LABELS, is_mysql_9, stored
 
 
 class Writer(threading.Thread):
@@ -21,7 +21,7 @@ class Writer(threading.Thread):
         self.engine, self.names, self.cursor = db.engine, names, db.connect().cursor()
         self.new_uuid = None if names is INTEGERS else lambda: stored(db, uuid.uuid4())
         # As the manual says, MySQL 9 can refuse that while any statement holds a binary value.
-        self.may_clear_one_half = not db.value("SELECT VERSION()").startswith("9.")
+        self.may_clear_one_half = not is_mysql_9(db)
         # Gap locks would let the writers deadlock with each other.
         self.cursor.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
         self.keys, self.previous, self.items, self.updates = {}, {}, {}, []
