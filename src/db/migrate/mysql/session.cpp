@@ -206,13 +206,24 @@ bool Session::try_change(const Change& change, unsigned attempt) {
   return true;
 }
 
+std::optional<Rows> Session::read_transactions(std::string_view name, const Bindings& bindings) {
+  try {
+    return read(name, bindings);
+  } catch (const DatabaseError& error) {
+    if (error.number() != unconvertible_text) {
+      throw;
+    }
+    return std::nullopt;
+  }
+}
+
 std::string Session::describe_holders(const Locks& locks) {
   Strings open;
   try {
-    open = each(read("oldest_transactions"), [](const Row& row) { return row[1].text(); });
+    open = each(read_transactions("oldest_transactions").value_or(Rows()),
+                [](const Row& row) { return row[1].text(); });
   } catch (const DatabaseError& error) {
-    if (!contains(std::array{ER_SPECIFIC_ACCESS_DENIED_ERROR, unconvertible_text},
-                  error.number())) {
+    if (error.number() != ER_SPECIFIC_ACCESS_DENIED_ERROR) {
       throw;
     }
   }
@@ -229,17 +240,9 @@ OpenTransactions Session::open_transactions(bool /*at_work*/) {
     const Transaction own(*connection_, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
     OpenTransactions open;
     bool is_fresh = false;
-    Rows listed;
-    std::string hindrance = "another session keeps reading";
-    try {
-      listed = read("open_transactions", {{"mark", literal(drawn[0].text())}});
-    } catch (const DatabaseError& error) {
-      if (error.number() != unconvertible_text) {
-        throw;
-      }
-      hindrance = "MySQL cannot give while a statement holds an emoji or a binary value";
-    }
-    for (const Row& row : listed) {
+    const std::optional<Rows> listed =
+        read_transactions("open_transactions", {{"mark", literal(drawn[0].text())}});
+    for (const Row& row : listed.value_or(Rows())) {
       if (row[0].text() == id) {
         is_fresh = row[2].boolean();
       } else {
@@ -249,6 +252,9 @@ OpenTransactions Session::open_transactions(bool /*at_work*/) {
     if (is_fresh) {
       return open;
     }
+    const std::string hindrance =
+        listed ? "another session keeps reading"
+               : "MySQL cannot give while a statement holds an emoji or a binary value";
     wait.pause(Seconds(0.1 + drawn[1].real() / 5),
                [&] { return "a fresh list of transactions, which " + hindrance; });
   }

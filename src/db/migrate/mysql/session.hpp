@@ -52,6 +52,8 @@ class Session final : public Server {
   void choose_database();
   /// Ends what a list of statements may have left: locks, a transaction, settings.
   void reset();
+  /// Runs a template that lists InnoDB's transactions. None while the server cannot list them.
+  std::optional<Rows> read_transactions(std::string_view name, const Bindings& bindings = {});
   /// The rows written, or none if it met a lock.
   std::optional<std::int64_t> write_range(const Fill& fill, const std::string& range);
 
