@@ -6,7 +6,7 @@ import subprocess
 from support.id_samples import (
     binary_type, child_table, dotnet, keyed_table, public_id_table, swapped, text_type, uuid_text,
     v7s)
-from support.servers import wait_until
+from support.waiting import wait_until
 
 
 def places(report):

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from support.program import BUILD, ROOT, Program
-from support.servers import wait_until
+from support.waiting import wait_until
 
 
 def test_the_connection_class(database):

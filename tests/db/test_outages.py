@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from db.blocks import DATABASE_FAILURE, Source, assert_distinct
-from support.servers import wait_until
+from support.waiting import wait_until
 
 
 def tcp_url(database, tls):

@@ -5,21 +5,14 @@ import re
 import resource
 import signal
 import subprocess
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from support.waiting import wait_until
+
 ENDLESS = ["--keys", "bigint", "--rows", "1e9"]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
 
 
 def process_figure(process, file, name):
@@ -27,7 +20,7 @@ def process_figure(process, file, name):
 
 
 def wait_until_written(process, mebibytes):
-    wait_for(lambda: process_figure(process, "io", "wchar") > mebibytes << 20)
+    wait_until(lambda: process_figure(process, "io", "wchar") > mebibytes << 20)
 
 
 @contextmanager
@@ -60,7 +53,7 @@ def test_after_a_whole_run(lab, tables, server):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_after_a_signal(idmill, tables, server, number):
     with running(idmill, *server.arguments, *ENDLESS) as process:
-        wait_for(lambda: len(tables(server)) == 2)
+        wait_until(lambda: len(tables(server)) == 2)
         process.send_signal(number)
         output, _ = process.communicate(timeout=120)
     assert (process.returncode, output) == (-number, "")
@@ -69,7 +62,7 @@ def test_after_a_signal(idmill, tables, server, number):
 
 def test_after_a_lost_connection(idmill, tables, server):
     with running(idmill, *server.arguments, *ENDLESS) as process:
-        wait_for(lambda: len(tables(server)) == 2)
+        wait_until(lambda: len(tables(server)) == 2)
         if server.engine == "postgresql":
             server.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
                            "WHERE datname = current_database() AND pid <> pg_backend_pid()")
@@ -79,12 +72,12 @@ def test_after_a_lost_connection(idmill, tables, server):
             server.execute(f"KILL {session}")
         _, errors = process.communicate(timeout=120)
     assert process.returncode == 1 and "could not remove" not in errors
-    wait_for(lambda: tables(server) == ["idmill_lab_mine"])
+    wait_until(lambda: tables(server) == ["idmill_lab_mine"])
 
 
 def test_after_a_failed_insert(idmill, tables, postgresql):
     with running(idmill, postgresql.url, "--logged", *ENDLESS) as process:
-        (table,) = wait_for(lambda: tables(postgresql))
+        (table,) = wait_until(lambda: tables(postgresql))
         postgresql.execute(f"ALTER TABLE {table} ADD CONSTRAINT no_more CHECK (id < 0) NOT VALID")
         _, errors = process.communicate(timeout=120)
     assert process.returncode == 1 and "no_more" in errors
@@ -93,7 +86,7 @@ def test_after_a_failed_insert(idmill, tables, postgresql):
 
 def test_a_table_that_cannot_be_removed_is_named(idmill, tables, postgresql):
     with running(idmill, postgresql.url, "--logged", *ENDLESS) as process:
-        (table,) = wait_for(lambda: tables(postgresql))
+        (table,) = wait_until(lambda: tables(postgresql))
         postgresql.execute(f"CREATE VIEW in_the_way AS SELECT * FROM {table}")
         process.send_signal(signal.SIGINT)
         _, errors = process.communicate(timeout=120)
@@ -104,7 +97,7 @@ def test_a_table_that_cannot_be_removed_is_named(idmill, tables, postgresql):
 def test_two_runs_at_once_keep_apart_and_innodbs_shared_counters_are_flagged(
         idmill, lab, tables, mysql):
     with running(idmill, mysql.url, *ENDLESS) as process:
-        first = wait_for(lambda: tables(mysql))
+        first = wait_until(lambda: tables(mysql))
         report = lab(mysql.url, "--keys", "bigint", "--rows", 50_000)
         assert tables(mysql) == first and process.poll() is None
     assert re.search("Other sessions ran .* whose work is included", report["notes"][0])

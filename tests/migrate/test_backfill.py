@@ -4,7 +4,8 @@ import time
 
 import pytest
 
-from support.migration import Migration, dump, wait_until
+from support.migration import Migration, dump
+from support.waiting import wait_until
 
 AUDIT = """
     CREATE TABLE audit (what text);

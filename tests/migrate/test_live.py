@@ -8,8 +8,9 @@ import pytest
 
 from support.killer import Killer
 from support.migration import (LABELS, NO_TIME_TO_REWRITE, SHOP_SCHEMA, STEPS, Migration, dump,
-                               finish, wait_until, wrong_shop_links)
+                               finish, wrong_shop_links)
 from support.tripwire import Tripwire
+from support.waiting import wait_until
 
 
 class Writer(threading.Thread):

@@ -4,7 +4,8 @@ import random
 import psycopg
 import pytest
 
-from support.migration import STEPS, Migration, definitions, dump, milliseconds, wait_until
+from support.migration import STEPS, Migration, definitions, dump, milliseconds
+from support.waiting import wait_until
 
 CLUB = """
     CREATE TABLE teams (id serial PRIMARY KEY, name text, captain_id int, uid text,

@@ -8,8 +8,9 @@ import pytest
 from support.migration import SMALL_SCHEMA, STEPS, Migration, dump, finish, milliseconds
 from support.program import ROOT
 from support.server_process import PostgresqlProcess
-from support.servers import PostgresqlDatabase, wait_until
+from support.servers import PostgresqlDatabase
 from support.tripwire import Tripwire
+from support.waiting import wait_until
 
 
 def test_a_transaction_pooler_is_left_as_it_was(idmill, small, db, pooler):

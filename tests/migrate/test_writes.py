@@ -5,7 +5,8 @@ from uuid import uuid4
 import psycopg
 import pytest
 
-from support.migration import LABELS, finish, wait_until, wrong_shop_links
+from support.migration import LABELS, finish, wrong_shop_links
+from support.waiting import wait_until
 
 UID = "(SELECT uid FROM orders WHERE tag = '{}')".format
 

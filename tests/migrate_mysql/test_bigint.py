@@ -6,9 +6,10 @@ import re
 import pymysql
 import pytest
 
-from support.migration import STEPS, Migration, finish, wait_until
+from support.migration import STEPS, Migration, finish
 from support.mysql_migration import (LABELS, SHOP, SMALL, create, dump,
                                      skip_unless_triggers_are_copied)
+from support.waiting import wait_until
 
 ODDITIES = """
     CREATE TABLE customers (id INT PRIMARY KEY);

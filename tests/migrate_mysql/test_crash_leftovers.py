@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from support.migration import Migration, wait_until
+from support.migration import Migration
 from support.mysql_migration import SMALL, contents, create, dump
 from support.tripwire import Tripwire
+from support.waiting import wait_until
 
 each_head = pytest.mark.parametrize("head", ["TRIGGER", "TRIGGER IF NOT EXISTS"])
 each_kind = pytest.mark.parametrize("kind", ["bigint", "v7"])

@@ -6,9 +6,10 @@ from contextlib import suppress
 import pymysql
 import pytest
 
-from support.migration import finish, wait_until
+from support.migration import finish
 from support.mysql_migration import create, dump, moves_columns_instantly
 from support.tripwire import Tripwire
+from support.waiting import wait_until
 
 
 @pytest.mark.usefixtures("rebuilder")

@@ -3,10 +3,11 @@
 import pytest
 
 from support.killer import Killer
-from support.migration import Migration, finish, wait_until
+from support.migration import Migration, finish
 from support.mysql_migration import (INTEGERS, SHOP, UUIDS, catch_up, contents, create, dump,
                                      is_mysql_9, shop_links)
 from support.mysql_writer import Writer, with_ledgers
+from support.waiting import wait_until
 
 
 def migrate_under_load(db, take):

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from support.migration import Migration, wait_until
+from support.migration import Migration
 from support.mysql_migration import SMALL, create
+from support.waiting import wait_until
 
 
 @contextmanager

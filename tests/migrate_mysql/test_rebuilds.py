@@ -6,8 +6,9 @@ import pymysql
 import pytest
 
 from support.killer import Killer
-from support.migration import Migration, finish, wait_until
+from support.migration import Migration, finish
 from support.mysql_migration import SMALL, create, dump, is_mysql_9, skip_unless_triggers_are_copied
+from support.waiting import wait_until
 
 DEADLOCK = 1213
 JOINED = "SELECT name FROM items JOIN orders ON uid = order_uid ORDER BY n"

@@ -2,9 +2,10 @@
 
 import pytest
 
-from support.migration import Migration, wait_until
+from support.migration import Migration
 from support.mysql_migration import SMALL, create, dump, skip_unless_triggers_are_copied
 from support.server_process import free_port
+from support.waiting import wait_until
 
 
 @pytest.mark.parametrize("change, names", [

@@ -8,7 +8,7 @@ import pytest
 from sql.cases import ULID, ULID_ID, V7, V7_MS, V7_ULID
 from sql.implementations import install, manual_blocks, run_client
 from support.server_process import free_port
-from support.servers import wait_until
+from support.waiting import wait_until
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from support.migration import wait_until
+from support.waiting import wait_until
 
 
 class Build:

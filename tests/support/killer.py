@@ -1,8 +1,9 @@
 import re
 import threading
 
-from support.migration import Migration, finish, wait_until
+from support.migration import Migration, finish
 from support.tripwire import Tripwire
+from support.waiting import wait_until
 
 
 class Killer:

@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-import time
 
 from support.program import ROOT
 
@@ -26,13 +25,6 @@ SHOP_LINKS = [
     (LABELS, '"orderId"', '"orderUid"', "tag"),
     ("events", "order_id", "order_uid", "tag"),
 ]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
 
 
 def milliseconds(uuid):

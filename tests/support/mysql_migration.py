@@ -6,8 +6,8 @@ import uuid
 
 import pytest
 
-from support.migration import wait_until
 from support.program import ROOT
+from support.waiting import wait_until
 
 LABELS = "`Order {Labels}`"
 SHOP = (ROOT / "tests" / "migrate_mysql" / "shop.sql").read_text()

@@ -6,20 +6,12 @@ They use the servers of scripts/with-servers. Without those, they start what the
 import os
 import secrets
 import sqlite3
-import time
 from contextlib import ExitStack, closing
 from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 
 from support.server_process import MysqlProcess, PostgresqlProcess, mysql_program, postgresql_bin
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
 
 
 class Database:
